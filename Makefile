@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+CORPUS ?= data/sample
+BIN = $(VENV)/bin
+PACKAGES = acquisition classifier cli corpus data lexicon migrations
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.installed
+	rm -f build/demo.db build/demo.db-*
+	mkdir -p build
+	$(BIN)/cuebook --db build/demo.db run "$(CORPUS)"
+
+test: lint
+	$(BIN)/pytest -n 2
+
+lint: $(VENV)/.installed-dev build/typing/cuebook
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	cd build/typing && MYPYPATH=. $(abspath $(BIN))/mypy --config-file ../../pyproject.toml
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+$(VENV)/.installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	touch $@
+
+# mypy cannot follow the mapping of folders to packages, so it gets a tree of links.
+build/typing/cuebook:
+	mkdir -p $@
+	for package in $(PACKAGES); do ln -s ../../../$$package $@/$$package; done

@@ -1,0 +1,1 @@
+"""Mining, clustering and grading of candidate phrases."""

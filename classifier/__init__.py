@@ -1,0 +1,1 @@
+"""Models trained on a snapshot, and their evaluation."""

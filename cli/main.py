@@ -1,0 +1,69 @@
+"""The entry point: global options, and the one place where expected errors are caught."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from typing import Annotated
+
+import typer
+
+from cuebook.cli import commands
+from cuebook.cli.groups import app, example
+from cuebook.cli.output import say, tell
+from cuebook.corpus.errors import CuebookError
+
+for module in pkgutil.iter_modules(commands.__path__):
+    importlib.import_module(f"{commands.__name__}.{module.name}")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"cuebook {version('cuebook')}")
+        raise typer.Exit
+
+
+@app.callback(epilog=example("cuebook run papers/", "cuebook extract paper.pdf"))
+def cuebook(
+    context: typer.Context,
+    db: Annotated[
+        str,
+        typer.Option(
+            envvar="CUEBOOK_DB",
+            metavar="PATH_OR_URL",
+            help="The store: a SQLite file or a PostgreSQL URL.",
+        ),
+    ] = "cuebook.db",
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Mine, curate, version and measure lexicons of indicator phrases."""
+    context.obj = db
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command and exit: 0 for success, 1 for a refusal, 2 for wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(args=arguments, prog_name="cuebook")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes stdout again on exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except CuebookError as error:
+        tell(f"error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        tell(f"error: {place}{error.strerror or error}")
+        sys.exit(1)

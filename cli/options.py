@@ -1,0 +1,23 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+CorpusArgument = Annotated[str, typer.Argument(metavar="CORPUS", help="A corpus in the store.")]
+CorpusOption = Annotated[str, typer.Option("--corpus", metavar="C", help="A corpus in the store.")]
+LexiconArgument = Annotated[str, typer.Argument(metavar="LEXICON", help="A lexicon's name.")]
+SnapshotArgument = Annotated[
+    str, typer.Argument(metavar="SNAPSHOT", help="NAME@3, NAME@TAG or NAME@latest.")
+]
+LanguageOption = Annotated[
+    str, typer.Option("--language", metavar="CODE", help="The language of the text, such as de.")
+]
+SeedOption = Annotated[int, typer.Option("--seed", min=0, help="Seed for every random choice.")]
+AllowSeenFlag = Annotated[
+    bool,
+    typer.Option(
+        "--allow-seen", help='Score documents that fed the lexicon or model, marked "seen".'
+    ),
+]

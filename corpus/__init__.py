@@ -1,0 +1,1 @@
+"""Documents, tokens, label schemes, readers and splits."""

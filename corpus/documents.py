@@ -1,0 +1,93 @@
+"""Documents, their sentences, and corpora of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from cuebook.corpus.schemes import Scheme
+
+Split = Literal["train", "test"]
+Setter = Literal["run", "person"]
+
+
+class Mark(NamedTuple):
+    """A half-open span of readable text that is matched as one placeholder token."""
+
+    start: int
+    end: int
+    kind: Literal["REF", "CREF", "EQN"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence and its labels.
+
+    `chosen` is the paper's gold standard B (picked by a person) and `aligned` its gold standard A
+    (matches a sentence of the abstract). `section` indexes `Document.sections`. `paragraph`
+    counts through the whole document.
+    """
+
+    text: str
+    roles: tuple[str, ...] = ()
+    chosen: bool = False
+    aligned: bool = False
+    section: int | None = None
+    paragraph: int = 0
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def gold(self) -> bool:
+        return self.chosen or self.aligned
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    header: str
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """A sentence of the abstract and the body sentence that says the same, both by index."""
+
+    abstract: int
+    sentence: int
+    set_by: Setter = "person"
+    similarity: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One text. Only `sentences` are classified or extracted; `abstract` stands apart."""
+
+    name: str
+    sentences: tuple[Sentence, ...]
+    title: str = ""
+    abstract: tuple[Sentence, ...] = ()
+    sections: tuple[Section, ...] = ()
+    alignments: tuple[Alignment, ...] = ()
+    split: Split | None = None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Documents whose roles all belong to one scheme."""
+
+    name: str
+    documents: tuple[Document, ...]
+    scheme: Scheme
+    language: str = "en"
+
+    @property
+    def has_gold(self) -> bool:
+        return any(s.gold for d in self.documents for s in d.sentences)
+
+    @property
+    def has_roles(self) -> bool:
+        return any(s.roles for d in self.documents for s in d.sentences)
+
+    def with_documents(self, documents: Iterable[Document]) -> "Corpus":
+        return replace(self, documents=tuple(documents))
+
+    def part(self, split: Split) -> "Corpus":
+        return self.with_documents(d for d in self.documents if d.split == split)

@@ -1,0 +1,1 @@
+"""Schemes, word lists, the starter lexicon and a sample corpus."""

@@ -1,0 +1,1 @@
+"""Patterns, the matcher, phrases, snapshots and their store."""

@@ -1,0 +1,1 @@
+"""File formats in which lexicons come and go."""

@@ -1,0 +1,42 @@
+"""Phrases and the counts behind them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from cuebook.corpus.documents import Setter
+from cuebook.corpus.schemes import ZERO
+
+QUALITIES = (-1, 0, 1, 2, 3)
+
+Status = Literal["candidate", "accepted", "rejected"]
+Origin = Literal["mined", "bootstrapped", "added", "imported", "model-written"]
+# What quality grades: how likely a sentence is to be gold, or how reliable the phrase's class is.
+QualityMeaning = Literal["gold", "class"]
+# Each name, upper case and without its `@`, with its members: words, `~words` or short phrases.
+WordClasses = Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A pattern, as it was written, with its values and who set each."""
+
+    pattern: str
+    quality: int = 0
+    class_: str = ZERO
+    status: Status = "accepted"
+    note: str = ""
+    origin: Origin = "added"
+    quality_by: Setter = "person"
+    class_by: Setter = "person"
+    status_by: Setter = "person"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The sentences that something matches. A sentence with n roles adds 1/n to each."""
+
+    sentences: int
+    documents: int
+    gold: int
+    roles: Mapping[str, float] = field(default_factory=dict)

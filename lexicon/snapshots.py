@@ -1,0 +1,55 @@
+"""A lexicon's accepted phrases, frozen."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.tokens import RULES_VERSION
+from cuebook.lexicon.matcher import Matcher
+from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`seen` holds every document that fed the phrases. `number` is 0 outside a store."""
+
+    lexicon: str
+    number: int
+    phrases: tuple[Phrase, ...]
+    word_classes: WordClasses
+    scheme: Scheme
+    language: str = "en"
+    quality_meaning: QualityMeaning = "gold"
+    seen: tuple[Fingerprint, ...] = ()
+    rules: int = RULES_VERSION
+
+    @property
+    def ref(self) -> str:
+        return f"{self.lexicon}@{self.number}"
+
+    @property
+    def unknown_origin(self) -> int:
+        """How many phrases came from a plain list, so that what fed them is not known."""
+        return sum(phrase.origin == "imported" for phrase in self.phrases)
+
+    @cached_property
+    def hash(self) -> str:
+        """SHA-256 of the content, whatever its order, names, notes and provenance."""
+        content = {
+            "phrases": sorted((p.pattern, p.quality, p.class_) for p in self.phrases),
+            "word_classes": {name: sorted(words) for name, words in self.word_classes.items()},
+            "roles": self.scheme.roles,
+            "pairs": self.scheme.pairs,
+            "language": self.language,
+            "rules": self.rules,
+        }
+        text = json.dumps(content, sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """Matches `phrases`, which it refers to by index."""
+        return Matcher([p.pattern for p in self.phrases], self.word_classes, self.language)

@@ -1,0 +1,1 @@
+"""The relational store. All SQL lives here."""

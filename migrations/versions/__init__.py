@@ -1,0 +1,1 @@
+"""Revisions of the store's schema. A released one is never edited."""
