@@ -1,0 +1,52 @@
+"""What a language code selects: a stemmer and stop words."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+import Stemmer
+
+from cuebook.corpus.errors import InputError
+
+ENGLISH = "en"
+_SNOWBALL = {
+    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek",
+    "en": "english", "es": "spanish", "et": "estonian", "eu": "basque", "fi": "finnish",
+    "fr": "french", "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian",
+    "id": "indonesian", "it": "italian", "lt": "lithuanian", "nb": "norwegian", "ne": "nepali",
+    "nl": "dutch", "no": "norwegian", "pt": "portuguese", "ro": "romanian", "ru": "russian",
+    "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
+}  # fmt: skip
+
+
+def check_language(code: str) -> str:
+    """The bare lower-case code for `de`, `de-AT` or `German`."""
+    named = {name: short for short, name in _SNOWBALL.items()}.get(code.strip().lower())
+    found = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().lower())
+    if named:
+        return named
+    if not found:
+        raise InputError(f"{code!r} is no language code; use an ISO 639 code such as en, de or ru")
+    return found[1]
+
+
+def has_stemmer(language: str) -> bool:
+    return language in _SNOWBALL
+
+
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """The language's Snowball stemmer. Without one, every word is its own stem."""
+    if not has_stemmer(language):
+        return str
+    stem: Callable[[str], str] = Stemmer.Stemmer(_SNOWBALL[language], 0).stemWord
+    return stem
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The language's function words, or none where no list ships."""
+    source = files("cuebook.data") / "words" / "stop-words.toml"
+    return frozenset(tomllib.loads(source.read_text(encoding="utf-8")).get(language, "").split())

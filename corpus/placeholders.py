@@ -1,0 +1,104 @@
+"""Citations, cross-references and formulas, hidden behind placeholders of the same length."""
+
+import re
+from collections.abc import Iterable
+
+from cuebook.corpus.documents import Mark
+
+REF, CREF, EQN, NUM = PLACEHOLDERS = ("[REF]", "[CREF]", "[EQN]", "[NUM]")
+# Unicode keeps these code points for a program's internal use. A masked span is one sign and then
+# filler, so that every offset stays true.
+SIGNS = dict(zip("\ufdd0\ufdd1\ufdd2\ufdd3", PLACEHOLDERS, strict=True))
+FILLER = "\ufdd4"
+_SIGN_OF = {placeholder[1:-1]: sign for sign, placeholder in SIGNS.items()}
+
+_POINTER_WORDS = (
+    "appendix|chapters?|eqn?s?|equations?|figs?|figures?|sect?s?|(?:sub)?sections?|tables?|§"
+)
+POINTER_WORD = re.compile(_POINTER_WORDS)
+
+_DIGIT = re.compile(r"[0-9]")
+_WRITTEN = re.compile(r"\[(REF|CREF|EQN|NUM)\]", re.I)
+_CROSS_REFERENCE = re.compile(
+    rf"(?=[acefst§])(?<!\w)(?:{_POINTER_WORDS})(?: ?\.)?\s{{0,3}}"
+    r"(\(\d{1,3}[a-z]?\)|s?\d{1,3}(?:\.\d{1,3}){0,4}[a-z]?(?!\w))",
+    re.I,
+)
+_NUMBERED_CITATION = re.compile(r"\[ ?[1-9][\d\s,;\u2010-\u2015-]{0,200}\]")
+_YEAR = r"(?:19|20)\d\d[a-z]?"
+_ANY_YEAR = re.compile(r"(?:19|20)\d\d")
+_PAGES = r"(?:\s?[,:]\s{0,2}(?:pp?\.\s?)?[\d\u2013-]{1,12})?"
+_NO_AUTHOR = (
+    "about|after|and|around|at|before|between|by|circa|from|in|is|of|or|over|since|than|the|to|"
+    "until|was|were|years?|january|february|march|april|may|june|july|august|september|october|"
+    "november|december"
+)
+_AUTHOR = rf"(?<![\w-])(?!(?:{_NO_AUTHOR})\b)[^\W\d_][\w'’-]{{1,40}}"
+_ET_AL = r"\s{1,3}et\.?\s{1,3}al(?: ?\.)?"
+_BRACKETED = re.compile(r"\([^()]{4,400}\)|\[[^\[\]]{4,400}\]")
+_ENDS_IN_AUTHOR_YEAR = re.compile(
+    rf"{_AUTHOR}(?: ?\.)?(?: ?,)?\s{{1,3}}{_YEAR}(?: ?[,;] ?(?:{_YEAR}|[a-z])){{0,9}}{_PAGES} ?.\Z",
+    re.I,
+)
+_YEARS_ALONE = re.compile(rf". ?{_YEAR}(?: ?[,;]\s?{_YEAR}){{0,9}}{_PAGES} ?.", re.I)
+# Only its capital tells a first author from any other word before "and".
+_ENDS_IN_AUTHORS = re.compile(
+    rf"(?:(?-i:(?=[A-ZÀ-Þ])){_AUTHOR}\s(?:and|&)\s)?{_AUTHOR}(?:{_ET_AL})?\s{{0,3}}\Z", re.I
+)
+_AUTHORS_AND_OTHERS = re.compile(
+    rf"{_AUTHOR}{_ET_AL}(?: ?,)?\s{{0,3}}(?:{_YEAR}\b|\ufdd0\ufdd4*+)", re.I
+)
+_RUN = r"\ufdd0\ufdd4*+(?:[\s,;\u2010-\u2015-]{0,5}+\ufdd0\ufdd4*+)*+"
+_CITATIONS = re.compile(rf"\( ?{_RUN} ?\)|\[ ?{_RUN} ?\]|{_RUN}")
+
+
+def mask(text: str, marks: Iterable[Mark] = ()) -> str:
+    """`text` with its marks, and what reads as a citation or cross-reference, masked.
+
+    Citations that follow one another become one, brackets and all, whatever the journal's style.
+    """
+    if marks:
+        text = _masked(text, marks)
+    if "[" in text:
+        text = _WRITTEN.sub(lambda found: _sign(found[1].upper(), len(found[0])), text)
+        text = _NUMBERED_CITATION.sub(_citation, text)
+    if _DIGIT.search(text):
+        pointers = _CROSS_REFERENCE.finditer(text)
+        text = _masked(text, [Mark(*found.span(1), "CREF") for found in pointers])
+        if _ANY_YEAR.search(text):
+            text = _masked(text, _author_year_citations(text))
+            text = _AUTHORS_AND_OTHERS.sub(_citation, text)
+    if "\ufdd0" in text:
+        if " al" in text or " AL" in text or "\nal" in text:
+            text = _AUTHORS_AND_OTHERS.sub(_citation, text)
+        text = _CITATIONS.sub(_citation, text)
+    return text
+
+
+def _author_year_citations(text: str) -> list[Mark]:
+    marks = []
+    for found in _BRACKETED.finditer(text):
+        start, end = found.span()
+        if _YEARS_ALONE.fullmatch(found[0]):
+            if authors := _ENDS_IN_AUTHORS.search(text, max(0, start - 80), start):
+                marks.append(Mark(authors.start(), end, "REF"))
+        elif _ENDS_IN_AUTHOR_YEAR.search(found[0]):
+            marks.append(Mark(start, end, "REF"))
+    return marks
+
+
+def _masked(text: str, marks: Iterable[Mark]) -> str:
+    pieces, done = [], 0
+    for start, end, kind in sorted(marks):
+        if done <= start < end <= len(text):
+            pieces += [text[done:start], _sign(kind, end - start)]
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def _citation(found: re.Match[str]) -> str:
+    return _sign("REF", len(found[0]))
+
+
+def _sign(kind: str, length: int) -> str:
+    return _SIGN_OF[kind] + FILLER * (length - 1)

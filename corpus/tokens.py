@@ -1,0 +1,176 @@
+"""The one tokeniser, for documents and patterns alike."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, count, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from cuebook.corpus.arrays import Ints, offsets, ranges
+from cuebook.corpus.documents import Mark, Sentence
+from cuebook.corpus.placeholders import FILLER, NUM, SIGNS, mask
+
+# Raised whenever a change here, in placeholders or in inflection alters what a pattern matches.
+RULES_VERSION = 1
+
+_SOFT_HYPHEN = "\xad"
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u02bc`", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\xab\xbb", '"')
+    | dict.fromkeys(_INVISIBLE, "")
+)
+_RESPELT = {"''": '"', "--": "-", "---": "-"}
+_LINE_BREAK = re.compile(rf"{_SOFT_HYPHEN}\s+")
+_CHUNK = re.compile(r"\S+")
+_NUMBER = re.compile(r"\.?\d+(?:[.,-]\d+)*")
+# Applied to a chunk's shape, in which every letter is one of a-z and every digit is 0.
+_TOKEN = re.compile(
+    rf"""[{"".join(SIGNS)}]{FILLER}*
+    | '' | --?-?
+    | (?:[a-z]\.){{2,}}
+    | can(?=not\b) | [a-z]+(?=n't\b) | n't\b | '(?:s|re|ve|ll|d|m)\b
+    | (?:(?<![\w.)\]])\.(?=0))? [a-z0]+ (?:(?:-|(?<=0)[.,](?=0))[a-z0]+)*
+    | .""",
+    re.VERBOSE | re.DOTALL,
+)
+_BATCH = 4096
+
+
+class Token(NamedTuple):
+    """A normalised token and its half-open offsets in the text as given."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Many sentences as one array: sentence i is `ids[bounds[i]:bounds[i + 1]]`.
+
+    `spellings` gives the usual form of the few words that case folding respells, as with ß.
+    """
+
+    ids: Ints
+    bounds: Ints
+    vocabulary: tuple[str, ...]
+    spellings: Mapping[str, str]
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.bounds)
+
+    @cached_property
+    def sentence_of(self) -> Ints:
+        """For each token, its sentence."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def words(self, sentence: int) -> list[str]:
+        return [self.vocabulary[i] for i in self.ids[slice(*self.bounds[sentence : sentence + 2])]]
+
+    def select(self, sentences: Ints) -> "Tokens":
+        lengths = self.lengths[sentences]
+        ids = self.ids[ranges(self.bounds[sentences], lengths)]
+        return Tokens(ids, offsets(lengths), self.vocabulary, self.spellings)
+
+
+def is_number(word: str) -> bool:
+    return word == NUM or (word[-1].isdigit() and _NUMBER.fullmatch(word) is not None)
+
+
+def tokenize(text: str, marks: Iterable[Mark] = ()) -> list[Token]:
+    """The tokens of one sentence."""
+    return [
+        Token(word, chunk.start() + start, chunk.start() + end)
+        for chunk in _CHUNK.finditer(_prepared(text, marks))
+        for word, start, end in _split_recent(chunk[0])
+    ]
+
+
+def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
+    """The tokens that `tokenize` gives, without offsets. Each distinct chunk is split once."""
+    chunk_ids: defaultdict[str, int] = defaultdict(count().__next__)
+    batches, sizes = [np.zeros(0, np.int32)], list[int]()
+    texts = (_prepared(s) if isinstance(s, str) else _prepared(s.text, s.marks) for s in sentences)
+    while batch := [text.split() for text in islice(texts, _BATCH)]:
+        sizes += map(len, batch)
+        batches.append(np.fromiter(map(chunk_ids.__getitem__, chain(*batch)), np.int32))
+    chunks = np.concatenate(batches)
+
+    word_ids: defaultdict[str, int] = defaultdict(count().__next__)
+    spellings: dict[str, str] = {}
+    parts, part_counts = list[int](), []
+    for chunk in chunk_ids:
+        split = _split(chunk)
+        parts += [word_ids[word] for word, _, _ in split]
+        part_counts.append(len(split))
+        if not chunk.isascii():
+            for word, start, end in split:
+                spelling = chunk[start:end].lower()
+                if "ß" in spelling or "ς" in spelling:
+                    spellings[word] = min(spelling, spellings.get(word, spelling))
+    counts = np.array(part_counts, np.int32)
+    lengths = counts[chunks]
+    ids = np.array(parts, np.int32)[ranges(offsets(counts)[chunks], lengths)]
+    return Tokens(ids, offsets(lengths)[offsets(np.array(sizes))], tuple(word_ids), spellings)
+
+
+def _prepared(text: str, marks: Iterable[Mark] = ()) -> str:
+    """`text`, at the same length, such that no token spans white space."""
+    if _SOFT_HYPHEN in text:
+        text = _LINE_BREAK.sub(lambda found: _SOFT_HYPHEN * len(found[0]), text)
+    return mask(text, marks)
+
+
+class _Shapes(dict[int, str]):
+    """A table for `str.translate` that classifies each character when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if character in "\u2010\u2011\u2018\u2019\u02bc`":
+            shape = character.translate(_PLAIN)
+        elif category == "Nd":
+            shape = "0"
+        elif category[0] in "LM" or character in _INVISIBLE:
+            shape = character.lower() if character.isascii() else "x"
+        else:
+            shape = character
+        self[code] = shape
+        return shape
+
+
+_SHAPES = _Shapes()
+
+
+def _split(chunk: str) -> tuple[tuple[str, int, int], ...]:
+    """The tokens of a run of text without white space."""
+    if chunk.isascii() and chunk.isalpha() and (word := chunk.lower()) != "cannot":
+        return ((word, 0, len(chunk)),)
+    spans = (found.span() for found in _TOKEN.finditer(chunk.translate(_SHAPES)))
+    return tuple((word, a, b) for a, b in spans if (word := _normalised(chunk[a:b])))
+
+
+_split_recent = lru_cache(maxsize=2**16)(_split)
+
+
+def _normalised(token: str) -> str:
+    if token[0] in SIGNS:
+        return SIGNS[token[0]]
+    token = token.translate(_PLAIN)
+    if token.isascii():
+        return _RESPELT.get(token) or token.lower()
+    # Symbols are left alone: the compatibility form of one, such as ½, is often several tokens.
+    form = "NFKC" if token[0].translate(_SHAPES).isascii() else "NFC"
+    folded = unicodedata.normalize(form, token).casefold().replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", folded).replace(" ", "")

@@ -1,0 +1,47 @@
+"""The matcher's transitions: a hash table that answers for a whole array of keys at once."""
+
+import numpy as np
+
+from cuebook.corpus.arrays import Ints
+
+_EMPTY = -1
+_FIBONACCI = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Edges:
+    """Maps distinct non-negative keys to positive targets, by linear probing."""
+
+    def __init__(self, keys: Ints, targets: Ints) -> None:
+        # At most a quarter full, so that most absent keys are settled by the first probe.
+        self._bits = max(4, (4 * len(keys)).bit_length())
+        self._keys = np.full(2**self._bits, _EMPTY, np.int64)
+        self._targets = np.zeros(2**self._bits, np.int32)
+        slots = self._slots(keys)
+        while len(keys):
+            free = self._keys[slots] == _EMPTY
+            self._keys[slots[free]] = keys[free]
+            placed = self._keys[slots] == keys
+            self._targets[slots[placed]] = targets[placed]
+            keys, targets, slots = keys[~placed], targets[~placed], self._next(slots[~placed])
+
+    def follow(self, keys: Ints) -> tuple[Ints, Ints]:
+        """The indices of the keys that are in the table, and their targets."""
+        targets = np.zeros(len(keys), np.int64)
+        slots = self._slots(keys)
+        asking = np.arange(len(keys))
+        while len(asking):
+            held = self._keys[slots]
+            hits = (held == keys).nonzero()[0]
+            targets[asking[hits]] = self._targets[slots[hits]]
+            again = ((held != _EMPTY) & (held != keys)).nonzero()[0]
+            asking, keys, slots = asking[again], keys[again], self._next(slots[again])
+        found = targets.nonzero()[0]
+        return found, targets[found]
+
+    def _slots(self, keys: Ints) -> Ints:
+        spread = keys.astype(np.uint64) * _FIBONACCI
+        return (spread >> np.uint64(64 - self._bits)).view(np.int64)
+
+    def _next(self, slots: Ints) -> Ints:
+        following: Ints = (slots + 1) & (len(self._keys) - 1)
+        return following

@@ -1,0 +1,236 @@
+"""Finding patterns in tokens.
+
+All patterns share one trie, which every position of the text walks at once, a token per step. A
+step costs one hash look-up for each walk that is still alive, however many patterns there are.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, count, product
+from math import prod
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.corpus.arrays import Ints, distinct, offsets, ranges, run_starts
+from cuebook.corpus.inflection import bases, forms
+from cuebook.corpus.languages import ENGLISH, stemmer
+from cuebook.corpus.placeholders import CREF, NUM, POINTER_WORD
+from cuebook.corpus.tokens import Tokens, is_number
+from cuebook.lexicon.edges import Edges
+from cuebook.lexicon.patterns import (
+    MAX_GAP_TOKENS,
+    MAX_WORDINGS,
+    ClassName,
+    Gap,
+    PatternError,
+    Start,
+    Step,
+    Word,
+    parse_pattern,
+)
+from cuebook.lexicon.phrases import WordClasses
+from cuebook.lexicon.word_classes import member_words
+
+_ANYWHERE, _AT_START = 0, 1
+_BATCH_TOKENS = 2**16
+_NUMBER = Word(NUM)
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Parallel arrays, by sentence, start, longest first, then pattern. Offsets count tokens."""
+
+    sentence: Ints
+    start: Ints
+    end: Ints
+    pattern: Ints
+
+    def __len__(self) -> int:
+        return len(self.pattern)
+
+    def __iter__(self) -> Iterator[tuple[int, int, int, int]]:
+        columns = (self.sentence, self.start, self.end, self.pattern)
+        return zip(*(column.tolist() for column in columns), strict=True)
+
+    def leftmost_longest(self) -> "Matches":
+        """The matches that a listing shows: no two overlap."""
+        kept, reached = [], (-1, 0)
+        for i, (sentence, start, end, _) in enumerate(self):
+            if (sentence, start) >= reached:
+                kept.append(i)
+                reached = (sentence, end)
+        return Matches(self.sentence[kept], self.start[kept], self.end[kept], self.pattern[kept])
+
+
+class Matcher:
+    """Matches `patterns`, which it refers to by index. An undefined word class matches nothing."""
+
+    def __init__(
+        self, patterns: Sequence[str], word_classes: WordClasses, language: str = ENGLISH
+    ) -> None:
+        self._size = len(patterns)
+        self._language = language
+        self._members = {
+            name: [member_words(member) for member in members]
+            for name, members in word_classes.items()
+        }
+        symbols: defaultdict[Step, int] = defaultdict(count().__next__)
+        edges: defaultdict[tuple[int, int], int] = defaultdict(count(_AT_START + 1).__next__)
+        gap = symbols[Gap()]
+        endings = []
+        for index, pattern in enumerate(patterns):
+            for path in self._paths(pattern):
+                node = _ANYWHERE
+                for step in path:
+                    node = _AT_START if isinstance(step, Start) else edges[node, symbols[step]]
+                endings.append((node, index))
+
+        nodes = len(edges) + _AT_START + 1
+        sources, labels = np.array(list(edges), np.int64).reshape(-1, 2).T
+        targets = np.arange(_AT_START + 1, nodes)
+        self._symbols = len(symbols)
+        self._edges = Edges(sources * self._symbols + labels, targets)
+        self._after_gap = np.zeros(nodes, np.int64)
+        self._after_gap[sources[labels == gap]] = targets[labels == gap]
+        self._goes_on = np.bincount(sources, minlength=nodes) > 0
+        ended, self._ending_patterns = np.array(sorted(set(endings)), np.int64).reshape(-1, 2).T
+        self._ending_counts = np.bincount(ended, minlength=nodes)
+        self._ending_starts = offsets(self._ending_counts)
+        self._index_symbols(symbols)
+
+    def find(self, tokens: Tokens) -> Matches:
+        """Every match, overlapping ones too."""
+        start, end, pattern = np.hstack([np.zeros((3, 0), np.int64), *self._batches(tokens)])
+        order = np.lexsort((pattern, -end, start))
+        start, end, pattern = start[order], end[order], pattern[order]
+        fresh = run_starts(start) | run_starts(end) | run_starts(pattern)
+        sentence = tokens.sentence_of[start[fresh]]
+        first = tokens.bounds[sentence]
+        return Matches(sentence, start[fresh] - first, end[fresh] - first, pattern[fresh])
+
+    def matrix(self, tokens: Tokens) -> sparse.csr_array:
+        """Sentences by patterns: 1 where the pattern matches in the sentence."""
+        width = max(self._size, 1)
+        cells = [
+            distinct(tokens.sentence_of[start].astype(np.int64) * width + pattern)
+            for start, _, pattern in self._batches(tokens)
+        ]
+        rows, columns = np.divmod(np.concatenate([np.zeros(0, np.int64), *cells]), width)
+        bounds = offsets(np.bincount(rows, minlength=len(tokens)))
+        ones = np.ones(len(rows), np.float32)
+        return sparse.csr_array((ones, columns, bounds), shape=(len(tokens), self._size))
+
+    def _paths(self, pattern: str) -> Iterator[tuple[Step, ...]]:
+        """The pattern's wordings, with the members of several words spelt out."""
+        total = 0
+        for wording in parse_pattern(pattern).wordings():
+            if _NUMBER in wording:
+                wording = _with_cross_references(wording)
+            if "@" not in pattern:
+                yield wording
+                continue
+            choices = [[(step,), *self._long_members(step)] for step in wording]
+            total += prod(map(len, choices))
+            if total > MAX_WORDINGS:
+                raise PatternError(
+                    f'cannot use the pattern "{pattern}": with its word classes it allows over '
+                    f"{MAX_WORDINGS:,} wordings; split it"
+                )
+            for choice in product(*choices):
+                yield tuple(chain(*choice))
+
+    def _long_members(self, step: Step) -> list[tuple[Step, ...]]:
+        members = self._members.get(step.name, []) if isinstance(step, ClassName) else []
+        return [words for words in members if len(words) > 1]
+
+    def _index_symbols(self, symbols: dict[Step, int]) -> None:
+        """Note which symbols each word, and in other languages each stem, stands for."""
+        self._by_word: dict[str, set[int]] = {}
+        self._by_stem: dict[str, set[int]] = {}
+        for step, symbol in symbols.items():
+            words = [step] if isinstance(step, Word) else []
+            if isinstance(step, ClassName):
+                words = [word for word, *more in self._members.get(step.name, []) if not more]
+            for word in words:
+                if word.inflected and self._language != ENGLISH:
+                    self._by_stem.setdefault(stemmer(self._language)(word.text), set()).add(symbol)
+                    continue
+                for form in inflections(word.text) if word.inflected else (word.text,):
+                    self._by_word.setdefault(form, set()).add(symbol)
+
+    def _symbols_of(self, word: str) -> set[int]:
+        found = self._by_word.get(word) or set()
+        if is_number(word):
+            found = found | self._by_word.get(NUM, set())
+        if self._by_stem:
+            found = found | self._by_stem.get(stemmer(self._language)(word), set())
+        return found
+
+    def _batches(self, tokens: Tokens) -> Iterator[Ints]:
+        """Rows of start, end and pattern, for a run of whole sentences at a time."""
+        by_word = [self._symbols_of(word) for word in tokens.vocabulary]
+        counts = np.fromiter(map(len, by_word), np.int64, len(by_word))
+        symbols = np.fromiter(chain.from_iterable(by_word), np.int64)
+        firsts = offsets(counts)
+        cuts = np.searchsorted(tokens.bounds, np.arange(0, len(tokens.ids), _BATCH_TOKENS))
+        for low, high in zip(cuts, [*cuts[1:], len(tokens)], strict=False):
+            bounds = tokens.bounds[low : high + 1]
+            ids = tokens.ids[bounds[0] : bounds[-1]]
+            found = self._walk(bounds - bounds[0], firsts[ids], counts[ids], symbols)
+            found[:2] += bounds[0]
+            yield found
+
+    def _walk(self, bounds: Ints, firsts: Ints, counts: Ints, symbols: Ints) -> Ints:
+        """Token i stands for the `counts[i]` symbols from `symbols[firsts[i]]` on."""
+        lengths = np.diff(bounds)
+        limit = np.repeat(bounds[1:], lengths)
+        opening = bounds[:-1][lengths > 0]
+        anywhere = np.arange(len(counts)) if self._after_gap[_ANYWHERE] else counts.nonzero()[0]
+        start = at = np.concatenate([anywhere, opening])
+        node = np.repeat([_ANYWHERE, _AT_START], [len(anywhere), len(opening)])
+        found = [np.zeros((3, 0), np.int64)]
+        while len(node):
+            choices = counts[at]
+            walk = np.repeat(np.arange(len(at)), choices)
+            keys = node[walk] * self._symbols + symbols[ranges(firsts[at], choices)]
+            hits, targets = self._edges.follow(keys)
+            moved = [(start[walk[hits]], at[walk[hits]] + 1, targets)]
+            if len(gapped := self._after_gap[node].nonzero()[0]):
+                moved.append(self._skip(start[gapped], at[gapped], node[gapped], limit))
+            start, at, node = map(np.concatenate, zip(*moved, strict=True))
+
+            done = self._ending_counts[node].nonzero()[0]
+            endings = self._ending_counts[node[done]]
+            patterns = self._ending_patterns[ranges(self._ending_starts[node[done]], endings)]
+            done = np.repeat(done, endings)
+            found.append(np.stack([start[done], at[done], patterns]))
+            alive = (self._goes_on[node] & (at < limit[start])).nonzero()[0]
+            start, at, node = start[alive], at[alive], node[alive]
+        return np.hstack(found)
+
+    def _skip(self, start: Ints, at: Ints, node: Ints, limit: Ints) -> tuple[Ints, Ints, Ints]:
+        """The walks after a gap. Those that meet are merged, or each gap would triple them."""
+        span = int((at - start).max()) + MAX_GAP_TOKENS + 1
+        keys = (self._after_gap[node] * len(limit) + start) * span + at - start
+        room = limit[start] - at
+        skipped = [keys[room >= width] + width for width in range(1, MAX_GAP_TOKENS + 1)]
+        rest, length = np.divmod(distinct(np.concatenate(skipped)), span)
+        node, start = np.divmod(rest, len(limit))
+        return start, start + length, node
+
+
+def inflections(word: str) -> frozenset[str]:
+    """The English words that `~word` matches, whichever of its forms `word` is."""
+    return forms(word).union(*map(forms, bases(word)))
+
+
+def _with_cross_references(wording: tuple[Step, ...]) -> tuple[Step, ...]:
+    """In text, the number after "table" is a cross-reference, so `table [NUM]` must mean one."""
+    return tuple(
+        Word(CREF)
+        if step == _NUMBER and isinstance(before, Word) and POINTER_WORD.fullmatch(before.text)
+        else step
+        for before, step in zip((None, *wording), wording, strict=False)
+    )

@@ -1,0 +1,212 @@
+"""The pattern language: parsing, and the canonical spelling of a pattern."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import prod
+
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.placeholders import PLACEHOLDERS
+from cuebook.corpus.tokens import tokenize
+
+MAX_LENGTH = 1000
+MAX_NESTING = 8
+MAX_GAPS = 8
+MAX_WORDINGS = 5000
+MAX_GAP_TOKENS = 3
+
+CLASS_NAME = re.compile(r"[^\W\d]\w*")
+_SPECIAL = re.compile(r"([\\()|*^~@])")
+_PIECE = re.compile(
+    r"(?P<sign>\)\??|[(|*^])|@(?P<name>\w*)|(?P<tilde>~)?(?P<text>(?:\\.|[^\\()|*^~@])+)|(?P<bad>.)",
+    re.DOTALL,
+)
+
+
+class PatternError(InputError):
+    """A pattern that breaks the rules of the pattern language."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One normalised token or placeholder; if `inflected`, any form of it."""
+
+    text: str
+    inflected: bool = False
+
+    def __str__(self) -> str:
+        return "~" * self.inflected + escape(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class ClassName:
+    name: str
+
+    def __str__(self) -> str:
+        return f"@{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    def __str__(self) -> str:
+        return "*"
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    def __str__(self) -> str:
+        return "^"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    alternatives: tuple[tuple["Element", ...], ...]
+    optional: bool = False
+
+    def __str__(self) -> str:
+        inside = "|".join(" ".join(map(str, elements)) for elements in self.alternatives)
+        return f"({inside})" + "?" * self.optional
+
+
+# What is left of a pattern when each of its groups has been decided.
+Step = Word | ClassName | Gap | Start
+Element = Step | Group
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    elements: tuple[Element, ...]
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.elements))
+
+    def wordings(self) -> list[tuple[Step, ...]]:
+        """Every sequence without groups that the pattern stands for."""
+        return list(dict.fromkeys(_wordings(self.elements)))
+
+    def class_names(self) -> set[str]:
+        return {step.name for step in _steps(self.elements) if isinstance(step, ClassName)}
+
+
+def escape(text: str) -> str:
+    """`text` as a pattern that matches it literally."""
+    return text if text.isalnum() else _SPECIAL.sub(r"\\\1", text)
+
+
+def pattern_key(text: str) -> str:
+    """The canonical spelling. Patterns with equal keys are the same phrase."""
+    return str(parse_pattern(text))
+
+
+@lru_cache(maxsize=2**14)
+def parse_pattern(text: str) -> Pattern:
+    if len(text) > MAX_LENGTH:
+        raise _error(text[:40] + "…", f"it is longer than {MAX_LENGTH} characters")
+    if re.search("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]", text):
+        raise _error(text, "it holds a control character or broken Unicode")
+    elements = _parse(text)
+    if not elements:
+        raise _error(text, "it is empty")
+    if _count_wordings(elements) > MAX_WORDINGS:
+        raise _error(text, f"its groups allow over {MAX_WORDINGS:,} wordings; use a word class")
+    if "*" in text or "^" in text or "(" in text:
+        for wording in _wordings(elements):
+            _check_wording(text, wording)
+    return Pattern(elements)
+
+
+def _parse(text: str) -> tuple[Element, ...]:
+    # For the pattern itself and each open group, the alternatives so far.
+    open_groups: list[list[list[Element]]] = [[[]]]
+    for piece in _PIECE.finditer(text):
+        sign, current = piece["sign"], open_groups[-1][-1]
+        if piece["text"]:
+            current += _words(text, piece)
+        elif piece["name"] is not None:
+            if not CLASS_NAME.fullmatch(piece["name"]):
+                raise _misplaced(text, piece, "needs the name of a word class after it")
+            current.append(ClassName(piece["name"].upper()))
+        elif piece["bad"]:
+            raise _misplaced(text, piece, "needs a word or character after it")
+        elif sign in "*^":
+            current.append(Gap() if sign == "*" else Start())
+        elif sign == "(":
+            open_groups.append([[]])
+            if len(open_groups) > MAX_NESTING + 1:
+                raise _error(text, f"its groups nest more than {MAX_NESTING} deep")
+        elif len(open_groups) == 1:
+            raise _misplaced(text, piece, "stands outside a group")
+        elif not current:
+            raise _misplaced(text, piece, "ends an empty alternative")
+        elif sign == "|":
+            open_groups[-1].append([])
+        else:
+            alternatives = tuple(map(tuple, open_groups.pop()))
+            open_groups[-1][-1].append(Group(alternatives, optional=sign == ")?"))
+    if len(open_groups) > 1:
+        raise _error(text, r"a ( is never closed; write \( for the character itself")
+    return tuple(open_groups[0][0])
+
+
+def _words(text: str, piece: re.Match[str]) -> list[Word]:
+    literal = piece["text"]
+    if "\\" in literal:
+        # An escaped bracket must not open a placeholder; a word joiner vanishes in tokenising.
+        literal = re.sub(r"\\(.)", r"\1", literal.replace("\\[", "[\u2060"), flags=re.DOTALL)
+    words = [Word(token.text) for token in tokenize(literal)]
+    if piece["tilde"]:
+        if not words or not literal[0].isalpha() or words[0].text in PLACEHOLDERS:
+            raise _misplaced(text, piece, "needs a word straight after it")
+        words[0] = Word(words[0].text, inflected=True)
+    return words
+
+
+def _check_wording(text: str, wording: tuple[Step, ...]) -> None:
+    if not any(isinstance(step, Word | ClassName) for step in wording):
+        raise _error(text, "it needs a word that is not optional")
+    if Start() in wording[1:]:
+        raise _error(text, r"^ can only come first; write \^ for the character itself")
+    if wording.count(Gap()) > MAX_GAPS:
+        raise _error(text, f"it has more than {MAX_GAPS} gaps")
+
+
+def _count_wordings(elements: tuple[Element, ...]) -> int:
+    groups = (element for element in elements if isinstance(element, Group))
+    return prod(sum(map(_count_wordings, group.alternatives)) + group.optional for group in groups)
+
+
+def _wordings(elements: tuple[Element, ...]) -> list[tuple[Step, ...]]:
+    heads: list[tuple[Step, ...]] = [()]
+    plain: list[Step] = []
+    for element in elements:
+        if isinstance(element, Group):
+            tails = [tail for option in element.alternatives for tail in _wordings(option)]
+            tails += [()] * element.optional
+            heads = [(*head, *plain, *tail) for head in heads for tail in tails]
+            plain = []
+        else:
+            plain.append(element)
+    return [(*head, *plain) for head in heads]
+
+
+def _steps(elements: tuple[Element, ...]) -> Iterator[Step]:
+    for element in elements:
+        if isinstance(element, Group):
+            for alternative in element.alternatives:
+                yield from _steps(alternative)
+        else:
+            yield element
+
+
+def _misplaced(text: str, piece: re.Match[str], fault: str) -> PatternError:
+    sign = piece[0][0]
+    return _error(
+        text,
+        f"the {sign} at character {piece.start() + 1} {fault}; "
+        f"write \\{sign} for the character itself",
+    )
+
+
+def _error(text: str, fault: str) -> PatternError:
+    return PatternError(f'cannot use the pattern "{text}": {fault}')
