@@ -16,7 +16,7 @@ _SYLLABLE = re.compile(r"[aeiou]+|(?<=[^aeiou])y")
 # Endings that, cut from -ed or -ing, have most likely lost an e.
 _LOST_E = re.compile(
     r"([cuvz]|[^s]s|[^n]g|[ae]ng|[^aeiouwrl]l|(?:[^aeo]a|[^aeo]u)t|[^aeiou][aiou][dkmr]|"
-    r"[^aeiou]i[bnl]|quir|uid)\Z"
+    r"[^aeiou]i[bnl]|quir|uid|creat)\Z"
 )
 
 
@@ -70,7 +70,7 @@ def bases(word: str) -> tuple[str, ...]:
         guesses = [word[:-1], word[:-2], word[:-3] + "y", word[:-3]]
         if word.endswith(("ies", "sses", "xes", "shes", "ches")):
             guesses = [word[:-3] + "y", word[:-2], word[:-1]]
-    elif word.endswith(("ed", "ing")):
+    elif re.search(r"[aeiouy].*(ed|ing)\Z", word):
         stem = word[:-2] if word.endswith("ed") else word[:-3]
         short = _SHORT_ENDING.search(stem) and len(_SYLLABLE.findall(stem)) == 1
         guesses = [stem + "e", stem] if short or _LOST_E.search(stem) else [stem, stem + "e"]
@@ -78,7 +78,8 @@ def bases(word: str) -> tuple[str, ...]:
             guesses.insert(0, stem[:-1] + "y")
         guesses.append(stem[:-1] + "ie")
         if stem[-2:-1] == stem[-1:]:
-            guesses.insert(2 if stem[-1:] in "lsfzd" else 0, stem[:-1])
+            own_double = stem[-1] in "sfzd" or (stem[-1] == "l" and len(stem) < 6)
+            guesses.insert(2 if own_double else 0, stem[:-1])
     found = exceptions.lemmas.get(word, [])
     if word not in exceptions.forms:
         found = found + [guess for guess in guesses if guess != word and word in forms(guess)]

@@ -171,6 +171,7 @@ def _normalised(token: str) -> str:
     if token.isascii():
         return _RESPELT.get(token) or token.lower()
     # Symbols are left alone: the compatibility form of one, such as ½, is often several tokens.
-    form = "NFKC" if token[0].translate(_SHAPES).isascii() else "NFC"
-    folded = unicodedata.normalize(form, token).casefold().replace("i\u0307", "i")
+    if token[0].translate(_SHAPES).isascii():
+        token = unicodedata.normalize("NFKC", token)
+    folded = token.casefold().replace("i\u0307", "i")
     return unicodedata.normalize("NFC", folded).replace(" ", "")
