@@ -1,6 +1,44 @@
-"""Fingerprints by which a document, or a near copy of it, is known again."""
+"""Fingerprints by which a document, or a near copy of it, is known again.
 
+Only letters and digits count, so spacing, hyphenation, punctuation and sentence boundaries do not.
+A sketch is a bottom-k sample (Broder 1997) of the hashes of all runs of 24 characters, kept in text
+order. A near copy shares many of them, in the same order, from start to end. Shared boilerplate
+fills only one stretch of a document, and stock sentences recur in many documents.
+
+Sketches are stored with snapshots and models, so the way they are made must never change.
+"""
+
+import hashlib
+import re
+import string
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cuebook.corpus.documents import Document
+
+_SHINGLE = 24
+_SAMPLES = 96
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_ASCII_OTHER = bytes(b for b in range(128) if chr(b) not in string.ascii_lowercase + string.digits)
+_WIDE_OTHER = re.compile(r"[^\x00-\x7f\w]")
+
+# A shingle in more documents than this is stock wording, and no evidence of copying...
+_DISTINCTIVE = 4
+# ...unless the documents are all but identical. Past this many it does not even suggest a pair.
+_SUGGESTIVE = 32
+_ALL_BUT_IDENTICAL = 0.9
+_FEWEST_SHARED = 10
+_LEAST_SHARE = 0.35
+_LEAST_SIZE_RATIO = 0.4
+# A stretch with nothing shared is a document's own text, not damage, from this length on.
+_OWN_SAMPLES, _OWN_CHARACTERS = 7, 72
+_MOST_OWN_TEXT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,3 +48,139 @@ class Fingerprint:
     digest: str
     sketch: bytes
     name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    original: Fingerprint
+    exact: bool
+
+
+def fingerprint(document: Document) -> Fingerprint:
+    """The fingerprint of the abstract and the sentences. Labels and headers play no part."""
+    text = " ".join(s.text for s in (*document.abstract, *document.sentences))
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    if not letters.isascii():
+        letters = _WIDE_OTHER.sub("", letters)
+    packed = letters.encode().translate(None, _ASCII_OTHER)
+    digest = hashlib.sha256(packed or text.encode(errors="replace")).hexdigest()
+    return Fingerprint(digest, _sketch(packed.decode()), document.name)
+
+
+def find_copies(candidates: Sequence[Fingerprint], known: Sequence[Fingerprint]) -> dict[int, Copy]:
+    """For each candidate that is a copy of a known document: its index, and which one it copies."""
+    originals = {f.digest: f for f in sorted(known, key=lambda f: f.name, reverse=True)}
+    resembled: dict[str, Fingerprint] = {}
+    if any(f.digest not in originals for f in candidates):
+        for pair in _near_pairs([*known, *candidates]):
+            for copy, original in (pair, pair[::-1]):
+                if original in originals:
+                    resembled.setdefault(copy, originals[original])
+    copies = {}
+    for index, candidate in enumerate(candidates):
+        if found := originals.get(candidate.digest) or resembled.get(candidate.digest):
+            copies[index] = Copy(found, exact=found.digest == candidate.digest)
+    return copies
+
+
+def copy_groups(fingerprints: Sequence[Fingerprint]) -> list[list[int]]:
+    """Every index once, with a document, its copies and their copies in one group."""
+    parents = {f.digest: f.digest for f in fingerprints}
+
+    def root(digest: str) -> str:
+        while parents[digest] != digest:
+            parents[digest] = parents[parents[digest]]
+            digest = parents[digest]
+        return digest
+
+    for first, second in _near_pairs(fingerprints):
+        parents[root(first)] = root(second)
+    groups: dict[str, list[int]] = {}
+    for index, member in enumerate(fingerprints):
+        groups.setdefault(root(member.digest), []).append(index)
+    return list(groups.values())
+
+
+def _sketch(letters: str) -> bytes:
+    if len(letters) < _SHINGLE:
+        return b""
+    hashes = np.frombuffer(letters.encode("utf-32-le"), "<u4").astype(np.uint64)
+    # Each step joins two overlapping or adjacent runs: 2, 4, 8, 16 and then 24 characters.
+    for step in (1, 2, 4, 8, 8):
+        mixed = hashes[:-step] * _MULTIPLIER
+        mixed ^= mixed >> np.uint64(29)
+        mixed += hashes[step:]
+        hashes = mixed
+    values = ((hashes * _MULTIPLIER) >> np.uint64(32)).astype("<u4")
+    # Sorting only the low values gives the same sample, unless the text repeats itself.
+    low = values[values <= min(2**32 - 1, 2**33 * _SAMPLES // len(values))]
+    first = np.unique(low, return_index=True)[1]
+    if len(first) < _SAMPLES and len(low) < len(values):
+        low, first = values, np.unique(values, return_index=True)[1]
+    return low[np.sort(first[:_SAMPLES])].tobytes()
+
+
+def _near_pairs(fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[str, str]]:
+    """The digests of each two different texts that are near copies, in a fixed order."""
+    from scipy import sparse
+
+    by_digest = {f.digest: f.sketch for f in fingerprints if f.sketch}
+    digests = sorted(by_digest)
+    if len(digests) < 2:
+        return
+    sketches = [np.frombuffer(by_digest[digest], "<u4") for digest in digests]
+    bounds = np.cumsum([0, *map(len, sketches)])
+    _, shingles, spreads = np.unique(
+        np.concatenate(sketches), return_inverse=True, return_counts=True
+    )
+    spread = spreads[shingles]
+    distinctive = np.split(spread <= _DISTINCTIVE, bounds[1:-1])
+    suggestive = ((spread > 1) & (spread <= _SUGGESTIVE)).astype(np.int16)
+    holds = sparse.csr_array((suggestive, shingles, bounds))
+    holds.eliminate_zeros()
+    held_by = holds.T.tocsr()
+    for start in range(0, len(digests), 2048):
+        shared = (holds[start : start + 2048] @ held_by).tocoo()
+        likely = (shared.data >= _FEWEST_SHARED) & (shared.row + start < shared.col)
+        pairs = zip((shared.row[likely] + start).tolist(), shared.col[likely].tolist(), strict=True)
+        for a, b in sorted(pairs):
+            if _are_copies(sketches[a], sketches[b], distinctive[a], distinctive[b]):
+                yield digests[a], digests[b]
+
+
+def _are_copies(
+    a: NDArray[np.uint32],
+    b: NDArray[np.uint32],
+    distinctive_a: NDArray[np.bool_],
+    distinctive_b: NDArray[np.bool_],
+) -> bool:
+    # Two samples are comparable below the lower of their cut-offs.
+    cutoff = min(int(s.max()) if len(s) == _SAMPLES else 2**32 - 1 for s in (a, b))
+    in_a, in_b = a <= cutoff, b <= cutoff
+    if in_a.sum() > in_b.sum():
+        a, b, in_a, in_b, distinctive_a = b, a, in_b, in_a, distinctive_b
+    shorter, longer = a[in_a], b[in_b]
+    if len(shorter) < _LEAST_SIZE_RATIO * len(longer):
+        return False
+    if len(_in_order(shorter, longer)) >= _ALL_BUT_IDENTICAL * len(longer):
+        return True
+    telling = a[in_a & distinctive_a]
+    shared = _in_order(telling, longer)
+    if len(shared) < max(_FEWEST_SHARED, _LEAST_SHARE * max(len(telling), len(shorter) / 1.5)):
+        return False
+    least_own = max(_OWN_SAMPLES, _OWN_CHARACTERS * cutoff / 2**32)
+    gaps = [end - start - 1 for start, end in pairwise([-1, *shared, len(telling)])]
+    return sum(gap for gap in gaps if gap >= least_own) <= _MOST_OWN_TEXT * len(telling)
+
+
+def _in_order(sample: NDArray[np.uint32], other: NDArray[np.uint32]) -> list[int]:
+    """The indexes in `sample` of a longest subsequence that it has in common with `other`."""
+    places = {value: place for place, value in enumerate(other.tolist())}
+    ends: list[int] = []
+    chains: list[list[int]] = [[]]
+    for index, value in enumerate(sample.tolist()):
+        if (place := places.get(value)) is not None:
+            length = bisect_left(ends, place)
+            ends[length : length + 1] = [place]
+            chains[length + 1 : length + 2] = [[*chains[length], index]]
+    return chains[-1]

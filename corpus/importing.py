@@ -1,0 +1,191 @@
+"""From files to a corpus: documents with unique names, a split each, and roles of one scheme."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cuebook.corpus.documents import Corpus, Document, Split
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.labelling import (
+    count_labels,
+    extend_scheme,
+    labels_mark_gold,
+    with_labelled_as_gold,
+    with_roles,
+)
+from cuebook.corpus.languages import check_language
+from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.readers.detection import read_files
+from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.readers.native import NATIVE, read_header
+from cuebook.corpus.repairs import Repairs
+from cuebook.corpus.scheme_files import SchemeFile, load_scheme
+from cuebook.corpus.schemes import Scheme, default_scheme
+from cuebook.corpus.splits import DEFAULT_HOLDOUT, Placement, place_documents, split_by_name
+
+_DEFAULT_OPTIONS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`corpus` is the whole corpus after the import.
+
+    `removed` names the training documents that it held before and that now have a copy in test.
+    """
+
+    corpus: Corpus
+    added: tuple[Document, ...]
+    removed: tuple[str, ...]
+    repairs: Repairs
+    notices: tuple[str, ...]
+
+
+def import_corpus(
+    name: str,
+    paths: Sequence[Path],
+    options: ReadOptions = _DEFAULT_OPTIONS,
+    *,
+    format: str | None = None,
+    split: Split | None = None,
+    holdout: float | None = None,
+    scheme: str | None = None,
+    existing: Corpus | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    """Read files and folders as a new corpus, or as additions to `existing`.
+
+    `scheme` is the name of a shipped scheme or mapping, or the path of a TOML file.
+    """
+    if split and holdout is not None:
+        raise InputError("--split and --holdout exclude each other; give one")
+    if holdout is not None and not 0 <= holdout <= 1:
+        raise InputError(f"--holdout is a fraction from 0 to 1, such as 0.2, not {holdout}")
+    given = load_scheme(scheme) if scheme else None
+    options = replace(options, language=_language(options.language, existing))
+    repairs, notices = Repairs(), list[str]()
+    documents: list[Document] = []
+    exports: list[Corpus] = []
+    named: dict[Split, list[str]] = {}
+    for found, form, read in read_files(paths, options, repairs, format, progress):
+        if form is NATIVE:
+            exports.append(read_header(found.path, options.encoding))
+        if split or holdout is not None:
+            read = [replace(document, split=split) for document in read]
+        elif any(d.split for d in read):
+            notices.append(f"{found.path.name} states its documents' splits")
+        elif side := split_by_name(found.path, found.folders, len(read)):
+            named.setdefault(side, []).append(found.path.name)
+            read = [replace(document, split=side) for document in read]
+        documents += read
+    if named:
+        sides = "; ".join(f"{side}: {_some(named[side])}" for side in sorted(named, reverse=True))
+        notices.append(f"file names set the split ({sides}); --split or --holdout overrides this")
+
+    all_roles = existing is not None and existing.has_roles and not existing.has_gold
+    if not exports and not all_roles and labels_mark_gold(documents):
+        documents = [with_labelled_as_gold(document) for document in documents]
+        notices.append("a minority of sentences have a label, so those are taken as gold")
+    source = _scheme(name, count_labels(documents), given, existing, exports, notices)
+    documents = with_roles(documents, source, repairs)
+
+    old = existing.documents if existing else ()
+    placed = place_documents(documents, old, DEFAULT_HOLDOUT if holdout is None else holdout)
+    added = _uniquely_named(placed.added, old, repairs)
+    language = _language(exports[0].language, existing) if exports else options.language
+    language = language if options.language == "en" else options.language
+    corpus = Corpus(name, (*placed.kept, *added), source.scheme, language)
+    notices += _placement_notices(placed)
+    if not split and holdout not in (0, 1):
+        notices += _empty_side_notices(corpus)
+    kept = {document.name for document in placed.kept}
+    removed = tuple(document.name for document in old if document.name not in kept)
+    return Imported(corpus, added, removed, repairs, tuple(notices))
+
+
+def _language(asked: str, existing: Corpus | None) -> str:
+    """English is the default, so it gives way to the language that the corpus already has."""
+    language = check_language(asked)
+    if existing and language not in ("en", existing.language):
+        raise InputError(
+            f"the corpus {existing.name!r} is in {existing.language!r}, not {language!r}; "
+            "add these documents to another corpus"
+        )
+    return existing.language if existing else language
+
+
+def _scheme(
+    name: str,
+    labels: Counter[str],
+    given: SchemeFile | None,
+    existing: Corpus | None,
+    exports: Sequence[Corpus],
+    notices: list[str],
+) -> SchemeFile:
+    teufel = default_scheme()
+    settled = None
+    if existing and (existing.scheme != teufel or count_labels(existing.documents)):
+        settled = existing.scheme
+    if given:
+        if settled and settled.roles != given.scheme.roles:
+            raise InputError(
+                f"the corpus {name!r} has the scheme {settled.name!r} "
+                f"({', '.join(settled.roles)}), "
+                f"not {given.scheme.name!r}; add these documents to another corpus"
+            )
+        return given
+    settled = settled or (exports[0].scheme if exports else None)
+    if settled == teufel or (not settled and all(map(teufel.find_role, labels))):
+        return SchemeFile(teufel)
+    before = settled or Scheme(name, ())
+    scheme = extend_scheme(before, labels)
+    if new := scheme.roles[len(before.roles) :]:
+        action = "gains the roles" if settled else "is derived from the labels"
+        notices.append(f"the scheme {scheme.name!r} {action}: {', '.join(new)}")
+    notices += [
+        f"the label {alias!r} is read as {role!r}"
+        for alias, role in scheme.aliases.items()
+        if alias not in before.aliases
+    ]
+    return SchemeFile(scheme)
+
+
+def _uniquely_named(
+    new: Sequence[Document], old: Sequence[Document], repairs: Repairs
+) -> tuple[Document, ...]:
+    taken = {document.name for document in old}
+    numbers = Counter[str]()
+    renamed = []
+    for document in new:
+        name = document.name
+        while name in taken:
+            numbers[document.name] += 1
+            name = f"{document.name}~{numbers[document.name] + 1}"
+        taken.add(name)
+        repairs.note("repeated document name numbered", name, name != document.name)
+        renamed.append(replace(document, name=name))
+    return tuple(renamed)
+
+
+def _placement_notices(placed: Placement) -> list[str]:
+    leaked = [f"{copy.name} = {original.name}" for copy, original in placed.leaked]
+    same = [new.name for new, old in placed.repeated if new.sentences == old.sentences]
+    other = [new.name for new, old in placed.repeated if new.sentences != old.sentences]
+    kinds = {
+        "duplicates of test documents, left out of training": leaked,
+        "already in the corpus, not added again": same,
+        "already in the corpus with other labels or layout, which stay as they were": other,
+    }
+    return [f"{kind}: {len(names):,} ({_some(names)})" for kind, names in kinds.items() if names]
+
+
+def _empty_side_notices(corpus: Corpus) -> list[str]:
+    return [
+        f"the {side} split is empty; add documents with --split {side}, or use crossval"
+        for side in ("train", "test")
+        if not any(document.split == side for document in corpus.documents)
+    ]
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")

@@ -1,0 +1,192 @@
+"""Finding the files under some paths, and telling by its content how to read each."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cuebook.corpus.documents import Document
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import STDIN, open_binary, unicode_encoding
+from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.readers import papers
+from cuebook.corpus.readers.coresc import CORESC
+from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.labelled import RCT, SENTENCE_LISTS, TABBED
+from cuebook.corpus.readers.native import NATIVE
+from cuebook.corpus.readers.pubmed import PUBMED
+from cuebook.corpus.readers.rows import ROWS, named_columns
+from cuebook.corpus.readers.scixml import SCIXML
+from cuebook.corpus.repairs import Repairs
+from cuebook.corpus.tables import MissingColumnError
+
+MAX_SENTENCE_CHARACTERS = 100_000
+
+_LABELLED = (NATIVE, SENTENCE_LISTS, PUBMED, CORESC, SCIXML, RCT, ROWS, TABBED)
+FORMATS = {form.name: form for form in (*_LABELLED, *papers.PAPER_FORMATS)}
+_ALIASES = {
+    **dict.fromkeys(("csv", "tsv", "xlsx", "json"), "table"),
+    **{"az": "scixml", "art": "coresc", "txt": "text", "md": "markdown", "tex": "latex"},
+}
+_START_BYTES = 2**16
+_HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|.*~$")
+_STRAY = re.compile(
+    r"(?i:(read_?me|licen[cs]e|copying|notice|changelog|citation|credits|manifest)(\.\w+)?)"
+    r"|(README|LICEN[CS]E)[-_.].*|(?i:thumbs\.db|desktop\.ini|(md5|sha\d+)sums)|Makefile"
+    r"|(?i:.*\.(py|sh|r|ipynb|toml|ya?ml|ini|cfg|log|bak|tmp|md5|dtd|xsd|xslt?|css|js|svg|db))"
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    """`named` files were asked for one by one. `folders` lead to the others from the given one."""
+
+    path: Path
+    named: bool
+    folders: tuple[str, ...] = ()
+
+
+def format_named(name: str) -> Format:
+    try:
+        return FORMATS[_ALIASES.get(name.lower(), name.lower())]
+    except KeyError:
+        raise InputError(f"{name!r} is no format; use one of {', '.join(FORMATS)}") from None
+
+
+def detect_format(path: Path, encoding: str | None = None) -> Format | None:
+    """The first format that knows the file's start. Standard input is plain text."""
+    if path == STDIN:
+        return FORMATS["text"]
+    with open_binary(path) as stream:
+        data = stream.read(_START_BYTES)
+    try:
+        codec = codecs.lookup(encoding or unicode_encoding(data) or "utf-8")
+        start = data.decode(codec.name, "replace").lstrip("\ufeff")
+    except (LookupError, UnicodeError):
+        raise InputError(f"{encoding!r} is no known encoding; try utf-8 or cp1252") from None
+    binary = "\0" in start or data.startswith(b"%PDF-")
+    forms = [form for form in FORMATS.values() if not binary or form.name in ("table", "pdf")]
+    return next((form for form in forms if form.detect(path, start)), None)
+
+
+def read_file(
+    path: Path, options: ReadOptions, repairs: Repairs, format: str | None = None
+) -> list[Document]:
+    """The documents of one file, with their labels as written."""
+    form = format_named(format) if format else _detected(path, options)
+    if form is None:
+        raise _unknown(path)
+    return _documents(path, form, options, repairs)
+
+
+def read_files(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    repairs: Repairs,
+    format: str | None = None,
+    progress: Progress = silent,
+) -> Iterator[tuple[Found, Format, list[Document]]]:
+    """The documents of each file under `paths`. A damaged file is an error, wherever it lies.
+
+    Files of no known kind in a folder are skipped and noted, as are loose notes that lie beside a
+    labelled corpus.
+    """
+    forced = format_named(format) if format else None
+    files = [(f, forced or _detected(f.path, options)) for f in find_files(paths, repairs)]
+    labelled = sum(form in _LABELLED for _, form in files)
+    loose = [f for f, form in files if form and form.name in ("text", "markdown") and not f.named]
+    notes = set(loose) if len(loose) <= labelled else set()
+    anything = False
+    for done, (found, form) in enumerate(files):
+        progress("reading", done, len(files))
+        if form is None and found.named:
+            raise _unknown(found.path)
+        if form is None:
+            repairs.note("file of no known format skipped", found.path)
+        elif found in notes:
+            repairs.note("unlabelled text beside labelled files skipped", found.path)
+        elif not found.named and not found.path.stat().st_size:
+            repairs.note("empty file skipped", found.path)
+        else:
+            try:
+                documents = _documents(found.path, form, options, repairs)
+            except MissingColumnError:
+                others = any(other not in (None, ROWS) for _, other in files)
+                if found.named or not others or named_columns(options):
+                    raise
+                repairs.note("table without a text column skipped", found.path)
+                continue
+            anything = anything or bool(documents)
+            yield found, form, documents
+    if not anything:
+        reasons = "".join(f"; {line}" for line in repairs.lines())
+        raise InputError(f"there are no documents in {', '.join(map(str, paths[:3]))}{reasons}")
+
+
+def find_files(paths: Sequence[Path], repairs: Repairs) -> list[Found]:
+    """Each file once, sorted by path, whatever order the paths or the file system have."""
+    found: dict[Path, Found] = {}
+    for path in sorted(paths):
+        if path.is_dir():
+            top = path.resolve().name
+            for file in _walk(path, repairs):
+                folders = (top, *file.relative_to(path).parent.parts)
+                found.setdefault(file.resolve(), Found(file, False, folders))
+        elif path == STDIN or path.exists():
+            found[path.resolve()] = Found(path, True)
+        else:
+            raise InputError(f"{path}: there is no such file or folder")
+    return sorted(found.values(), key=lambda file: file.path.parts)
+
+
+def _walk(top: Path, repairs: Repairs) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
+
+    files, visited = [], {top.resolve()}
+    for folder, folders, names in os.walk(top, onerror=refuse, followlinks=True):
+        entries = sorted([*folders, *names])
+        folders.clear()
+        for path in (Path(folder, name) for name in entries):
+            if _HIDDEN.match(path.name):
+                repairs.note("hidden file or folder skipped", path)
+            elif path.is_dir():
+                if path.resolve() not in visited:
+                    visited.add(path.resolve())
+                    folders.append(path.name)
+            elif _STRAY.fullmatch(path.name) or not path.is_file():
+                repairs.note("stray file skipped", path)
+            else:
+                files.append(path)
+    return files
+
+
+def _detected(path: Path, options: ReadOptions) -> Format | None:
+    form = detect_format(path, options.encoding)
+    # Headers that only the user knows make a table look like something plainer.
+    plain = form is not None and form.name in ("tabbed", "text", "markdown")
+    return ROWS if plain and named_columns(options) else form
+
+
+def _documents(path: Path, form: Format, options: ReadOptions, repairs: Repairs) -> list[Document]:
+    documents = []
+    for document in form.read(path, options, repairs):
+        if any(len(s.text) > MAX_SENTENCE_CHARACTERS for s in document.sentences):
+            raise InputError(
+                f"{path}: a sentence of {document.name!r} has more than "
+                f"{MAX_SENTENCE_CHARACTERS:,} characters; split it into sentences"
+            )
+        if document.sentences or document.abstract:
+            documents.append(document)
+        else:
+            repairs.note("document without sentences skipped", f"{path}, {document.name}")
+    return documents
+
+
+def _unknown(path: Path) -> InputError:
+    return InputError(
+        f"{path}: this is in no format that Cuebook knows ({', '.join(FORMATS)}); "
+        "unpack or convert it, or give --format"
+    )

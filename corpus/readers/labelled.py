@@ -1,0 +1,172 @@
+"""The plain layouts in which sentence-classification corpora are published."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from cuebook.corpus.documents import Document, Sentence
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import read_text
+from cuebook.corpus.json_records import read_records
+from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.repairs import Repairs
+
+_LINE_END = re.compile(r"\r*\n|\r")
+_LONGEST_LABEL = 60
+_NAME_KEYS = ("id", "doc_id", "document_id", "abstract_id", "paper_id", "pmid", "name")
+
+
+def file_stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def parse_labels(cell: str) -> tuple[str, ...]:
+    """The labels in a cell, where `;` or `|` separates several."""
+    labels = (" ".join(label.split()) for label in re.split(r"[;|]", cell))
+    return tuple(dict.fromkeys(label for label in labels if label))
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip("\ufeff\x1a") for line in _LINE_END.split(text)]
+
+
+def _sample(start: str) -> list[str]:
+    """The first lines that hold anything, without the one that the sample may have cut."""
+    lines = _lines(start)
+    return [line for line in (lines[:-1] if len(lines) > 5 else lines) if line.strip()][:60]
+
+
+def _unquoted(cell: str) -> str:
+    """A cell without the quotes that a spreadsheet puts round one that holds quotes."""
+    cell = cell.strip()
+    if re.fullmatch(r'"(?:[^"]|"")*+"', cell) and '""' in cell:
+        return cell[1:-1].replace('""', '"')
+    return cell
+
+
+def _read_json(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    records = []
+    for line, record in read_records(path, repairs, options.encoding):
+        if not isinstance(record, dict):
+            raise InputError(f"{path}, line {line}: expected an object with 'sentences'")
+        records.append((line, {key.strip().casefold(): value for key, value in record.items()}))
+    names = _record_names([record for _, record in records], file_stem(path))
+    layer = (options.labels or "labels").casefold()
+    if options.labels and not any(layer in record for _, record in records):
+        raise InputError(f"{path}: no record has the key {options.labels!r} that --labels names")
+    for name, (line, record) in zip(names, records, strict=True):
+        place = f"{path}, line {line}"
+        texts, labels = record.get("sentences"), record.get(layer)
+        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+            raise InputError(f"{place}: 'sentences' must be a list of strings")
+        if labels is None:
+            repairs.note("document without labels", place)
+            labels = [None] * len(texts)
+        if not isinstance(labels, list) or len(labels) != len(texts):
+            raise InputError(
+                f"{place}: {layer!r} must be a list with one entry for each of the {len(texts)} "
+                "sentences; use null for a sentence without a label"
+            )
+        sentences = tuple(
+            Sentence(text.strip(), _json_labels(label, place))
+            for text, label in zip(texts, labels, strict=True)
+            if text.strip()
+        )
+        repairs.note("empty sentence skipped", place, len(texts) - len(sentences))
+        title = record.get("title")
+        yield Document(name, sentences, title if isinstance(title, str) else "")
+
+
+def _record_names(records: Sequence[dict[str, Any]], stem: str) -> list[str]:
+    """The records' own identifiers, if these tell them apart. CSAbstruct's are all 0."""
+    for key in _NAME_KEYS:
+        names = [str(r[key]).strip() for r in records if isinstance(r.get(key), str | int)]
+        if len(names) == len(records) and all(names) and 2 * len(set(names)) > len(names):
+            return names
+    return [f"{stem}-{number}" for number in range(1, len(records) + 1)]
+
+
+def _json_labels(value: object, place: str) -> tuple[str, ...]:
+    labels = [label for label in (value if isinstance(value, list) else [value]) if label != ""]
+    if any(isinstance(label, dict | list) for label in labels):
+        raise InputError(f"{place}: a label must be a string, a list of strings or null")
+    return parse_labels(";".join(str(label) for label in labels if label is not None))
+
+
+def _detect_json(path: Path, start: str) -> bool:
+    pattern = r'"sentences"\s*:\s*\[\s*["\]]'
+    return bool(re.match(r"\s*(\[\s*)?\{", start) and re.search(pattern, start, re.I))
+
+
+def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    name, sentences = None, list[Sentence]()
+    for number, line in enumerate(_lines(read_text(path, repairs, options.encoding)), 1):
+        place = f"{path}, line {number}"
+        if line.lstrip().startswith("###"):
+            if name is not None:
+                yield Document(name, tuple(sentences))
+            name, sentences = line.strip()[3:].strip() or f"{file_stem(path)}-{number}", []
+        elif line.strip():
+            label, tab, text = line.partition("\t")
+            if name is None and not tab:
+                repairs.note("line above the first document skipped", place)
+            elif name is None or not tab or len(label.strip()) > _LONGEST_LABEL:
+                raise InputError(f"{place}: expected ###id, then lines of label, tab, sentence")
+            elif text.strip():
+                sentences.append(Sentence(_unquoted(text), parse_labels(label)))
+            else:
+                repairs.note("empty sentence skipped", place)
+    if name is not None:
+        yield Document(name, tuple(sentences))
+
+
+def _detect_rct(path: Path, start: str) -> bool:
+    lines = _sample(start)
+    first = next((i for i, line in enumerate(lines[:5]) if re.match(r"\s*###(?!#)", line)), None)
+    rows = [line for line in lines[first:] if not line.lstrip().startswith("###")]
+    return first is not None and 2 * sum(bool(re.match(r".*\S\t.*\S", r)) for r in rows) > len(rows)
+
+
+def _read_tabbed(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    lines = _lines(read_text(path, repairs, options.encoding))
+    sentences = []
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        place = f"{path}, line {number}"
+        text, tab, label = line.strip().rpartition("\t")
+        if not tab and line.lstrip(" ").startswith("\t"):
+            repairs.note("empty sentence skipped", place)
+        elif not tab:
+            repairs.note("line without a tab read as unlabelled", place, "\t" not in line)
+            sentences.append(Sentence(_unquoted(label)))
+        elif len(label) > _LONGEST_LABEL:
+            raise InputError(
+                f"{place}: {label[:40]!r}... is too long for a label; expected sentence, tab, label"
+            )
+        else:
+            repairs.note("tab inside a sentence read as a space", place, "\t" in text.strip())
+            sentences.append(Sentence(_unquoted(text).replace("\t", " "), parse_labels(label)))
+    yield Document(file_stem(path), tuple(sentences))
+
+
+def _detect_tabbed(path: Path, start: str) -> bool:
+    lines = _sample(start)
+    if not lines or re.match(r"\s*(<[?!A-Za-z]|[{\[]\s*[{\"])", start):
+        return False
+    rows = [line.strip().split("\t") for line in lines if "\t" in line.lstrip()]
+    widths = Counter(len(row) for row in rows)
+    # Where few sentences are labelled, editors strip the tab from the others.
+    enough = 2 * len(rows) > len(lines) or (
+        widths[2] == len(rows) > 0 and all(row[0][-1] in ".?!" and len(row[1]) < 30 for row in rows)
+    )
+    pairs = [row for row in rows if len(row) == 2]
+    labelled = sum(len(label) <= min(_LONGEST_LABEL, len(text)) for text, label in pairs)
+    return enough and 2 * (widths[1] + labelled) > len(rows)
+
+
+SENTENCE_LISTS = Format("jsonl", _detect_json, _read_json)
+RCT = Format("rct", _detect_rct, _read_rct)
+TABBED = Format("tabbed", _detect_tabbed, _read_tabbed)
