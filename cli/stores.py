@@ -1,0 +1,71 @@
+"""How a command reaches the store that `--db` names. SQLAlchemy is imported only when it does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from cuebook.cli.output import tell, warn
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.snapshots import Snapshot
+    from cuebook.lexicon.store.database import Store
+    from cuebook.lexicon.store.transactions import Stamp, Transaction
+
+T = TypeVar("T")
+
+
+def open_store(context: typer.Context) -> Store:
+    from cuebook.lexicon.store.database import Store
+
+    return Store(context.obj)
+
+
+def reading(context: typer.Context) -> AbstractContextManager[Transaction]:
+    return open_store(context).reading()
+
+
+def writing(context: typer.Context) -> AbstractContextManager[Transaction]:
+    """The command's one transaction, logged under its name, such as `phrase add`."""
+    return open_store(context).writing(context.command_path.partition(" ")[2])
+
+
+def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:
+    """What `read` lists; or nothing, with a word on stderr, where there is no store yet."""
+    from cuebook.lexicon.store.failures import NoStoreError
+
+    try:
+        with reading(context) as db:
+            return read(db)
+    except NoStoreError as missing:
+        tell(str(missing))
+        return []
+
+
+def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = None) -> Snapshot:
+    """The snapshot that a user named. Pass `db` if the command has a transaction open."""
+    from cuebook.corpus.tokens import RULES_VERSION
+    from cuebook.lexicon.store.snapshots import load_snapshot
+
+    if db is None:
+        with reading(context) as db:
+            return resolve_snapshot(context, ref, db)
+    snapshot = load_snapshot(db, ref)
+    if snapshot.rules != RULES_VERSION:
+        warn(
+            f"{snapshot.ref} was made under version {snapshot.rules} of the tokenising rules and "
+            f"is read under version {RULES_VERSION}, so its phrases may match differently"
+        )
+    return snapshot
+
+
+def stamp_json(stamp: Stamp) -> dict[str, str]:
+    return {"author": stamp.author, "time": stamp.time.isoformat()}
+
+
+def stamp_time(stamp: Stamp) -> str:
+    """The local time, to the minute."""
+    return stamp.time.astimezone().strftime("%Y-%m-%d %H:%M")

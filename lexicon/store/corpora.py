@@ -1,0 +1,160 @@
+"""Corpora. A document is one row, with its sentences as compact JSON, so that loading is fast."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, select
+
+from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence, Split
+from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.schemes import Scheme
+from cuebook.lexicon.store.names import check_name, not_found
+from cuebook.lexicon.store.tables import corpora, documents
+from cuebook.lexicon.store.transactions import Transaction, batches
+
+# By text, so that neither the order of files nor their names has any effect.
+_ORDER = (documents.c.digest, documents.c.name, documents.c.id)
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentInfo:
+    """A stored document, without its text. `id` is new each time that it is saved."""
+
+    id: int
+    name: str
+    title: str
+    split: Split | None
+    sentences: int
+    gold: int
+    roles: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class CorpusInfo:
+    """A stored corpus, without its text. Documents are in order of name."""
+
+    name: str
+    scheme: Scheme
+    language: str
+    documents: tuple[DocumentInfo, ...]
+
+
+def corpus_names(db: Transaction) -> list[str]:
+    return list(db.connection.scalars(select(corpora.c.name).order_by(corpora.c.name)))
+
+
+def corpus_info(db: Transaction, name: str) -> CorpusInfo:
+    corpus = _corpus_row(db, name)
+    columns = documents.c["id", "name", "title", "split", "sentences", "gold", "roles"]
+    query = select(*columns).where(*_within(corpus)).order_by(documents.c.name, documents.c.id)
+    listed = tuple(DocumentInfo(*row) for row in db.connection.execute(query))
+    return CorpusInfo(name, Scheme.from_json(corpus.scheme), corpus.language, listed)
+
+
+def load_corpus(db: Transaction, name: str, split: Split | None = None) -> Corpus:
+    """The corpus, or one side of it, with documents in the order of their digests."""
+    corpus = _corpus_row(db, name)
+    query = select(*documents.c["name", "title", "split", "content"]).where(*_within(corpus, split))
+    loaded = tuple(_document(row) for row in db.connection.execute(query.order_by(*_ORDER)))
+    return Corpus(name, loaded, Scheme.from_json(corpus.scheme), corpus.language)
+
+
+def corpus_fingerprints(
+    db: Transaction, name: str, split: Split | None = None
+) -> tuple[Fingerprint, ...]:
+    """The fingerprints of the documents that `load_corpus` gives, in the same order."""
+    within = _within(_corpus_row(db, name), split)
+    query = select(*documents.c["digest", "sketch", "name"]).where(*within).order_by(*_ORDER)
+    return tuple(Fingerprint(*row) for row in db.connection.execute(query))
+
+
+def save_documents(db: Transaction, corpus: Corpus, removed: Collection[str] = ()) -> None:
+    """Add the documents of `corpus` to the stored one, which takes its scheme and language.
+
+    A document replaces one of the same name. Those named in `removed` are deleted.
+    """
+    check_name("corpus", corpus.name)
+    db.changeset()
+    settings = {"scheme": corpus.scheme.to_json(), "language": corpus.language}
+    corpus_id = db.connection.scalar(select(corpora.c.id).where(corpora.c.name == corpus.name))
+    if corpus_id is None:
+        corpus_id = db.new_id(corpora)
+        db.insert(corpora, id=corpus_id, name=corpus.name, **settings)
+    else:
+        db.connection.execute(corpora.update().where(corpora.c.id == corpus_id).values(**settings))
+    leaving = {*removed, *(document.name for document in corpus.documents)}
+    held = select(documents.c.id, documents.c.name).where(documents.c.corpus_id == corpus_id)
+    for batch in batches(row.id for row in db.connection.execute(held) if row.name in leaving):
+        db.connection.execute(documents.delete().where(documents.c.id.in_(batch)))
+    numbered = zip(db.new_ids(documents, len(corpus.documents)), corpus.documents, strict=True)
+    db.insert_rows(documents, ((id_, corpus_id, *_columns(each)) for id_, each in numbered))
+
+
+def _corpus_row(db: Transaction, name: str) -> Row[Any]:
+    row = db.connection.execute(select(corpora).where(corpora.c.name == name)).first()
+    if row is None:
+        raise not_found("corpus", name, corpus_names(db), "import one with `cuebook corpus add`")
+    return row
+
+
+def _within(corpus: Row[Any], split: Split | None = None) -> list[ColumnElement[bool]]:
+    return [documents.c.corpus_id == corpus.id, *([documents.c.split == split] if split else [])]
+
+
+def _columns(document: Document) -> tuple[Any, ...]:
+    known, sentences = fingerprint(document), document.sentences
+    content = {
+        "sentences": _packed(sentences),
+        "abstract": _packed(document.abstract),
+        "sections": [(section.header, section.depth) for section in document.sections],
+        "alignments": [
+            (a.abstract, a.sentence, a.set_by, a.similarity) for a in document.alignments
+        ],
+    }
+    return (
+        document.name,
+        document.title,
+        document.split,
+        known.digest,
+        len(sentences),
+        sum(sentence.gold for sentence in sentences),
+        Counter(role for sentence in sentences for role in sentence.roles),
+        known.sketch,
+        content,
+    )
+
+
+def _packed(sentences: Iterable[Sentence]) -> list[tuple[Any, ...]]:
+    return [
+        (s.text, s.roles, s.chosen, s.aligned, s.section, s.paragraph, s.marks) for s in sentences
+    ]
+
+
+def _unpacked(rows: Iterable[list[Any]]) -> tuple[Sentence, ...]:
+    return tuple(
+        Sentence(
+            text,
+            tuple(roles),
+            chosen,
+            aligned,
+            section,
+            paragraph,
+            tuple(map(Mark._make, marks)) if marks else (),
+        )
+        for text, roles, chosen, aligned, section, paragraph, marks in rows
+    )
+
+
+def _document(row: Row[Any]) -> Document:
+    content = row.content
+    return Document(
+        row.name,
+        _unpacked(content["sentences"]),
+        row.title,
+        _unpacked(content["abstract"]),
+        tuple(Section(*section) for section in content["sections"]),
+        tuple(Alignment(*alignment) for alignment in content["alignments"]),
+        row.split,
+    )

@@ -1,0 +1,60 @@
+"""Where a store is, and how to say so without its password."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from cuebook.corpus.errors import InputError
+
+_FORMS = "give a file's path, or a URL such as postgresql://USER@HOST/DATABASE"
+# A mistyped URL or a libpq string must not become the name of a file, password and all.
+_MEANT_AS_URL = re.compile(r"://|^\s*postgres\w*(\+\w+)?:|\b(password|dbname)\s*=", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Location:
+    """`shown` is safe to print. `path` is that of a SQLite file, and None for PostgreSQL."""
+
+    shown: str
+    url: URL = field(repr=False)
+    path: Path | None = None
+
+    def without_password(self, message: str) -> str:
+        """A driver's message, made safe to print."""
+        for secret in filter(None, (self.url.password, *_query_secrets(self.url))):
+            message = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", message)
+        return message
+
+
+def parse_location(given: str | Path) -> Location:
+    """A path, a `sqlite:///` URL or a PostgreSQL URL. Errors never repeat a URL."""
+    if isinstance(given, Path) or not _MEANT_AS_URL.search(given):
+        return _file(str(given))
+    if given.startswith("sqlite:///"):
+        return _file(unquote(given.removeprefix("sqlite:///")))
+    try:
+        url = make_url(given.strip())
+    except (ArgumentError, ValueError):
+        raise InputError(f"the store's URL cannot be read; {_FORMS}") from None
+    if url.get_backend_name().lower() not in ("postgres", "postgresql"):
+        raise InputError(f"a store is a SQLite file or a PostgreSQL database; {_FORMS}")
+    if "@" in f"{url.host}{url.database}" or (url.password and given.count("@") > 1):
+        raise InputError("the store's URL has more than one @; write one in a password as %40")
+    shown = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+    return Location(shown, url.set(drivername="postgresql+psycopg"))
+
+
+def _query_secrets(url: URL) -> list[str]:
+    query = url.normalized_query
+    return [value for name in query if "password" in name.lower() for value in query[name]]
+
+
+def _file(name: str) -> Location:
+    if not name.strip() or name == ":memory:" or "\0" in name:
+        raise InputError(f"{name!r} cannot hold a store; {_FORMS}")
+    path = Path(name).expanduser().absolute()
+    return Location(name, URL.create("sqlite", database=str(path)), path)

@@ -1,0 +1,247 @@
+"""Finding, adding, editing and removing the phrases of a lexicon."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
+from typing import Any, Literal, get_args
+
+from sqlalchemy import ColumnElement, Row, Select, func, literal, select
+
+from cuebook.corpus.errors import InputError, NotFoundError
+from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
+from cuebook.lexicon.store.changes import Change, apply_changes
+from cuebook.lexicon.store.columns import AnyText
+from cuebook.lexicon.store.failures import StaleError
+from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.states import PHRASE_FIELDS, PHRASE_STATE, Values, stored_key
+from cuebook.lexicon.store.tables import candidates, cluster_members, phrases
+from cuebook.lexicon.store.transactions import LARGEST_ID, Transaction, batches
+
+Order = Literal["pattern", "score", "quality", "class"]
+
+# A phrase's values, in the order of `PHRASE_FIELDS`.
+phrase_row = attrgetter(*(field.name for field in fields(Phrase)))
+
+_STATUSES = get_args(Status)
+_BEST_FIRST = phrases.c.score.desc().nulls_last()
+_ORDERS: dict[Order, tuple[ColumnElement[Any], ...]] = {
+    "pattern": (),
+    "score": (_BEST_FIRST,),
+    "quality": (phrases.c.quality.desc(), _BEST_FIRST),
+    "class": (phrases.c["class"], _BEST_FIRST),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPhrase:
+    """`id` outlives edits of the pattern; `version` rises with each command that changes it.
+
+    `run` is the latest run that proposed the phrase, with `score`.
+    """
+
+    id: int
+    version: int
+    phrase: Phrase
+    run: int | None = None
+    score: float | None = None
+    cluster: int | None = None
+
+    @property
+    def state(self) -> Values:
+        return phrase_state(self.phrase, self.run, self.score)
+
+
+@dataclass(frozen=True)
+class PhraseFilter:
+    """Phrases that meet every condition given. `text` is part of the pattern, in any case."""
+
+    text: str | None = None
+    statuses: Collection[str] = ()
+    qualities: Collection[int] = ()
+    classes: Collection[str] = ()
+    origins: Collection[str] = ()
+    run: int | None = None
+    cluster: int | None = None
+
+
+EVERY_PHRASE = PhraseFilter()
+
+
+def phrase_state(phrase: Phrase, run: int | None = None, score: float | None = None) -> Values:
+    """A phrase as the log holds it."""
+    return dict(zip(PHRASE_STATE, (*phrase_row(phrase), run, score), strict=True))
+
+
+def check_phrase(lexicon: Lexicon, phrase: Phrase) -> Phrase:
+    """`phrase` with its class spelt as the scheme has it. Refuses values that no phrase has."""
+    if phrase.quality not in QUALITIES:
+        raise InputError(
+            f"{phrase.quality!r} is no quality, for {phrase.pattern!r}; use -1, 0, 1, 2 or 3"
+        )
+    if phrase.status not in _STATUSES:
+        raise InputError(f"{phrase.status!r} is no status; use one of {', '.join(_STATUSES)}")
+    class_ = lexicon.scheme.parse_class(phrase.class_)
+    return phrase if class_ == phrase.class_ else replace(phrase, class_=class_)
+
+
+def list_phrases(
+    db: Transaction,
+    lexicon: Lexicon,
+    where: PhraseFilter = EVERY_PHRASE,
+    order: Order = "pattern",
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[StoredPhrase]:
+    """One page, or all, in the same order on every database."""
+    query = (
+        _select()
+        .where(*_conditions(lexicon, where))
+        .order_by(*_ORDERS[order], phrases.c.folded, phrases.c.pattern)
+        .limit(None if limit is None else min(limit, LARGEST_ID))
+        .offset(min(offset, LARGEST_ID))
+    )
+    return [_stored(row) for row in db.connection.execute(query)]
+
+
+def count_phrases(db: Transaction, lexicon: Lexicon, where: PhraseFilter = EVERY_PHRASE) -> int:
+    query = select(func.count()).select_from(phrases).where(*_conditions(lexicon, where))
+    return db.connection.execute(query).scalar_one()
+
+
+def tally_phrases(
+    db: Transaction,
+    lexicon: Lexicon,
+    by: Literal["status", "quality", "class", "origin", "quality_by"],
+    where: PhraseFilter = EVERY_PHRASE,
+) -> dict[Any, int]:
+    """How many phrases have each value of one field."""
+    column = phrases.c[by]
+    query = select(column, func.count()).where(*_conditions(lexicon, where))
+    return {
+        row[0]: row[1] for row in db.connection.execute(query.group_by(column).order_by(column))
+    }
+
+
+def accepted_phrases(db: Transaction, lexicon: Lexicon) -> tuple[Phrase, ...]:
+    """What a snapshot would hold, in its order."""
+    query = select(*phrases.c[PHRASE_FIELDS]).where(
+        phrases.c.lexicon_id == lexicon.id, phrases.c.status == "accepted"
+    )
+    found = [Phrase(*row) for row in db.connection.execute(query).all()]
+    return tuple(sorted(found, key=attrgetter("pattern")))
+
+
+def find_phrases(
+    db: Transaction, lexicon: Lexicon, patterns: Iterable[str]
+) -> dict[str, StoredPhrase]:
+    """The stored phrase for each of `patterns` that has one, however it is spelt there."""
+    keys = {pattern: stored_key(pattern) for pattern in patterns}
+    found = phrases_by_key(db, lexicon, keys.values())
+    return {pattern: found[key] for pattern, key in keys.items() if key in found}
+
+
+def get_phrase(db: Transaction, lexicon: Lexicon, pattern: str) -> StoredPhrase:
+    if stored := find_phrases(db, lexicon, [pattern]).get(pattern):
+        return stored
+    raise NotFoundError(
+        f"the lexicon {lexicon.name!r} has no phrase {pattern!r}; "
+        f"see `cuebook phrase list {lexicon.name}`"
+    )
+
+
+def phrases_by_key(
+    db: Transaction, lexicon: Lexicon, keys: Iterable[str]
+) -> dict[str, StoredPhrase]:
+    query = _select().add_columns(phrases.c.key).where(phrases.c.lexicon_id == lexicon.id)
+    return {
+        row.key: _stored(row)
+        for batch in batches(keys)
+        for row in db.connection.execute(query.where(phrases.c.key.in_(batch)))
+    }
+
+
+def phrases_by_id(db: Transaction, ids: Iterable[int]) -> dict[int, StoredPhrase]:
+    """Those of the phrases that still exist."""
+    return {
+        row.id: _stored(row)
+        for batch in batches(ids)
+        for row in db.connection.execute(_select().where(phrases.c.id.in_(batch)))
+    }
+
+
+def add_phrases(db: Transaction, lexicon: Lexicon, new: Iterable[Phrase]) -> list[StoredPhrase]:
+    """Add phrases as given. One that the lexicon already has is refused."""
+    checked = [check_phrase(lexicon, phrase) for phrase in new]
+    numbered = zip(db.new_ids(phrases, len(checked)), checked, strict=True)
+    added = [StoredPhrase(id_, db.changeset(), phrase) for id_, phrase in numbered]
+    apply_changes(db, lexicon.id, (Change("phrase", str(p.id), None, p.state) for p in added))
+    return added
+
+
+def update_phrases(
+    db: Transaction, lexicon: Lexicon, edits: Sequence[tuple[StoredPhrase, Phrase]]
+) -> list[StoredPhrase]:
+    """Give each phrase its new values, setters included, unless it changed since it was read."""
+    _check_versions(db, [stored for stored, _ in edits])
+    changes, updated = [], []
+    for stored, phrase in edits:
+        checked = check_phrase(lexicon, phrase)
+        if checked == stored.phrase:
+            updated.append(stored)
+        else:
+            updated.append(replace(stored, phrase=checked, version=db.changeset()))
+            changes.append(Change("phrase", str(stored.id), stored.state, updated[-1].state))
+    apply_changes(db, lexicon.id, changes)
+    return updated
+
+
+def remove_phrases(db: Transaction, lexicon: Lexicon, removed: Sequence[StoredPhrase]) -> None:
+    """Remove phrases, unless one changed since it was read. A later run may propose them anew."""
+    _check_versions(db, removed)
+    apply_changes(db, lexicon.id, (Change("phrase", str(p.id), p.state, None) for p in removed))
+
+
+def _check_versions(db: Transaction, read: Sequence[StoredPhrase]) -> None:
+    for batch in batches(read):
+        query = select(phrases.c.id, phrases.c.version)
+        rows = db.connection.execute(query.where(phrases.c.id.in_([p.id for p in batch])))
+        versions = {row.id: row.version for row in rows}
+        for stored in batch:
+            if versions.get(stored.id) != stored.version:
+                fate = "changed" if stored.id in versions else "removed"
+                raise StaleError(
+                    f"the phrase {stored.phrase.pattern!r} was {fate} after you read it, so your "
+                    "edit was not saved; look at it again and retry"
+                )
+
+
+def _select() -> Select[Any]:
+    columns = phrases.c[("id", "version", *PHRASE_STATE)]
+    return select(*columns, cluster_members.c.cluster_id).outerjoin_from(phrases, cluster_members)
+
+
+def _stored(row: Row[Any]) -> StoredPhrase:
+    return StoredPhrase(row[0], row[1], Phrase(*row[2:11]), *row[11:14])
+
+
+def _conditions(lexicon: Lexicon, where: PhraseFilter) -> list[ColumnElement[bool]]:
+    conditions = [phrases.c.lexicon_id == lexicon.id]
+    choices = {
+        "status": where.statuses,
+        "quality": where.qualities,
+        "class": [lexicon.scheme.parse_class(label) for label in where.classes],
+        "origin": where.origins,
+    }
+    conditions += [phrases.c[name].in_(values) for name, values in choices.items() if values]
+    if where.text:
+        # Not LIKE, whose idea of case differs between the databases.
+        without = func.replace(phrases.c.folded, literal(where.text.casefold(), AnyText), "")
+        conditions.append(without != phrases.c.folded)
+    if where.run is not None:
+        proposed = select(candidates.c.key).where(candidates.c.run_id == min(where.run, LARGEST_ID))
+        conditions.append(phrases.c.key.in_(proposed))
+    if where.cluster is not None:
+        within = cluster_members.c.cluster_id == min(where.cluster, LARGEST_ID)
+        members = select(cluster_members.c.phrase_id).where(within).correlate(None)
+        conditions.append(phrases.c.id.in_(members))
+    return conditions

@@ -1,0 +1,286 @@
+"""Runs: keeping what they proposed, and letting it into a lexicon without overruling people."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from typing import Any
+
+from sqlalchemy import select
+
+from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.corpus.schemes import Scheme
+from cuebook.lexicon.phrases import Evidence, Phrase
+from cuebook.lexicon.runs import Candidate, Cluster, Run
+from cuebook.lexicon.store.changes import Change, apply_changes, log_changes
+from cuebook.lexicon.store.clusters import (
+    StoredCluster,
+    add_clusters,
+    evidence_json,
+    list_clusters,
+    update_clusters,
+)
+from cuebook.lexicon.store.lexicons import (
+    Lexicon,
+    add_seen,
+    create_lexicon,
+    find_lexicon,
+    set_word_classes,
+    update_lexicon,
+)
+from cuebook.lexicon.store.phrases import check_phrase, phrase_state, phrases_by_key, tally_phrases
+from cuebook.lexicon.store.seen import load_seen, save_seen
+from cuebook.lexicon.store.states import stored_key
+from cuebook.lexicon.store.tables import candidates, changesets, lexicons, phrases, runs, seen_sets
+from cuebook.lexicon.store.transactions import (
+    LARGEST_ID,
+    STAMP_COLUMNS,
+    Stamp,
+    Transaction,
+    batches,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SavedRun:
+    """Of the run's candidates, `added` were new and `rejected` had been, and stay, rejected."""
+
+    id: int
+    added: int
+    rejected: int
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    """`accepted` says that the run was told to accept; `version` is Cuebook's at the time."""
+
+    id: int
+    lexicon: str
+    corpus: str
+    settings: Mapping[str, Any]
+    version: str
+    documents: int
+    candidates: int
+    accepted: bool
+    withdrawn: bool
+    totals: Evidence
+    stamp: Stamp
+
+
+def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> SavedRun:
+    """Record `run` and propose its candidates to the lexicon `name`, creating that if need be.
+
+    Values that an earlier run set are brought up to date; a person's values, word classes and
+    clusters, and rejected phrases, stay as they are. `accept` accepts undecided candidates.
+    """
+    before = find_lexicon(db, name) or create_lexicon(
+        db, name, run.scheme, run.language, run.quality_meaning
+    )
+    lexicon = _fitted(db, before, run)
+    keys = {candidate.pattern: stored_key(candidate.pattern) for candidate in run.candidates}
+    # Of two spellings of one phrase, the better ranked stands.
+    best: dict[str, Candidate] = {}
+    for candidate in run.candidates:
+        best.setdefault(keys[candidate.pattern], candidate)
+    proposed = {key: check_phrase(lexicon, _proposal(c, accept)) for key, c in best.items()}
+
+    run_id = _record(db, lexicon, run, keys, accept)
+    update_lexicon(db, lexicon, run_id)
+    add_seen(db, lexicon, run.seen, run_id)
+    set_word_classes(db, lexicon, run.word_classes, run_id)
+
+    known = phrases_by_key(db, lexicon, best)
+    new = [key for key in best if key not in known]
+    ids = dict(zip(new, db.new_ids(phrases, len(new)), strict=True))
+    changes = []
+    for key, phrase in proposed.items():
+        old = None
+        if stored := known.get(key):
+            ids[key] = stored.id
+            if stored.phrase.status == "rejected":
+                continue
+            old, phrase = stored.state, _updated(stored.phrase, phrase)
+        state = phrase_state(phrase, run_id, float(best[key].score))
+        changes.append(Change("phrase", str(ids[key]), old, state))
+    apply_changes(db, lexicon.id, changes, run_id)
+    _propose_clusters(db, lexicon, run, run_id, {p: ids[key] for p, key in keys.items()})
+    return SavedRun(run_id, len(new), len(best) - len(changes))
+
+
+def list_runs(db: Transaction, lexicon: Lexicon | None = None) -> list[RunInfo]:
+    """Oldest first, withdrawn ones too."""
+    query = (
+        select(
+            runs.c.id,
+            lexicons.c.name,
+            *runs.c["corpus", "settings", "version"],
+            seen_sets.c.documents,
+            *runs.c["candidates", "accepted", "withdrawn", "totals"],
+            *STAMP_COLUMNS,
+        )
+        .join_from(runs, lexicons)
+        .join(changesets, changesets.c.id == runs.c.changeset_id)
+        .join(seen_sets, seen_sets.c.id == runs.c.seen_id)
+        .order_by(runs.c.id)
+    )
+    if lexicon:
+        query = query.where(runs.c.lexicon_id == lexicon.id)
+    return [
+        RunInfo(*row[:9], totals=Evidence(**row.totals), stamp=Stamp(*row[10:]))
+        for row in db.connection.execute(query)
+    ]
+
+
+def load_run(db: Transaction, run_id: int) -> Run:
+    """The run as it was saved, whatever has become of its phrases."""
+    row = db.connection.execute(select(runs).where(runs.c.id == min(run_id, LARGEST_ID))).first()
+    if row is None:
+        raise NotFoundError(f"there is no run {run_id}; `cuebook lexicon show` lists the runs")
+    columns = candidates.c["pattern", "quality", "class", "score", "evidence", "origin"]
+    query = select(*columns).where(candidates.c.run_id == run_id).order_by(candidates.c.position)
+    return Run(
+        row.corpus,
+        row.settings,
+        Scheme.from_json(row.scheme),
+        row.language,
+        {name: tuple(members) for name, members in row.word_classes.items()},
+        row.quality_meaning,
+        load_seen(db, row.seen_id),
+        Evidence(**row.totals),
+        tuple(
+            Candidate(*each[:4], evidence=Evidence(**each.evidence), origin=each.origin)
+            for each in db.connection.execute(query)
+        ),
+        tuple(Cluster(tuple(m), Evidence(**e), proposal) for m, e, proposal in row.clusters),
+    )
+
+
+def phrase_evidence(db: Transaction, ids: Iterable[int]) -> dict[int, Evidence]:
+    """By phrase id, the counts of the run that last proposed it; none for an edited pattern."""
+    same = (candidates.c.key == phrases.c.key) & (candidates.c.run_id == phrases.c.run_id)
+    query = select(phrases.c.id, candidates.c.evidence).join_from(phrases, candidates, same)
+    query = query.order_by(candidates.c.position.desc())
+    return {
+        row.id: Evidence(**row.evidence)
+        for batch in batches(ids)
+        for row in db.connection.execute(query.where(phrases.c.id.in_(batch)))
+    }
+
+
+def _fitted(db: Transaction, lexicon: Lexicon, run: Run) -> Lexicon:
+    """`lexicon` with the run's new confusion pairs, if the two belong together at all."""
+
+    def refuse(has: str, but: str) -> RefusedError:
+        return RefusedError(
+            f"the lexicon {lexicon.name!r} {has}, but the corpus {run.corpus!r} {but}; "
+            "acquire into another lexicon"
+        )
+
+    scheme = lexicon.scheme
+    if set(scheme.roles) != set(run.scheme.roles):
+        ours, theirs = (", ".join(each.roles) or "none" for each in (scheme, run.scheme))
+        raise refuse(f"has the roles {ours}", f"has {theirs}")
+    if lexicon.language != run.language:
+        raise refuse(f"is in {lexicon.language}", f"is in {run.language}")
+    # The meaning is only a default until a run has graded something by it.
+    if lexicon.quality_meaning != run.quality_meaning and "run" in tally_phrases(
+        db, lexicon, "quality_by"
+    ):
+        raise refuse(
+            f"grades quality by {lexicon.quality_meaning}", f"grades it by {run.quality_meaning}"
+        )
+    held = {frozenset(pair) for pair in scheme.pairs}
+    pairs = (*scheme.pairs, *(pair for pair in run.scheme.pairs if frozenset(pair) not in held))
+    return replace(
+        lexicon, scheme=replace(scheme, pairs=pairs), quality_meaning=run.quality_meaning
+    )
+
+
+def _proposal(candidate: Candidate, accept: bool) -> Phrase:
+    return Phrase(
+        candidate.pattern,
+        int(candidate.quality),
+        candidate.class_,
+        "accepted" if accept else "candidate",
+        origin=candidate.origin,
+        quality_by="run",
+        class_by="run",
+        status_by="run",
+    )
+
+
+def _updated(held: Phrase, proposed: Phrase) -> Phrase:
+    undecided = held.status == "candidate" and held.status_by == "run"
+    return replace(
+        held,
+        quality=proposed.quality if held.quality_by == "run" else held.quality,
+        class_=proposed.class_ if held.class_by == "run" else held.class_,
+        status=proposed.status if undecided else held.status,
+    )
+
+
+def _record(
+    db: Transaction, lexicon: Lexicon, run: Run, keys: Mapping[str, str], accept: bool
+) -> int:
+    run_id = db.new_id(runs)
+    db.insert(
+        runs,
+        id=run_id,
+        lexicon_id=lexicon.id,
+        changeset_id=db.changeset(),
+        corpus=run.corpus,
+        settings=dict(run.settings),
+        version=version("cuebook"),
+        scheme=run.scheme.to_json(),
+        language=run.language,
+        word_classes=dict(run.word_classes),
+        quality_meaning=run.quality_meaning,
+        seen_id=save_seen(db, run.seen),
+        totals=evidence_json(run.totals),
+        candidates=len(run.candidates),
+        accepted=accept,
+        withdrawn=False,
+        clusters=[(c.members, evidence_json(c.evidence), c.proposal) for c in run.clusters],
+    )
+    db.insert_rows(
+        candidates,
+        (
+            (
+                run_id,
+                at,
+                keys[c.pattern],
+                c.pattern,
+                int(c.quality),
+                c.class_,
+                float(c.score),
+                c.origin,
+                evidence_json(c.evidence),
+            )
+            for at, c in enumerate(run.candidates)
+        ),
+    )
+    log_changes(db, lexicon.id, [Change("run", str(run_id), None, {"corpus": run.corpus})], run_id)
+    return run_id
+
+
+def _propose_clusters(
+    db: Transaction, lexicon: Lexicon, run: Run, run_id: int, ids: Mapping[str, int]
+) -> None:
+    """A run's clusters replace those of earlier runs, and go round a person's."""
+    held = list_clusters(db, lexicon)
+    taken = {member for each in held if each.set_by == "person" for member in each.members}
+    by_members = {frozenset(each.members): each for each in held}
+    new, edits = [], []
+    for cluster in run.clusters:
+        named = dict.fromkeys(ids[pattern] for pattern in cluster.members if pattern in ids)
+        members = tuple(member for member in named if member not in taken)
+        if len(members) < 2:
+            continue
+        taken.update(members)
+        evidence = cluster.evidence if len(members) == len(cluster.members) else None
+        stored = StoredCluster(members, evidence, ids.get(cluster.proposal or ""), run_id, "run")
+        if same := by_members.get(frozenset(members)):
+            edits.append((same, stored))
+        else:
+            new.append(stored)
+    update_clusters(db, lexicon, edits, run_id)
+    add_clusters(db, lexicon, new, run_id)

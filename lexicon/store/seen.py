@@ -1,0 +1,32 @@
+"""Sets of seen documents. Each is stored once, under its hash, and never changes."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from sqlalchemy import select
+
+from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.store.tables import seen_documents, seen_sets
+from cuebook.lexicon.store.transactions import Transaction
+
+
+def save_seen(db: Transaction, fingerprints: Iterable[Fingerprint]) -> str:
+    """Store the set, if it is new, and return its id."""
+    rows = sorted({(each.digest, each.sketch, each.name) for each in fingerprints})
+    hashed = hashlib.sha256()
+    for digest, sketch, name in rows:
+        hashed.update(json.dumps([digest, len(sketch), name]).encode() + sketch)
+    seen_id = hashed.hexdigest()[:32]
+    if db.connection.scalar(select(seen_sets.c.id).where(seen_sets.c.id == seen_id)) is None:
+        db.insert_rows(seen_documents, ((seen_id, at, *row) for at, row in enumerate(rows)))
+        db.insert(seen_sets, id=seen_id, documents=len(rows))
+    return seen_id
+
+
+def load_seen(db: Transaction, seen_id: str) -> tuple[Fingerprint, ...]:
+    """The fingerprints of a set, in order of digest."""
+    columns = seen_documents.c
+    query = select(columns.digest, columns.sketch, columns.name).where(columns.seen_id == seen_id)
+    rows = db.connection.execute(query.order_by(columns.position))
+    return tuple(Fingerprint(*row) for row in rows)

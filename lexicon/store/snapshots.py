@@ -1,0 +1,192 @@
+"""Freezing a lexicon, and finding its snapshots by number or tag."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import ColumnElement, func, select
+
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
+from cuebook.corpus.schemes import Scheme
+from cuebook.lexicon.phrases import Phrase
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
+from cuebook.lexicon.store.failures import StoreError
+from cuebook.lexicon.store.lexicons import (
+    Lexicon,
+    Parent,
+    get_lexicon,
+    lexicon_seen,
+    load_word_classes,
+)
+from cuebook.lexicon.store.names import check_name
+from cuebook.lexicon.store.phrases import accepted_phrases, phrase_row
+from cuebook.lexicon.store.seen import load_seen, save_seen
+from cuebook.lexicon.store.states import PHRASE_FIELDS
+from cuebook.lexicon.store.tables import changesets, lexicons, snapshot_phrases, snapshots, tags
+from cuebook.lexicon.store.transactions import STAMP_COLUMNS, Stamp, Transaction
+
+LATEST = "latest"
+
+
+@dataclass(frozen=True)
+class SnapshotInfo:
+    """A stored snapshot, without its content."""
+
+    id: int
+    lexicon_id: int
+    lexicon: str
+    number: int
+    hash: str
+    phrases: int
+    tags: tuple[str, ...]
+    parent: Parent | None
+    stamp: Stamp
+
+    @property
+    def ref(self) -> str:
+        return f"{self.lexicon}@{self.number}"
+
+
+def working_snapshot(db: Transaction, lexicon: Lexicon) -> Snapshot:
+    """What a snapshot taken now would hold. Nothing is stored, and its number is 0."""
+    return Snapshot(
+        lexicon.name,
+        0,
+        accepted_phrases(db, lexicon),
+        load_word_classes(db, lexicon),
+        lexicon.scheme,
+        lexicon.language,
+        lexicon.quality_meaning,
+        lexicon_seen(db, lexicon),
+    )
+
+
+def create_snapshot(db: Transaction, name: str, tag: str | None = None) -> Snapshot:
+    """Freeze the accepted phrases of the lexicon `name` under its next number."""
+    lexicon = get_lexicon(db, name)
+    snapshot = save_snapshot(db, lexicon, working_snapshot(db, lexicon))
+    if tag is not None:
+        tag_snapshot(db, find_snapshot(db, snapshot.ref), tag)
+    return snapshot
+
+
+def save_snapshot(db: Transaction, lexicon: Lexicon, content: Snapshot) -> Snapshot:
+    """Store `content`, perhaps from elsewhere, as the lexicon's next snapshot. Its hash is kept."""
+    last = select(func.max(snapshots.c.number)).where(snapshots.c.lexicon_id == lexicon.id)
+    number = (db.connection.scalar(last) or 0) + 1
+    snapshot = replace(content, lexicon=lexicon.name, number=number)
+    snapshot_id = db.new_id(snapshots)
+    db.insert_rows(
+        snapshot_phrases,
+        ((snapshot_id, at, *phrase_row(phrase)) for at, phrase in enumerate(snapshot.phrases)),
+    )
+    parent_ref, parent_hash = lexicon.parent or (None, None)
+    summary = {"hash": snapshot.hash, "phrases": len(snapshot.phrases)}
+    db.insert(
+        snapshots,
+        id=snapshot_id,
+        lexicon_id=lexicon.id,
+        number=number,
+        changeset_id=db.changeset(),
+        scheme=snapshot.scheme.to_json(),
+        language=snapshot.language,
+        word_classes=dict(snapshot.word_classes),
+        quality_meaning=snapshot.quality_meaning,
+        rules=snapshot.rules,
+        seen_id=save_seen(db, snapshot.seen),
+        parent_ref=parent_ref,
+        parent_hash=parent_hash,
+        **summary,
+    )
+    log_changes(db, lexicon.id, [Change("snapshot", str(number), None, summary)])
+    return snapshot
+
+
+def list_snapshots(db: Transaction, lexicon: Lexicon | None = None) -> list[SnapshotInfo]:
+    """By lexicon, oldest first."""
+    conditions: list[ColumnElement[bool]] = []
+    if lexicon:
+        conditions.append(snapshots.c.lexicon_id == lexicon.id)
+    tagged: dict[tuple[int, int], list[str]] = {}
+    for tag in db.connection.execute(select(tags).order_by(tags.c.name)):
+        tagged.setdefault((tag.lexicon_id, tag.number), []).append(tag.name)
+    query = (
+        select(
+            *snapshots.c["id", "lexicon_id"],
+            lexicons.c.name,
+            *snapshots.c["number", "hash", "phrases", "parent_ref", "parent_hash"],
+            *STAMP_COLUMNS,
+        )
+        .join_from(snapshots, lexicons)
+        .join(changesets, changesets.c.id == snapshots.c.changeset_id)
+        .where(*conditions)
+        .order_by(lexicons.c.name, snapshots.c.number)
+    )
+    return [
+        SnapshotInfo(
+            *row[:6],
+            tags=tuple(tagged.get((row.lexicon_id, row.number), ())),
+            parent=Parent(row.parent_ref, row.parent_hash) if row.parent_ref else None,
+            stamp=Stamp(*row[8:]),
+        )
+        for row in db.connection.execute(query)
+    ]
+
+
+def find_snapshot(db: Transaction, ref: str) -> SnapshotInfo:
+    """The snapshot that `NAME@3`, `NAME@TAG` or `NAME@latest` refers to."""
+    name, _, version = ref.partition("@")
+    if not name or not version:
+        raise InputError(
+            f"{ref!r} names no snapshot; write {name or 'NAME'}@latest, or a number or tag after @"
+        )
+    known = list_snapshots(db, get_lexicon(db, name))
+    if not known:
+        raise NotFoundError(
+            f"the lexicon {name!r} has no snapshot yet; run `cuebook snapshot create {name}`"
+        )
+    if version == LATEST:
+        return known[-1]
+    for info in known:
+        if version == str(info.number) or version in info.tags:
+            return info
+    raise NotFoundError(
+        f"there is no snapshot {ref}; the latest is {known[-1].ref}, "
+        f"and `cuebook snapshot list {name}` shows them all"
+    )
+
+
+def load_snapshot(db: Transaction, ref: str) -> Snapshot:
+    """The snapshot with its content, which is checked against its hash."""
+    info = find_snapshot(db, ref)
+    row = db.connection.execute(select(snapshots).where(snapshots.c.id == info.id)).one()
+    columns = snapshot_phrases.c
+    query = select(*columns[PHRASE_FIELDS]).where(columns.snapshot_id == info.id)
+    snapshot = Snapshot(
+        info.lexicon,
+        info.number,
+        tuple(Phrase(*each) for each in db.connection.execute(query.order_by(columns.position))),
+        {name: tuple(members) for name, members in row.word_classes.items()},
+        Scheme.from_json(row.scheme),
+        row.language,
+        row.quality_meaning,
+        load_seen(db, row.seen_id),
+        row.rules,
+    )
+    if snapshot.hash != info.hash:
+        raise StoreError(
+            f"the snapshot {info.ref} no longer matches its hash; restore the store from a backup"
+        )
+    return snapshot
+
+
+def tag_snapshot(db: Transaction, snapshot: SnapshotInfo, tag: str, move: bool = False) -> None:
+    """Give the snapshot a tag. One that another snapshot has is refused unless `move`."""
+    check_name("tag", tag)
+    if tag.isdigit() or tag.casefold() == LATEST:
+        raise InputError(f"{tag!r} cannot be a tag: numbers and {LATEST!r} name snapshots already")
+    old = current_state(db, snapshot.lexicon_id, "tag", tag)
+    if old and old["number"] != snapshot.number and not move:
+        raise RefusedError(
+            f"the tag {tag!r} is already on {snapshot.lexicon}@{old['number']}; choose another"
+        )
+    apply_changes(db, snapshot.lexicon_id, [Change("tag", tag, old, {"number": snapshot.number})])
