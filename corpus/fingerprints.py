@@ -16,6 +16,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,17 +29,28 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _ASCII_OTHER = bytes(b for b in range(128) if chr(b) not in string.ascii_lowercase + string.digits)
 _WIDE_OTHER = re.compile(r"[^\x00-\x7f\w]")
 
-# A shingle in more documents than this is stock wording, and no evidence of copying...
-_DISTINCTIVE = 4
-# ...unless the documents are all but identical. Past this many it does not even suggest a pair.
-_SUGGESTIVE = 32
-_ALL_BUT_IDENTICAL = 0.9
 _FEWEST_SHARED = 10
-_LEAST_SHARE = 0.35
 _LEAST_SIZE_RATIO = 0.4
-# A stretch with nothing shared is a document's own text, not damage, from this length on.
-_OWN_SAMPLES, _OWN_CHARACTERS = 7, 72
 _MOST_OWN_TEXT = 0.3
+_LONG_CHARACTERS = 4000
+# With this much in common, a long text is a copy in any order.
+_REARRANGED_SHARE = 0.7
+# A document with this share of stock wording was filled in like a form, and so were its siblings.
+_FORM_STOCK, _FORM_LEAST_SHARE = 0.2, 0.75
+
+
+class _Standard(NamedTuple):
+    """What makes a near copy. Short texts agree by chance more easily, so theirs is stricter."""
+
+    # A shingle in more documents than this is stock wording, and no evidence of copying.
+    widest_spread: int
+    least_share: float
+    # So many samples in a row with none shared are a document's own text, not damage.
+    own_samples: int
+
+
+_SHORT = _Standard(widest_spread=4, least_share=0.35, own_samples=7)
+_LONG = _Standard(widest_spread=32, least_share=0.25, own_samples=11)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,8 +146,8 @@ def _near_pairs(fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[str, str]
         np.concatenate(sketches), return_inverse=True, return_counts=True
     )
     spread = spreads[shingles]
-    distinctive = np.split(spread <= _DISTINCTIVE, bounds[1:-1])
-    suggestive = ((spread > 1) & (spread <= _SUGGESTIVE)).astype(np.int16)
+    spreads_of = np.split(spread, bounds[1:-1])
+    suggestive = ((spread > 1) & (spread <= _LONG.widest_spread)).astype(np.int16)
     holds = sparse.csr_array((suggestive, shingles, bounds))
     holds.eliminate_zeros()
     held_by = holds.T.tocsr()
@@ -144,31 +156,36 @@ def _near_pairs(fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[str, str]
         likely = (shared.data >= _FEWEST_SHARED) & (shared.row + start < shared.col)
         pairs = zip((shared.row[likely] + start).tolist(), shared.col[likely].tolist(), strict=True)
         for a, b in sorted(pairs):
-            if _are_copies(sketches[a], sketches[b], distinctive[a], distinctive[b]):
+            if _are_copies(sketches[a], sketches[b], spreads_of[a], spreads_of[b]):
                 yield digests[a], digests[b]
 
 
 def _are_copies(
     a: NDArray[np.uint32],
     b: NDArray[np.uint32],
-    distinctive_a: NDArray[np.bool_],
-    distinctive_b: NDArray[np.bool_],
+    spread_a: NDArray[np.intp],
+    spread_b: NDArray[np.intp],
 ) -> bool:
     # Two samples are comparable below the lower of their cut-offs.
     cutoff = min(int(s.max()) if len(s) == _SAMPLES else 2**32 - 1 for s in (a, b))
-    in_a, in_b = a <= cutoff, b <= cutoff
-    if in_a.sum() > in_b.sum():
-        a, b, in_a, in_b, distinctive_a = b, a, in_b, in_a, distinctive_b
-    shorter, longer = a[in_a], b[in_b]
+    density = cutoff / 2**32
+    if (a <= cutoff).sum() > (b <= cutoff).sum():
+        a, b, spread_a = b, a, spread_b
+    shorter, longer, spread = a[a <= cutoff], b[b <= cutoff], spread_a[a <= cutoff]
     if len(shorter) < _LEAST_SIZE_RATIO * len(longer):
         return False
-    if len(_in_order(shorter, longer)) >= _ALL_BUT_IDENTICAL * len(longer):
+    standard = _LONG if len(shorter) >= _LONG_CHARACTERS * density else _SHORT
+    rare = shorter[spread <= _SHORT.widest_spread]
+    if standard is _LONG and np.isin(rare, longer).sum() >= _REARRANGED_SHARE * len(shorter):
         return True
-    telling = a[in_a & distinctive_a]
+    telling = shorter[spread <= standard.widest_spread]
+    is_form = len(telling) < (1 - _FORM_STOCK) * len(shorter)
+    least_share = _FORM_LEAST_SHARE if is_form else standard.least_share
     shared = _in_order(telling, longer)
-    if len(shared) < max(_FEWEST_SHARED, _LEAST_SHARE * max(len(telling), len(shorter) / 1.5)):
+    if len(shared) < max(_FEWEST_SHARED, least_share * len(telling), _FORM_STOCK * len(shorter)):
         return False
-    least_own = max(_OWN_SAMPLES, _OWN_CHARACTERS * cutoff / 2**32)
+    # One wrong character spoils a shingle's length of samples, which is many in a dense sketch.
+    least_own = max(standard.own_samples, 3 * _SHINGLE * density)
     gaps = [end - start - 1 for start, end in pairwise([-1, *shared, len(telling)])]
     return sum(gap for gap in gaps if gap >= least_own) <= _MOST_OWN_TEXT * len(telling)
 

@@ -29,7 +29,7 @@ class SchemeFile:
         for mapped, role in self.labels.items():
             if label_key(mapped) == label_key(label):
                 return role
-        return self.scheme.parse_role(label)
+        return self.scheme.aliases.get(label) or self.scheme.parse_role(label)
 
 
 def shipped_schemes() -> list[str]:

@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import replacing
@@ -46,8 +47,11 @@ def delimited_text(
 ) -> str:
     """CSV or TSV. Text that would be a formula gets an apostrophe, which `read_table` removes."""
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=delimiter, lineterminator="\n")
-    writer.writerows([_guarded(cell) for cell in row] for row in (headers, *rows))
+    table = [[_guarded(cell) for cell in row] for row in (headers, *rows)]
+    # A quoted header tells readers that quotes in this TSV are quoting, where it is in doubt.
+    doubt = delimiter == "\t" and any("\t" in str(cell) for row in table for cell in row)
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if doubt else csv.QUOTE_MINIMAL
+    csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(table)
     return out.getvalue()
 
 

@@ -220,7 +220,8 @@ def _tabbed_lines(text: str, path: Path) -> list[_Line]:
     with suppress(InputError):
         lines = list(_split(text, "\t", path))
         widths = {len(cells) for _, cells in literal if any(cells)}
-        if len(lines) == len(literal) or len(widths) > 1:
+        spanning = any("\t" in cell and "\n" in cell for _, cells in lines for cell in cells)
+        if text.startswith('"') or not spanning or len(widths) > 1:
             return lines
     return literal
 

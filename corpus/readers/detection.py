@@ -160,7 +160,7 @@ def _walk(top: Path, repairs: Repairs) -> list[Path]:
                 repairs.note("stray file skipped", path)
             else:
                 files.append(path)
-    return files
+    return papers.without_latex_parts(files, repairs)
 
 
 def _detected(path: Path, options: ReadOptions) -> Format | None:

@@ -1,0 +1,31 @@
+"""Writing a corpus out: whole in Cuebook's format, or as a table for a spreadsheet."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.readers.native import write_corpus
+from cuebook.corpus.table_writing import Cell, write_table
+
+TABLES = (".csv", ".tsv", ".xlsx")
+_HEADERS = ("document", "split", "title", "section", "paragraph", "text", "label", "gold")
+
+
+def export_corpus(corpus: Corpus, path: Path) -> None:
+    """A table has a row per sentence, and no room for abstracts, alignments or marks."""
+    if path.suffix.lower() in TABLES:
+        write_table(path, _HEADERS, _rows(corpus))
+    elif path.suffix.lower() == ".jsonl":
+        write_corpus(corpus, path)
+    else:
+        raise InputError(f"{path}: the name must end in one of .jsonl, {', '.join(TABLES)}")
+
+
+def _rows(corpus: Corpus) -> Iterator[list[Cell]]:
+    for d in corpus.documents:
+        for number, s in enumerate(d.sentences):
+            title = "" if number else d.title
+            header = "" if s.section is None else d.sections[s.section].header
+            roles = "; ".join(s.roles)
+            yield [d.name, d.split, title, header, s.paragraph, s.text, roles, int(s.gold)]

@@ -1,0 +1,146 @@
+import hashlib
+import random
+import string
+from dataclasses import replace
+
+import pytest
+
+from cuebook.corpus.documents import Document, Sentence
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.fingerprints import copy_groups, find_copies, fingerprint
+from cuebook.corpus.readers.detection import read_files
+from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.repairs import Repairs
+from cuebook.corpus.splits import folds, place_documents
+
+TEMPLATES = [
+    "In this paper we propose a new method for {} {}.",
+    "Our results show that the {} clearly improves the {}.",
+    "Much recent work has been devoted to the study of {} and {}.",
+    "We conclude that {} is of great importance for {}.",
+]
+
+
+def prose(seed, sentences=8):
+    draw = random.Random(seed)
+    return [
+        " ".join("".join(draw.choices(string.ascii_lowercase, k=6)) for _ in range(18)) + "."
+        for _ in range(sentences)
+    ]
+
+
+def damaged(texts, rate, seed=0):
+    draw = random.Random(seed)
+    return ["".join("x" if draw.random() < rate else c for c in text) for text in texts]
+
+
+def document(texts, name="d", split=None):
+    return Document(name, tuple(Sentence(text) for text in texts), split=split)
+
+
+def groups(*texts):
+    return copy_groups([fingerprint(document(t)) for t in texts])
+
+
+def test_layout_and_labels_do_not_change_a_fingerprint():
+    plain = document(["We argue that the naïve filter fails.", "It isn't new."])
+    other = Document(
+        "d", (Sentence("WE ar- gue that the naive ﬁlter fails . It is n't new", ("A",)),)
+    )
+    assert fingerprint(plain) == fingerprint(other)
+
+
+def test_stored_fingerprints_stay_valid():
+    found = fingerprint(document([f"Sentence {n} says {n * n}, süß." for n in range(200)]))
+    assert len(found.sketch) == 384
+    assert found.digest[:16] == "109aa4e9bc68c499"
+    assert hashlib.sha256(found.sketch).hexdigest()[:16] == "e66ab5ea45ff2e33"
+
+
+@pytest.mark.parametrize("length", [8, 200])
+def test_damaged_cut_and_extended_copies_are_found(length):
+    known = [fingerprint(document(prose(n, length), f"d{n}")) for n in range(20)]
+    candidates = [
+        prose(0, length),
+        damaged(prose(1, length), 0.015),
+        prose(2, length)[: length * 3 // 4],
+        prose(3, length) + prose(99, 2),
+        prose(98, length),
+    ]
+    copies = find_copies([fingerprint(document(texts)) for texts in candidates], known)
+    assert {i: (c.original.name, c.exact) for i, c in copies.items()} == {
+        0: ("d0", True),
+        1: ("d1", False),
+        2: ("d2", False),
+        3: ("d3", False),
+    }
+
+
+def test_many_versions_and_a_rearranged_one_of_a_long_document_are_found():
+    text = prose(0, 100)
+    assert len(groups(text, *(damaged(text, 0.01, seed) for seed in range(10)))) == 1
+    assert len(groups(text, text[50:] + text[25:50] + text[:25])) == 1
+
+
+@pytest.mark.parametrize("count", [2, 50])
+def test_shared_boilerplate_makes_no_copy(count):
+    assert len(groups(*(prose(n, 6) + prose("licence", 6) for n in range(count)))) == count
+
+
+@pytest.mark.parametrize(("count", "length"), [(3, 10), (60, 10), (10, 150)])
+def test_shared_templates_make_no_copy(count, length):
+    draw = random.Random(0)
+    words = prose(0, 1)[0].split()
+    texts = [
+        [draw.choice(TEMPLATES).format(*draw.sample(words, 2)) for _ in range(length)]
+        for _ in range(count)
+    ]
+    assert len(groups(*texts)) == count
+
+
+def test_tiny_documents_are_copies_only_when_equal():
+    assert groups([], ["Yes."], ["yes"], ["No."], ["?"], ["!"]) == [[0], [1, 2], [3], [4], [5]]
+
+
+def test_scanned_papers_are_known_again(shared):
+    def prints(folder):
+        read = read_files([shared / folder], ReadOptions(), Repairs())
+        return [fingerprint(d) for _, _, documents in read for d in documents]
+
+    scans = prints("documents/ocr-text")
+    copies = find_copies(scans, prints("corpora/az"))
+    assert [copies[i].original.name for i in range(4)] == [scan.name for scan in scans]
+    assert len(find_copies(prints("documents/pdf"), prints("documents/tei"))) == 2
+
+
+def test_adding_documents_moves_none():
+    documents = [document(prose(n, 2), f"d{n}") for n in range(300)]
+    few, many = place_documents(documents[:100]).added, place_documents(documents).added
+    assert few == many[:100]
+    assert 40 < sum(d.split == "test" for d in many) < 80
+
+
+def test_a_new_copy_joins_the_side_of_the_old_document():
+    old = [document(prose(n), f"d{n}", "train") for n in range(30)]
+    placed = place_documents([document(damaged(prose(n), 0.01)) for n in range(30)], old, 0.9)
+    assert placed.kept == tuple(old)
+    assert [d.split for d in placed.added] == ["train"] * 30
+
+
+def test_a_document_on_both_sides_stays_in_test_alone():
+    old = [document(prose(0), "old", "train"), document(prose(1), "other", "train")]
+    scan = document(damaged(prose(0), 0.01), "scan", "test")
+    placed = place_documents([scan, replace(old[0], name="again")], old)
+    assert (placed.kept, placed.added) == ((old[1],), (scan,))
+    assert [copy.name for copy, _ in placed.leaked] == ["old", "again"]
+
+
+def test_folds_are_balanced_keep_copies_together_and_ignore_order():
+    documents = [document(prose(n), f"d{n}") for n in range(21)]
+    documents += [document(damaged(prose(n), 0.01), f"d{n}-scan") for n in range(5)]
+    parts = folds(documents, 4, seed=1)
+    assert sorted(map(len, parts)) == [6, 6, 7, 7]
+    assert sum(len({d.name.removesuffix("-scan") for d in part}) for part in parts) == 21
+    assert folds(documents[::-1], 4, seed=1) == parts != folds(documents, 4, seed=2)
+    with pytest.raises(InputError, match="only 21"):
+        folds(documents, 22, seed=0)
