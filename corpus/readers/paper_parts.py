@@ -1,0 +1,87 @@
+"""How the parts of a paper are known by their wording, whatever the format."""
+
+import re
+
+# What readers leave out, as it is reported.
+REFERENCES = "reference list left out"
+FLOAT = "table, figure or caption left out"
+FOOTNOTE = "footnote left out"
+CODE = "code listing left out"
+RUNNING_HEAD = "running head or page number left out"
+REJOINED = "word broken at the end of a line rejoined"
+FRONT_MATTER = "author, keyword or publisher's note left out"
+
+HEADER_NUMBER = re.compile(
+    r"(?:(?P<arabic>(?:[1-9]\d?|[A-H](?=\.\d))(?:\.\d{1,2}){0,4})\.?"
+    r"|(?P<roman>[IVX]{1,5})\.|(?P<letter>[A-H])\.)\s+(?:\|\s+)?(?=\S)"
+)
+_ABSTRACT = "abstract|summary|zusammenfassung|résumé|resumen|resumo|riassunto|samenvatting"
+ABSTRACT_HEADER = re.compile(_ABSTRACT, re.I)
+ABSTRACT_LEAD = re.compile(rf"(?i:{_ABSTRACT})(?:\s*[:.—–]|\s*-+\s)\s*(?=\S)|ABSTRACT\s+")
+REFERENCES_HEADER = re.compile(
+    r"(?:(?:selected|supplementary|additional|cited) )?(?:references?|bibliography)"
+    r"(?: and notes| cited| list)?|(?:literature|works) cited|notes and references"
+    r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía",
+    re.I,
+)
+ASIDE_HEADER = re.compile(
+    r"key ?words?|index terms|(?:table of )?contents|(?:foot|end)notes|ccs concepts|article info"
+    r"|author (?:details|information|affiliations)|affiliations?|publisher.s note"
+    r"|(?:figure|table) (?:legends|captions)",
+    re.I,
+)
+_USUAL_HEADER = re.compile(
+    r"(?:(?:general|main|experimental|related|previous|prior|future|further|concluding|and|&"
+    r"|introduction|background|motivation|materials?|methods?|methodology|experiments?|results?"
+    r"|evaluation|discussion|conclusions?|work|research|remarks|limitations|funding"
+    r"|acknowledge?ments?|appendix(?: [a-z\d])?|appendices)(?: |$)){1,5}",
+    re.I,
+)
+PUBLISHERS_NOTE = re.compile(
+    r"(?i:key ?words?(?: and phrases)?|index terms|ccs concepts|pacs(?: numbers?)?|e-?mail"
+    r"|jel (?:codes?|classification)|\W{0,2}correspond(?:ence|ing authors?)|citation|editor"
+    r"|received|accepted|published|copyright|acm reference format)\s*[:—–]"
+    r"|(?:Key ?words|KEYWORDS) [A-Z]|(?:Copyright )?©|(?i:doi:? ?|https?://(?:dx\.)?doi\.org/)10\."
+    r"|Received,? (?:\d+ \w+|\w+ \d+,) \d{4}|Permission to make digital"
+)
+CAPTION = re.compile(
+    r"(?i:(?:supplementary |extended data )?(?:fig(?:ure|\.)?|table|tab\.|algorithm|listing|scheme)"
+    r")\s*(?:[A-Z]?\.?\d{1,3}+(?:\.\d+)?+|[IVXl]{1,5}\b)(?:\s*[:|—–]|\.(?:\s|$)|\s*$|\s+[A-Z][a-z ])"
+)
+REFERENCE_ENTRY = re.compile(
+    r"\[\d{1,3}\] (?:[A-Z]\.|[A-Z][\w'’-]+,? [A-Z]{1,2}[.,]).{0,400}\b(?:19|20)\d\d\b"
+)
+BULLET = re.compile(r"[•◦▪‣●■\uf0b7]\s*|[*+·-]\s+(?=[^\W\d])")
+_CLOSED = re.compile(r"[.!?。][\"'”’)\]]*(?:\W?\[[\d,–\s-]+\]\W?|\d{1,2})?$")
+
+
+def bare_header(text: str) -> str:
+    """A header without its number and closing punctuation."""
+    number = HEADER_NUMBER.match(text)
+    text = text[number.end() if number else 0 :].strip(" .:¶#")
+    return text.replace(" ", "") if re.fullmatch(r"(?:\w ){4,}\w", text) else text
+
+
+def numbered_depth(text: str) -> int | None:
+    number = HEADER_NUMBER.match(text)
+    if not number:
+        return None
+    return 2 if number["letter"] else (number["arabic"] or "").count(".") + 1
+
+
+def is_usual_header(text: str) -> bool:
+    """Whether the words alone show this to be a header, as "Results and discussion" does."""
+    bare = bare_header(text)
+    kinds = (_USUAL_HEADER, ABSTRACT_HEADER, REFERENCES_HEADER, ASIDE_HEADER)
+    return bare[:1].isupper() and any(kind.fullmatch(bare) for kind in kinds)
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_CLOSED.search(text[-60:].rstrip()))
+
+
+def is_prose(text: str, words: int = 5) -> bool:
+    """Whether this is running text, unlike names, addresses, table cells and formulas."""
+    tokens = text[:2000].split()
+    lower = sum(token.islower() and token.strip(",.;:()").isalpha() for token in tokens)
+    return len(tokens) >= words and lower >= 0.45 * len(tokens)

@@ -1,0 +1,99 @@
+"""Marked text: what every paper reader makes, and `paper_builder` turns into a document.
+
+It is readable text in which Unicode noncharacters, set aside for a program's own use, enclose
+headers, citations, formulas and cross-references, and part the paragraphs. So a reader can join
+and nest pieces as plain strings, and never counts offsets.
+"""
+
+import re
+import unicodedata
+from typing import Literal
+
+from cuebook.corpus.documents import Mark
+
+Kind = Literal["REF", "CREF", "EQN"]
+
+BREAK = "\ufdd0"
+_HEADER = "\ufdd1"
+_CLOSE = "\ufdd2"
+_OPEN: dict[Kind, str] = {"REF": "\ufdd3", "CREF": "\ufdd4", "EQN": "\ufdd5"}
+_KINDS = {sign: kind for kind, sign in _OPEN.items()}
+_SIGNS = re.compile("[\ufdd0-\ufdd5]")
+_MARKED = re.compile("([\ufdd3-\ufdd5])([^\ufdd0-\ufdd5]*+)\ufdd2|[\ufdd0-\ufdd5]")
+_HEADED = re.compile("\ufdd1([1-9])(.*)", re.S)
+
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060-\u2064\ufeff\ufffe]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_EMPTY_BRACKETS = re.compile(r" \( ?\)| \[ ?\](?=[.,])")
+_LOOSE_SPACE = re.compile(r"(?<=[(\[]) | (?=[,;)\]]|\.(?: |$))")
+_LABEL = re.compile(r"(?<![\w.])(?:[A-Z]{0,2}\.?\d++(?:\.\d++)*+[A-Za-z]{0,2}|[IVX]+\b|[A-Z]$)")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_LONGEST_FORMULA = 120
+
+CITATION_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3})*")
+
+
+def plain(text: str) -> str:
+    """The readable text alone, on one line."""
+    return unmark(re.sub("\ufdd1.|\ufdd0", " ", text))[0]
+
+
+def mark(kind: Kind, text: str) -> str:
+    """`text` as one placeholder. The white space around it stays outside."""
+    inner = plain(text)
+    if not inner:
+        return " " if text else ""
+    return f"{' ' * text[0].isspace()}{_OPEN[kind]}{inner}{_CLOSE}{' ' * text[-1].isspace()}"
+
+
+def formula(text: str = "") -> str:
+    """A formula, named if it is too long or has no text. A closing stop is the sentence's."""
+    text = plain(text)
+    inner = text.rstrip(".,; ")
+    shown = inner if 0 < len(inner) <= _LONGEST_FORMULA else "(formula)"
+    return mark("EQN", shown) + text[len(inner) :].strip()[:1]
+
+
+def cross_reference(text: str) -> str:
+    """Mark the numbers in a link such as "Figures 2 and 3b", and not its words."""
+    return _LABEL.sub(lambda label: mark("CREF", label[0]), _SIGNS.sub("", text))
+
+
+def superscript(text: str) -> str:
+    """Raised text. Citations are put in brackets, so that they do not run into their word."""
+    if _OPEN["REF"] in text:
+        return mark("REF", f"[{plain(text).strip('[]()')}]")
+    return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[\d+−–-]+ ?", text) else text
+
+
+def header(text: str, depth: int = 1) -> str:
+    return f"{BREAK}{_HEADER}{min(max(depth, 1), 9)}{plain(text)}{BREAK}"
+
+
+def paragraph(text: str) -> str:
+    return f"{BREAK}{text}{BREAK}"
+
+
+def blocks(text: str) -> list[tuple[int, str]]:
+    """Each header with its depth, and each paragraph with a depth of 0."""
+    found = [(_HEADED.match(piece), piece) for piece in text.split(BREAK) if piece.strip()]
+    return [(int(headed[1]), headed[2]) if headed else (0, piece) for headed, piece in found]
+
+
+def unmark(text: str) -> tuple[str, list[Mark]]:
+    """A paragraph's tidied text and the marks in it."""
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    text = _LOOSE_SPACE.sub("", _EMPTY_BRACKETS.sub("", text))
+    pieces: list[str] = []
+    marks = []
+    done = length = 0
+    for found in _MARKED.finditer(text):
+        inner = found[2] or ""
+        length += found.start() - done
+        if inner:
+            marks.append(Mark(length, length + len(inner), _KINDS[found[1]]))
+        pieces += text[done : found.start()], inner
+        length += len(inner)
+        done = found.end()
+    return "".join(pieces) + text[done:], marks

@@ -1,0 +1,191 @@
+"""From PDFium's characters to lines: stretches of text on one baseline, with their type."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+_BOLD = re.compile(r"bold|black|heavy|demi|medi|[.-]bi?\b|(?:cm|sf|ec)(?:ss)?bx|cmb\d|T[BZ]I?$", re.I)
+_MATH = re.compile(r"math|cmmi|cmb?sy|cmex|ms[ab]m|MT2?(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)|eufm", re.I)
+_ACCENTS = dict(zip("`´¨ˆ˜¯˘˙˚˝ˇ¸˛", "\u0300\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0328", strict=True))
+# PDFium's sign for a hyphen at a line's end, and the codes that TeX's bitmap fonts leave unnamed.
+_CODES = {
+    **dict.fromkeys((0x02, 0xAD, 0xFFFE), "-"),
+    **{0x0F: "•", 0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x88: "•"},
+    **{0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"},
+}
+# Gaps, as fractions of the type size.
+_WORD_GAP = 0.17
+_CELL_GAP = 0.9
+
+
+class Style(NamedTuple):
+    font: str
+    size: float
+    bold: bool
+    math: bool
+
+
+@dataclass(slots=True)
+class Run:
+    """Text in one style on one baseline. `y` grows down the page."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    style: Style
+
+
+@dataclass(frozen=True)
+class Line:
+    """`cells` counts the pieces that wide gaps part. `margins` are those of the line's column."""
+
+    runs: tuple[Run, ...]
+    page: int
+    cells: int = 1
+    margins: tuple[float, float] = (0.0, 0.0)
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs).strip()
+
+    @cached_property
+    def style(self) -> Style:
+        """The style of most of the text."""
+        lengths: Counter[Style] = Counter()
+        for run in self.runs:
+            lengths[run.style] += len(run.text)
+        return max(lengths, key=lambda style: (not style.math, lengths[style]))
+
+    @cached_property
+    def y(self) -> float:
+        return next(run.y for run in self.runs if run.style == self.style)
+
+    @property
+    def size(self) -> float:
+        return self.style.size
+
+    @property
+    def left(self) -> float:
+        return self.runs[0].left
+
+    @property
+    def right(self) -> float:
+        return self.runs[-1].right
+
+
+def page_lines(text_page: Any, rotation: int, number: int) -> list[Line]:
+    """The upright text of a page in the order in which it is drawn, cut at each wide gap."""
+    lines: list[list[Run]] = []
+    size = y = 0.0
+    for glyph in _accented(_Glyphs(text_page, rotation).read()):
+        spaced, glyph.text = glyph.text[0] == " ", glyph.text.lstrip(" ")
+        last = lines[-1][-1] if lines else glyph
+        gap = glyph.left - last.right
+        em = max(size, glyph.style.size)
+        # An initial that is dropped over several lines is a piece of its own.
+        initial = size > 2 * glyph.style.size
+        if not lines or abs(glyph.y - y) > 0.6 * em or not -1.5 < gap / em < _CELL_GAP or initial:
+            lines.append([glyph])
+            size, y = glyph.style.size, glyph.y
+            continue
+        if glyph.style.size > size:
+            size, y = glyph.style.size, glyph.y
+        if gap > _WORD_GAP * em or (spaced and gap > 0.06 * em):
+            last.text += " "
+        if glyph.style == last.style and abs(glyph.y - last.y) < 0.1 * em:
+            last.text += glyph.text
+            last.right = glyph.right
+        else:
+            lines[-1].append(glyph)
+    return [Line(tuple(runs), number) for runs in lines]
+
+
+class _Glyphs:
+    """Asks PDFium as little as it can: each call costs more than all else done for a character."""
+
+    def __init__(self, text_page: Any, rotation: int) -> None:
+        self._page = text_page
+        self._turns = rotation // 90
+        self._name = ctypes.create_string_buffer(128)
+        self._fonts: dict[bytes, tuple[str, bool, bool]] = {}
+
+    def read(self) -> list[Run]:
+        """Each word, or each character where the type changes or an accent may fall on it."""
+        handle, box = self._page.raw, pdfium.FS_RECTF()
+        codes = [pdfium.FPDFText_GetUnicode(handle, i) for i in range(self._page.count_chars())]
+        has_accents = not set(codes).isdisjoint(map(ord, _ACCENTS))
+        glyphs: list[Run] = []
+        placed: tuple[float, Style] | None = None
+        height = (0.0, 0.0)
+        spaced = True
+        for index, code in enumerate(codes):
+            if code in (0, 9, 10, 13, 32, 0xA0) or code > 0x10FFFF:
+                spaced = spaced or code != 0
+                continue
+            pdfium.FPDFText_GetLooseCharBox(handle, index, box)
+            (left, top), (right, bottom) = self._turn(box.left, box.top), self._turn(box.right, box.bottom)
+            left, right = min(left, right), max(left, right)
+            text = _CODES.get(code) or chr(code)
+            if spaced or height != (top, bottom):
+                height, placed = (top, bottom), self._place(index)
+            elif placed and not has_accents and abs(left - glyphs[-1].right) < 0.1 * placed[1].size:
+                glyphs[-1].text += text
+                glyphs[-1].right = right
+                continue
+            if placed:
+                glyphs.append(Run(" " * spaced + text, left, right, *placed))
+            spaced = False
+        return glyphs
+
+    def _turn(self, x: float, y: float) -> tuple[float, float]:
+        """A point as the page is shown."""
+        if not self._turns:
+            return x, -y
+        return ((y, x), (-x, y), (-y, -x))[self._turns - 1]
+
+    def _place(self, index: int) -> tuple[float, Style] | None:
+        """A character's baseline and style, unless it is turned as stamps and axis labels are."""
+        handle, matrix = self._page.raw, pdfium.FS_MATRIX()
+        pdfium.FPDFText_GetMatrix(handle, index, matrix)
+        along, across = self._turn(matrix.a, matrix.b)
+        if abs(across) > 0.1 * abs(along):
+            return None
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
+        scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(along, across) or 1)
+        size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * scale
+        self._name.value = b""
+        pdfium.FPDFText_GetFontInfo(handle, index, self._name, len(self._name), None)
+        if (name := self._name.value) not in self._fonts:
+            font = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
+            self._fonts[name] = (font, bool(_BOLD.search(font)), bool(_MATH.search(font)))
+        font, bold, is_math = self._fonts[name]
+        if not math.isfinite(size + x.value + y.value):
+            return None
+        return self._turn(x.value, y.value)[1], Style(font, max(round(size, 1), 0.1), bold, is_math)
+
+
+def _accented(glyphs: list[Run]) -> list[Run]:
+    """Put each accent on its letter. TeX draws them apart, and not always one after the other."""
+    kept = []
+    for index, glyph in enumerate(glyphs):
+        if accent := _ACCENTS.get(glyph.text.lstrip()):
+            middle = (glyph.left + glyph.right) / 2
+            for base in glyphs[max(0, index - 120) : index + 3]:
+                near = abs(base.y - glyph.y) < 0.5 * base.style.size
+                if near and base is not glyph and base.left < middle < base.right:
+                    base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + accent)
+                    break
+            else:
+                kept.append(glyph)
+        else:
+            kept.append(glyph)
+    return kept
