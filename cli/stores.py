@@ -28,9 +28,12 @@ def reading(context: typer.Context) -> AbstractContextManager[Transaction]:
     return open_store(context).reading()
 
 
-def writing(context: typer.Context) -> AbstractContextManager[Transaction]:
-    """The command's one transaction, logged under its name, such as `phrase add`."""
-    return open_store(context).writing(context.command_path.partition(" ")[2])
+def writing(context: typer.Context, create: bool = True) -> AbstractContextManager[Transaction]:
+    """The command's one transaction, logged under its name, such as `phrase add`.
+
+    A command that can only change what is there passes `create=False`.
+    """
+    return open_store(context).writing(context.command_path.partition(" ")[2], create=create)
 
 
 def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:

@@ -73,7 +73,7 @@ class PendingImport:
         imported, name = self.imported, self.imported.corpus.name
         now = corpora.corpus_info(db, name) if name in corpora.corpus_names(db) else None
         if now != self.based_on:
-            imported = self.read(now and corpora.load_corpus(db, name))
+            imported = self.read(corpora.load_corpus(db, name) if now else None)
         corpora.save_documents(db, imported.corpus.with_documents(imported.added), imported.removed)
         return imported
 

@@ -98,7 +98,7 @@ def create_lexicon(
     if corpus is not None and (scheme or language != "en"):
         raise typer.BadParameter("it sets the scheme and language itself", param_hint="--corpus")
     chosen = load_scheme(scheme).scheme if scheme else None
-    with writing(context) as db:
+    with writing(context, create=corpus is None) as db:
         if corpus is None:
             lexicon = lexicons.create_lexicon(db, name, chosen, language)
         else:

@@ -11,7 +11,7 @@ import typer
 from cuebook.cli.groups import example, phrase_app
 from cuebook.cli.options import JsonFlag, LexiconArgument
 from cuebook.cli.output import counted, print_json, print_table, say, tell, warn
-from cuebook.cli.stores import reading, writing
+from cuebook.cli.stores import open_store, reading, writing
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -72,11 +72,17 @@ def add_phrase(
 
     A phrase that a run proposed takes your values. One that a person has graded is refused.
     """
+    from cuebook.corpus.schemes import default_scheme
     from cuebook.lexicon.patterns import parse_pattern
     from cuebook.lexicon.phrases import Phrase
     from cuebook.lexicon.store import lexicons, phrases
+    from cuebook.lexicon.store.names import check_name
 
     used = parse_pattern(pattern).class_names()
+    if not open_store(context).exists():
+        # Checked first, so that a slip does not leave an empty file behind.
+        default_scheme().parse_class(class_)
+        check_name("lexicon", name)
     with writing(context) as db:
         lexicon = lexicons.ensure_lexicon(db, name)
         phrase = phrases.check_phrase(lexicon, Phrase(pattern.strip(), quality, class_, note=note))

@@ -43,7 +43,7 @@ def create_snapshot(
     """Freeze the accepted phrases of a lexicon as its next version."""
     from cuebook.lexicon.store import lexicons, phrases, snapshots
 
-    with writing(context) as db:
+    with writing(context, create=False) as db:
         snapshots.create_snapshot(db, name, tag)
         lexicon = lexicons.get_lexicon(db, name)
         *earlier, info = snapshots.list_snapshots(db, lexicon)

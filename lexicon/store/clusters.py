@@ -79,7 +79,9 @@ def update_clusters(
     run: int | None = None,
 ) -> None:
     """Replace each cluster, or with None dissolve it, unless it changed since it was read."""
-    changes = (Change("cluster", str(old.id), old.state, new and new.state) for old, new in edits)
+    changes = (
+        Change("cluster", str(old.id), old.state, new.state if new else None) for old, new in edits
+    )
     apply_changes(db, lexicon.id, changes, run)
 
 

@@ -29,25 +29,36 @@ class Store:
         self._wait = wait
         self._engine = _engine(self.location, wait)
 
+    def exists(self) -> bool:
+        try:
+            with self.reading():
+                return True
+        except NoStoreError:
+            return False
+
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """One consistent view. Raises `NoStoreError` if nothing has been written yet."""
-        missing = NoStoreError(
-            f"there is no store at {self.location.shown} yet; "
-            "start one with `cuebook corpus add` or `cuebook phrase add`, or name another with --db"
-        )
-        if self.location.path and not self.location.path.exists():
-            raise missing
+        self._require_file()
         with self.connect(write=False) as connection:
             if not self._is_current(connection):
-                raise missing
+                raise self._missing()
             yield Transaction(connection)
 
     @contextmanager
-    def writing(self, command: str, author: str | None = None) -> Iterator[Transaction]:
-        """All or nothing, logged as one changeset under `command`. Creates the store if need be."""
+    def writing(
+        self, command: str, author: str | None = None, create: bool = True
+    ) -> Iterator[Transaction]:
+        """All or nothing, logged as one changeset under `command`.
+
+        Where there is no store yet, one is made, or without `create` `NoStoreError` is raised.
+        """
+        if not create:
+            self._require_file()
         with self.connect(write=True) as connection:
             if not self._is_current(connection):
+                if not create:
+                    raise self._missing()
                 # Alembic takes longer to import than most commands take to run.
                 from cuebook.lexicon.store.upgrades import upgrade
 
@@ -71,6 +82,16 @@ class Store:
             raise explain(error.orig or error, self.location, connected) from None
         except self._engine.dialect.loaded_dbapi.Error as error:
             raise explain(error, self.location, connected) from None
+
+    def _missing(self) -> NoStoreError:
+        return NoStoreError(
+            f"there is no store at {self.location.shown} yet; "
+            "start one with `cuebook corpus add` or `cuebook phrase add`, or name another with --db"
+        )
+
+    def _require_file(self) -> None:
+        if self.location.path and not self.location.path.exists():
+            raise self._missing()
 
     def _opening_statements(self, write: bool) -> list[str]:
         if self.location.path:

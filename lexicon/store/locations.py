@@ -42,8 +42,9 @@ def parse_location(given: str | Path) -> Location:
         raise InputError(f"the store's URL cannot be read; {_FORMS}") from None
     if url.get_backend_name().lower() not in ("postgres", "postgresql"):
         raise InputError(f"a store is a SQLite file or a PostgreSQL database; {_FORMS}")
-    if "@" in f"{url.host}{url.database}" or (url.password and given.count("@") > 1):
-        raise InputError("the store's URL has more than one @; write one in a password as %40")
+    # With a stray @, part of the password would be taken for the host, looked up and printed.
+    if (url.password and given.count("@") > 1) or re.search(r"\?.*=.*@", given):
+        raise InputError("the store's URL has a stray @; write one in a password or user as %40")
     shown = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
     return Location(shown, url.set(drivername="postgresql+psycopg"))
 

@@ -1,7 +1,7 @@
 """Trained models and their evaluations. What a model holds is the classifier's business."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import select
@@ -77,7 +77,7 @@ def list_models(db: Transaction, snapshot_hash: str | None = None) -> list[Model
     if snapshot_hash is not None:
         query = query.where(models.c.snapshot_hash == snapshot_hash)
     rows = db.connection.execute(query.order_by(models.c.id))
-    return [ModelInfo(*row[3:], stamp=Stamp(*row[:3])) for row in rows]
+    return [replace(ModelInfo(*row[3:]), stamp=Stamp(*row[:3])) for row in rows]
 
 
 def load_model(db: Transaction, name: str) -> StoredModel:
@@ -117,4 +117,4 @@ def list_evaluations(
     if corpus is not None:
         query = query.where(evaluations.c.corpus == corpus)
     rows = db.connection.execute(query.order_by(evaluations.c.id))
-    return [StoredEvaluation(*row[3:], stamp=Stamp(*row[:3])) for row in rows]
+    return [replace(StoredEvaluation(*row[3:]), stamp=Stamp(*row[:3])) for row in rows]

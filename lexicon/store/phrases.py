@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from operator import attrgetter
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Row, Select, func, literal, select
+from sqlalchemy import ColumnElement, Select, func, literal, select
 
 from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
@@ -220,7 +220,7 @@ def _select() -> Select[Any]:
     return select(*columns, cluster_members.c.cluster_id).outerjoin_from(phrases, cluster_members)
 
 
-def _stored(row: Row[Any]) -> StoredPhrase:
+def _stored(row: Sequence[Any]) -> StoredPhrase:
     return StoredPhrase(row[0], row[1], Phrase(*row[2:11]), *row[11:14])
 
 

@@ -108,15 +108,9 @@ def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> Save
 
 def list_runs(db: Transaction, lexicon: Lexicon | None = None) -> list[RunInfo]:
     """Oldest first, withdrawn ones too."""
+    columns = runs.c["id", "corpus", "settings", "version", "candidates", "accepted", "withdrawn"]
     query = (
-        select(
-            runs.c.id,
-            lexicons.c.name,
-            *runs.c["corpus", "settings", "version"],
-            seen_sets.c.documents,
-            *runs.c["candidates", "accepted", "withdrawn", "totals"],
-            *STAMP_COLUMNS,
-        )
+        select(*STAMP_COLUMNS, *columns, runs.c.totals, lexicons.c.name, seen_sets.c.documents)
         .join_from(runs, lexicons)
         .join(changesets, changesets.c.id == runs.c.changeset_id)
         .join(seen_sets, seen_sets.c.id == runs.c.seen_id)
@@ -125,7 +119,19 @@ def list_runs(db: Transaction, lexicon: Lexicon | None = None) -> list[RunInfo]:
     if lexicon:
         query = query.where(runs.c.lexicon_id == lexicon.id)
     return [
-        RunInfo(*row[:9], totals=Evidence(**row.totals), stamp=Stamp(*row[10:]))
+        RunInfo(
+            row.id,
+            row.name,
+            row.corpus,
+            row.settings,
+            row.version,
+            row.documents,
+            row.candidates,
+            row.accepted,
+            row.withdrawn,
+            Evidence(**row.totals),
+            Stamp(*row[:3]),
+        )
         for row in db.connection.execute(query)
     ]
 
@@ -147,8 +153,8 @@ def load_run(db: Transaction, run_id: int) -> Run:
         load_seen(db, row.seen_id),
         Evidence(**row.totals),
         tuple(
-            Candidate(*each[:4], evidence=Evidence(**each.evidence), origin=each.origin)
-            for each in db.connection.execute(query)
+            Candidate(pattern, quality, class_, score, Evidence(**evidence), origin)
+            for pattern, quality, class_, score, evidence, origin in db.connection.execute(query)
         ),
         tuple(Cluster(tuple(m), Evidence(**e), proposal) for m, e, proposal in row.clusters),
     )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from sqlalchemy import Row, Table, select
+from sqlalchemy import Table, select
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.schemes import Scheme
@@ -35,7 +35,7 @@ def stored_key(pattern: str) -> str:
 
 def _rows(
     db: Transaction, table: Table, lexicon_id: int, by: str, wanted: Sequence[Any], *names: str
-) -> Iterator[Row[Any]]:
+) -> Iterator[Sequence[Any]]:
     """Rows of a lexicon whose column `by` is among `wanted`: that column, then `names`."""
     query = select(table.c[by], *(table.c[name] for name in names))
     # Ids are unique already. Adding 0 keeps the planner from scanning the whole lexicon instead.
