@@ -1,0 +1,48 @@
+"""The labels of a corpus's sentences, as arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
+from cuebook.corpus.documents import Corpus
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A row for each sentence, document after document. `has_role` is sentences by roles."""
+
+    bounds: Ints
+    gold: Bools
+    has_role: Bools
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Labels":
+        sentences = [s for document in corpus.documents for s in document.sentences]
+        column = {role: i for i, role in enumerate(corpus.scheme.roles)}
+        has_role = np.zeros((len(sentences), len(column)), bool)
+        for row, sentence in enumerate(sentences):
+            for role in sentence.roles:
+                has_role[row, column[role]] = True
+        lengths = np.array([len(document.sentences) for document in corpus.documents], np.int64)
+        return cls(offsets(lengths), np.array([s.gold for s in sentences], bool), has_role)
+
+    @property
+    def documents(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def document(self) -> Ints:
+        """For each sentence, its document."""
+        return np.repeat(np.arange(self.documents), np.diff(self.bounds))
+
+    @cached_property
+    def labelled(self) -> Bools:
+        """Which sentences have a role."""
+        return np.asarray(self.has_role.any(axis=1))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Sentences by roles: each of a sentence's n roles counts 1/n."""
+        return self.has_role / np.maximum(self.has_role.sum(axis=1, keepdims=True), 1)
