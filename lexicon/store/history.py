@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 
+from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.store.changes import Change
 from cuebook.lexicon.store.states import Kind
 from cuebook.lexicon.store.tables import changes, changesets, events
-from cuebook.lexicon.store.transactions import STAMP_COLUMNS, Stamp, Transaction
+from cuebook.lexicon.store.transactions import LARGEST_ID, STAMP_COLUMNS, Stamp, Transaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class LoggedChange:
     lexicon_id: int
     run: int | None
     change: Change
+    id: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +42,63 @@ class Event:
 
 
 def list_changesets(
-    db: Transaction, lexicon_id: int | None = None, limit: int | None = None
+    db: Transaction,
+    lexicon_id: int | None = None,
+    limit: int | None = None,
+    *,
+    author: str | None = None,
 ) -> list[Changeset]:
     """Newest first: all, or those that changed one lexicon."""
     query = select(*STAMP_COLUMNS, changesets.c.command, changesets.c.undoes)
     if lexicon_id is not None:
         touched = (changes.c.changeset_id == changesets.c.id, changes.c.lexicon_id == lexicon_id)
         query = query.where(exists().where(*touched))
-    rows = db.connection.execute(query.order_by(changesets.c.id.desc()).limit(limit))
-    return [Changeset(Stamp(*row[:3]), row.command, row.undoes) for row in rows]
+    if author is not None:
+        query = query.where(changesets.c.author == author)
+    query = query.order_by(changesets.c.id.desc()).limit(limit and min(limit, LARGEST_ID))
+    return [Changeset(Stamp(*row[:3]), *row[3:]) for row in db.connection.execute(query)]
+
+
+def get_changeset(db: Transaction, changeset: int) -> Changeset:
+    query = select(*STAMP_COLUMNS, changesets.c.command, changesets.c.undoes)
+    row = db.connection.execute(query.where(changesets.c.id == min(changeset, LARGEST_ID))).first()
+    if row is None:
+        raise NotFoundError(f"there is no change {changeset}; `cuebook log` lists them")
+    return Changeset(Stamp(*row[:3]), *row[3:])
+
+
+def undone_changesets(db: Transaction) -> dict[int, int]:
+    """Each changeset that has been undone and not redone, with the one that undid it."""
+    query = select(changesets.c.id, changesets.c.undoes).where(changesets.c.undoes.is_not(None))
+    undone: dict[int, int] = {}
+    for row in db.connection.execute(query.order_by(changesets.c.id.desc())):
+        if row.id not in undone:
+            undone.setdefault(row.undoes, row.id)
+    return undone
+
+
+def changed_kinds(db: Transaction, lexicon_id: int, changeset: int) -> set[Kind]:
+    within = (changes.c.changeset_id == changeset, changes.c.lexicon_id == lexicon_id)
+    return set(db.connection.scalars(select(changes.c.kind).where(*within).distinct()))
+
+
+def seen_id_before(db: Transaction, lexicon_id: int, change_id: int) -> str:
+    """The lexicon's set of seen documents just before the logged change of this id."""
+    query = select(changes.c.new).where(
+        changes.c.subject == "", changes.c.lexicon_id == lexicon_id, changes.c.id < change_id
+    )
+    settings = db.connection.execute(query.order_by(changes.c.id.desc()).limit(1)).scalar_one()
+    return str(settings["seen_id"])
+
+
+def last_change_by_a_person(db: Transaction, lexicon_id: int) -> int:
+    """The id of the latest logged change to the lexicon's content that no run made."""
+    query = select(func.max(changes.c.id)).where(
+        changes.c.lexicon_id == lexicon_id,
+        changes.c.run_id.is_(None),
+        changes.c.kind.not_in(["snapshot", "tag"]),
+    )
+    return db.connection.scalar(query) or 0
 
 
 def list_changes(
@@ -59,6 +109,7 @@ def list_changes(
     run: int | None = None,
     kind: Kind | None = None,
     subject: str | None = None,
+    limit: int | None = None,
 ) -> list[LoggedChange]:
     """The changes that meet every given condition, oldest first."""
     wanted = {
@@ -68,15 +119,16 @@ def list_changes(
         "kind": kind,
         "subject": subject,
     }
-    columns = changes.c["lexicon_id", "run_id", "kind", "subject", "old", "new"]
+    columns = changes.c["lexicon_id", "run_id", "kind", "subject", "old", "new", "id"]
     query = (
         select(*STAMP_COLUMNS, *columns)
         .join_from(changes, changesets)
         .where(*(changes.c[name] == value for name, value in wanted.items() if value is not None))
         .order_by(changes.c.id)
+        .limit(limit)
     )
     return [
-        LoggedChange(Stamp(*row[:3]), row.lexicon_id, row.run_id, Change(*row[5:]))
+        LoggedChange(Stamp(*row[:3]), row.lexicon_id, row.run_id, Change(*row[5:9]), row.id)
         for row in db.connection.execute(query)
     ]
 

@@ -21,7 +21,7 @@ from cuebook.lexicon.word_classes import default_word_classes
 
 
 class Parent(NamedTuple):
-    """The snapshot that a lexicon was forked from or last merged with: the base of a merge."""
+    """A snapshot that a lexicon was forked from or merged with: a base for later merges."""
 
     ref: str
     hash: str
@@ -37,6 +37,7 @@ class Lexicon:
     language: str
     quality_meaning: QualityMeaning
     parent: Parent | None
+    merged: tuple[Parent, ...] = ()
 
 
 def list_lexicons(db: Transaction) -> list[Lexicon]:
@@ -97,7 +98,7 @@ def ensure_lexicon(db: Transaction, name: str) -> Lexicon:
 
 
 def update_lexicon(db: Transaction, lexicon: Lexicon, run: int | None = None) -> None:
-    """Store the scheme, language, quality meaning and parent that `lexicon` now has."""
+    """Store the scheme, language, quality meaning and parents that `lexicon` now has."""
     _change_settings(db, lexicon, _settings(lexicon), run)
 
 
@@ -156,10 +157,12 @@ def _settings(lexicon: Lexicon) -> dict[str, Any]:
         "quality_meaning": lexicon.quality_meaning,
         "parent_ref": parent_ref,
         "parent_hash": parent_hash,
+        "merged": [list(each) for each in lexicon.merged],
     }
 
 
 def _lexicon(row: Row[Any]) -> Lexicon:
     parent = Parent(row.parent_ref, row.parent_hash) if row.parent_ref else None
     scheme = Scheme.from_json(row.scheme)
-    return Lexicon(row.id, row.name, scheme, row.language, row.quality_meaning, parent)
+    merged = tuple(Parent(*each) for each in row.merged)
+    return Lexicon(row.id, row.name, scheme, row.language, row.quality_meaning, parent, merged)

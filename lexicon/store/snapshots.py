@@ -40,6 +40,7 @@ class SnapshotInfo:
     tags: tuple[str, ...]
     parent: Parent | None
     stamp: Stamp
+    merged: tuple[Parent, ...]
 
     @property
     def ref(self) -> str:
@@ -95,6 +96,7 @@ def save_snapshot(db: Transaction, lexicon: Lexicon, content: Snapshot) -> Snaps
         seen_id=save_seen(db, snapshot.seen),
         parent_ref=parent_ref,
         parent_hash=parent_hash,
+        merged=lexicon.merged,
         **summary,
     )
     log_changes(db, lexicon.id, [Change("snapshot", str(number), None, summary)])
@@ -113,7 +115,7 @@ def list_snapshots(db: Transaction, lexicon: Lexicon | None = None) -> list[Snap
         select(
             *snapshots.c["id", "lexicon_id"],
             lexicons.c.name,
-            *snapshots.c["number", "hash", "phrases", "parent_ref", "parent_hash"],
+            *snapshots.c["number", "hash", "phrases", "parent_ref", "parent_hash", "merged"],
             *STAMP_COLUMNS,
         )
         .join_from(snapshots, lexicons)
@@ -126,7 +128,8 @@ def list_snapshots(db: Transaction, lexicon: Lexicon | None = None) -> list[Snap
             *row[:6],
             tags=tuple(tagged.get((row.lexicon_id, row.number), ())),
             parent=Parent(row.parent_ref, row.parent_hash) if row.parent_ref else None,
-            stamp=Stamp(*row[8:]),
+            stamp=Stamp(*row[9:]),
+            merged=tuple(Parent(*each) for each in row.merged),
         )
         for row in db.connection.execute(query)
     ]

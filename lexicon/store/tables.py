@@ -113,6 +113,8 @@ lexicons = Table(
     _required("seen_id", AnyText, ForeignKey("seen_sets.id")),
     Column("parent_ref", AnyText),
     Column("parent_hash", AnyText),
+    # The ref and hash of each snapshot that has been merged in.
+    _required("merged", Json),
     UniqueConstraint("name"),
 )
 
@@ -246,6 +248,8 @@ snapshots = Table(
     _required("seen_id", AnyText, ForeignKey("seen_sets.id")),
     Column("parent_ref", AnyText),
     Column("parent_hash", AnyText),
+    # The ref and hash of each snapshot that has been merged in.
+    _required("merged", Json),
     UniqueConstraint("lexicon_id", "number"),
 )
 

@@ -55,8 +55,13 @@ class Transaction:
     def __init__(self, connection: Connection, command: str = "", author: str = "") -> None:
         self.connection = connection
         self._command = command
-        self._author = author
+        self.author = author
         self._changeset: int | None = None
+
+    @property
+    def recorded(self) -> int | None:
+        """The id of this transaction's changeset, if it has changed anything so far."""
+        return self._changeset
 
     def changeset(self) -> int:
         """The id of this transaction's changeset, which is recorded on first use."""
@@ -65,7 +70,7 @@ class Transaction:
             self.insert(
                 tables.changesets,
                 id=self._changeset,
-                author=self._author,
+                author=self.author,
                 time=datetime.now(UTC),
                 command=self._command,
             )

@@ -143,6 +143,7 @@ def create_lexicons() -> None:
         seen(),
         sa.Column("parent_ref", TEXT),
         sa.Column("parent_hash", TEXT),
+        required("merged", JSON),
         sa.UniqueConstraint("name"),
     )
     create("classes", key("lexicon_id", INTEGER, sa.ForeignKey("lexicons.id")), key("name", TEXT))
@@ -255,6 +256,7 @@ def create_snapshots() -> None:
         seen(),
         sa.Column("parent_ref", TEXT),
         sa.Column("parent_hash", TEXT),
+        required("merged", JSON),
         sa.UniqueConstraint("lexicon_id", "number"),
     )
     create(
