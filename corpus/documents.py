@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.trees import Discourse
 
 Split = Literal["train", "test"]
 Setter = Literal["run", "person"]
@@ -58,7 +59,10 @@ class Alignment:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One text. Only `sentences` are classified or extracted; `abstract` stands apart."""
+    """One text. Only `sentences` are classified or extracted; `abstract` stands apart.
+
+    With `discourse`, the sentences are the EDUs of its tree.
+    """
 
     name: str
     sentences: tuple[Sentence, ...]
@@ -67,6 +71,7 @@ class Document:
     sections: tuple[Section, ...] = ()
     alignments: tuple[Alignment, ...] = ()
     split: Split | None = None
+    discourse: Discourse | None = None
 
 
 @dataclass(frozen=True)
