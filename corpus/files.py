@@ -44,15 +44,24 @@ def open_binary(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def read_bytes(path: Path) -> bytes:
-    """The whole file, or standard input for `-`."""
-    data = bytearray()
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
+    """The whole file, or standard input for `-`. `limit` is in bytes, once unpacked."""
+    limit = limit or MAX_FILE_BYTES
+    # A file is measured first, so that refusing it costs no memory. A pipe can be read only once.
+    if path != STDIN and path.is_file():
+        for _ in _pieces(path, limit):
+            pass
+    return b"".join(_pieces(path, limit))
+
+
+def _pieces(path: Path, limit: int) -> Iterator[bytes]:
+    size = 0
     with nullcontext(sys.stdin.buffer) if path == STDIN else open_binary(path) as stream:
         while piece := stream.read(2**20):
-            data += piece
-            if len(data) > MAX_FILE_BYTES:
-                raise InputError(f"{path}: holds more than {MAX_FILE_BYTES >> 20} MB; split it")
-    return bytes(data)
+            size += len(piece)
+            if size > limit:
+                raise InputError(f"{path}: holds more than {limit >> 20} MB; split it")
+            yield piece
 
 
 def read_text(path: Path, repairs: Repairs | None = None, encoding: str | None = None) -> str:

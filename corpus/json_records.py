@@ -1,4 +1,4 @@
-"""The records of a JSON array or of JSON Lines, each with the line it starts on."""
+"""The records of a JSON array or of JSON Lines: reading, checking and writing them."""
 
 import json
 import re
@@ -13,6 +13,28 @@ from cuebook.corpus.repairs import Repairs
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]|\\u0000")
 _NO_CHARACTER = re.compile("[\ud800-\udfff]|(?<!\\\\)\\\\u0000")
+# Some tools end a line at these characters, terminals obey others, and UTF-8 holds no surrogate.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# The keys that a record may have, each with the types of its value.
+Shape = dict[str, tuple[type, ...]]
+
+
+def json_line(value: object) -> str:
+    """`value` as JSON that every tool takes for one line."""
+    return _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def checked_fields(record: Any, shape: Shape, *required: str, least: int = 0) -> dict[str, Any]:
+    """`record`, if it has this shape and no whole number below `least`; else `ValueError`."""
+    if not isinstance(record, dict) or not all(key in record for key in required):
+        raise ValueError(f"expected an object with {' and '.join(map(repr, required))}")
+    for key, value in record.items():
+        if key not in shape:
+            raise ValueError(f"{key[:60]!r} is no known key here; use {', '.join(shape)}")
+        if type(value) not in shape[key] or (type(value) is int and not least <= value < 2**31):
+            raise ValueError(f"{key!r} cannot be {json.dumps(value)[:60]}")
+    return record
 
 
 def read_records(

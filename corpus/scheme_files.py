@@ -51,6 +51,24 @@ def load_scheme(name_or_file: str) -> SchemeFile:
     return _parse(read_text(path), path)
 
 
+def checked_scheme(value: Any) -> Scheme:
+    """The scheme whose `to_json` is `value`, which comes from a file; else `ValueError`."""
+    try:
+        scheme = Scheme.from_json(value)
+        words = (scheme.name, *scheme.roles, *scheme.aliases)
+        used = {*scheme.aliases.values(), *(role for pair in scheme.pairs for role in pair)}
+        if (
+            isinstance(value["roles"], list)
+            and all(isinstance(word, str) for word in words)
+            and used <= set(scheme.roles)
+            and len(scheme.classes) == len(scheme.roles) + len(scheme.pairs) + 1
+        ):
+            return scheme
+    except (KeyError, TypeError, ValueError, AttributeError):
+        pass
+    raise ValueError("the header's scheme is missing or damaged")
+
+
 def _parse(text: str, path: Path) -> SchemeFile:
     try:
         table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -11,21 +11,20 @@ from typing import Any
 from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import replacing
-from cuebook.corpus.json_records import read_records
+from cuebook.corpus.json_records import Shape, checked_fields, json_line, read_records
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.scheme_files import checked_scheme
 
 VERSION = 1
 
-_Shape = dict[str, tuple[type, ...]]
-_DOCUMENT: _Shape = {
+_DOCUMENT: Shape = {
     "name": (str,),
     "title": (str,),
     "split": (str, NoneType),
     **dict.fromkeys(("sections", "abstract", "sentences", "alignments"), (list,)),
 }
-_SENTENCE: _Shape = {
+_SENTENCE: Shape = {
     "text": (str,),
     "roles": (list,),
     "chosen": (bool,),
@@ -34,8 +33,8 @@ _SENTENCE: _Shape = {
     "paragraph": (int,),
     "marks": (list,),
 }
-_SECTION: _Shape = {"header": (str,), "depth": (int,)}
-_ALIGNMENT: _Shape = {
+_SECTION: Shape = {"header": (str,), "depth": (int,)}
+_ALIGNMENT: Shape = {
     "abstract": (int,),
     "sentence": (int,),
     "set_by": (str,),
@@ -53,7 +52,7 @@ def corpus_lines(corpus: Corpus) -> Iterator[str]:
         "scheme": corpus.scheme.to_json(),
         "documents": len(corpus.documents),
     }
-    yield _line(header)
+    yield json_line(header)
     for document in corpus.documents:
         record = {
             "name": document.name,
@@ -64,7 +63,9 @@ def corpus_lines(corpus: Corpus) -> Iterator[str]:
             "sentences": [_sentence_json(sentence) for sentence in document.sentences],
             "alignments": [asdict(alignment) for alignment in document.alignments],
         }
-        yield _line({key: value for key, value in record.items() if value or key == "sentences"})
+        yield json_line(
+            {key: value for key, value in record.items() if value or key == "sentences"}
+        )
 
 
 def write_corpus(corpus: Corpus, path: Path) -> None:
@@ -75,12 +76,6 @@ def write_corpus(corpus: Corpus, path: Path) -> None:
 def read_header(path: Path, encoding: str | None = None) -> Corpus:
     """The corpus that a file describes, without its documents."""
     return _header(next(read_records(path, None, encoding), (1, None))[1], path)
-
-
-def _line(value: object) -> str:
-    # Some tools end a line at these characters, and terminals obey others.
-    text = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda c: f"\\u{ord(c[0]):04x}", text)
 
 
 def _sentence_json(sentence: Sentence) -> dict[str, Any]:
@@ -97,14 +92,9 @@ def _header(record: Any, path: Path) -> Corpus:
             f"Cuebook reads version {VERSION}; upgrade Cuebook"
         )
     try:
-        scheme = Scheme.from_json(record["scheme"])
-        words = (scheme.name, *scheme.roles, *scheme.aliases)
-        used = {*scheme.aliases.values(), *(role for pair in scheme.pairs for role in pair)}
-        sound = all(isinstance(word, str) for word in words) and used <= set(scheme.roles)
-    except (KeyError, TypeError, ValueError, AttributeError):
-        sound = False
-    if not sound:
-        raise InputError(f"{path}: the header's scheme is missing or damaged")
+        scheme = checked_scheme(record.get("scheme"))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
     return Corpus(str(record.get("name", "")), (), scheme, str(record.get("language", "en")))
 
 
@@ -126,26 +116,17 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
         )
 
 
-def _checked(record: Any, shape: _Shape, *required: str) -> dict[str, Any]:
-    if not isinstance(record, dict) or not all(key in record for key in required):
-        raise ValueError(f"expected an object with {' and '.join(map(repr, required))}")
-    for key, value in record.items():
-        if key not in shape:
-            raise ValueError(f"{key!r} is no known key here; use {', '.join(shape)}")
-        if type(value) not in shape[key] or (type(value) is int and not 0 <= value < 2**31):
-            raise ValueError(f"{key!r} cannot be {json.dumps(value)[:60]}")
-    return record
-
-
 def _document(record: Any) -> Document:
-    fields = _checked(record, _DOCUMENT, "name", "sentences")
-    sections = tuple(Section(**_checked(s, _SECTION, "header")) for s in fields.get("sections", ()))
+    fields = checked_fields(record, _DOCUMENT, "name", "sentences")
+    sections = tuple(
+        Section(**checked_fields(s, _SECTION, "header")) for s in fields.get("sections", ())
+    )
     abstract, sentences = (
         tuple(_sentence(s, len(sections)) for s in fields.get(key, ()))
         for key in ("abstract", "sentences")
     )
     alignments = tuple(
-        Alignment(**_checked(a, _ALIGNMENT, "abstract", "sentence"))
+        Alignment(**checked_fields(a, _ALIGNMENT, "abstract", "sentence"))
         for a in fields.get("alignments", ())
     )
     for a in alignments:
@@ -160,7 +141,7 @@ def _document(record: Any) -> Document:
 
 
 def _sentence(record: Any, sections: int) -> Sentence:
-    fields = _checked(record, _SENTENCE, "text")
+    fields = checked_fields(record, _SENTENCE, "text")
     roles, marks = fields.get("roles", ()), fields.get("marks", ())
     if not all(isinstance(role, str) and role for role in roles):
         raise ValueError(f"'roles' must list names, not {json.dumps(roles)[:60]}")
