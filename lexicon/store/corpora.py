@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, select
 from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence, Split
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.trees import Discourse
 from cuebook.lexicon.store.names import check_name, not_found
 from cuebook.lexicon.store.tables import corpora, documents
 from cuebook.lexicon.store.transactions import Transaction, batches
@@ -112,6 +113,7 @@ def _columns(document: Document) -> tuple[Any, ...]:
         "alignments": [
             (a.abstract, a.sentence, a.set_by, a.similarity) for a in document.alignments
         ],
+        "discourse": document.discourse and document.discourse.to_json(),
     }
     return (
         document.name,
@@ -157,4 +159,5 @@ def _document(row: Row[Any]) -> Document:
         tuple(Section(*section) for section in content["sections"]),
         tuple(Alignment(*alignment) for alignment in content["alignments"]),
         row.split,
+        Discourse.from_json(content.get("discourse"), len(content["sentences"])),
     )
