@@ -1,6 +1,6 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,4 +20,21 @@ AllowSeenFlag = Annotated[
     typer.Option(
         "--allow-seen", help='Score documents that fed the lexicon or model, marked "seen".'
     ),
+]
+MethodOption = Annotated[
+    Literal["contrast", "frequency"],
+    typer.Option("--method", help="Rank by association with gold and roles, or by frequency."),
+]
+MaxPhrasesOption = Annotated[
+    int | None,
+    typer.Option(
+        "--max-phrases",
+        metavar="N",
+        min=1,
+        help="The most candidates to propose. Default: 2,000, or 4,000 where there is no gold.",
+    ),
+]
+ClassifierOption = Annotated[
+    Literal["linear", "bayes"],
+    typer.Option("--classifier", help="A weight for each phrase, or the paper's naive Bayes."),
 ]

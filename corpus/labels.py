@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
+from cuebook.corpus.arrays import Bools, Floats, Ints, offsets, ranges
 from cuebook.corpus.documents import Corpus
 
 
@@ -27,6 +27,15 @@ class Labels:
                 has_role[row, column[role]] = True
         lengths = np.array([len(document.sentences) for document in corpus.documents], np.int64)
         return cls(offsets(lengths), np.array([s.gold for s in sentences], bool), has_role)
+
+    def rows(self, documents: Ints) -> Ints:
+        """The sentences of these documents."""
+        return ranges(self.bounds[documents], np.diff(self.bounds)[documents])
+
+    def select(self, documents: Ints) -> "Labels":
+        rows = self.rows(documents)
+        bounds = offsets(np.diff(self.bounds)[documents])
+        return Labels(bounds, self.gold[rows], self.has_role[rows])
 
     @property
     def documents(self) -> int:

@@ -1,0 +1,22 @@
+"""What a user can choose about an acquisition."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from cuebook.corpus.errors import InputError
+
+Method = Literal["contrast", "frequency"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`max_phrases` is by default 2,000, or 4,000 where there is no gold and so far more labels."""
+
+    method: Method = "contrast"
+    max_phrases: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.method not in get_args(Method):
+            raise InputError(f"{self.method!r} is no method; use contrast or frequency")
+        if self.max_phrases is not None and self.max_phrases < 1:
+            raise InputError(f"max_phrases must be at least 1, not {self.max_phrases}")

@@ -1,0 +1,91 @@
+"""Documents in pieces that are counted apart and whose counts add up exactly.
+
+Acquisition is a few rounds, each of which runs one job on every shard and merges the results. Jobs
+keep no state, so it does not matter where they run, in what order, or how often.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Protocol, Self, TypeVar
+
+import numpy as np
+
+from cuebook.corpus.arrays import Ints
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.labels import Labels
+from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.tokens import Tokens, tokenize_all
+
+SHARD_SENTENCES = 20_000
+
+
+class _Summable(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+T = TypeVar("T")
+S = TypeVar("S", bound=_Summable)
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Whole documents, tokenised, with their labels."""
+
+    tokens: Tokens
+    labels: Labels
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Shard":
+        sentences = (s for document in corpus.documents for s in document.sentences)
+        return cls(tokenize_all(sentences), Labels.of(corpus))
+
+    def select(self, documents: Ints) -> "Shard":
+        return Shard(self.tokens.select(self.labels.rows(documents)), self.labels.select(documents))
+
+
+class Shards(Protocol):
+    """One or more shards, wherever they are."""
+
+    def map(self, job: Callable[[Shard], T]) -> Iterator[T]:
+        """The result of `job` for each shard, in any order."""
+
+
+@dataclass(frozen=True)
+class HeldShards:
+    """Shards in this process."""
+
+    shards: Sequence[Shard]
+
+    @classmethod
+    def of(cls, corpus: Corpus, sentences: int = SHARD_SENTENCES) -> "HeldShards":
+        ends = np.cumsum([len(document.sentences) for document in corpus.documents])
+        cuts = [0, *(np.diff(ends // sentences).nonzero()[0] + 1).tolist(), len(ends)]
+        pieces = (corpus.documents[cuts[i] : cuts[i + 1]] for i in range(len(cuts) - 1))
+        return cls([Shard.of(corpus.with_documents(piece)) for piece in pieces])
+
+    def map(self, job: Callable[[Shard], T]) -> Iterator[T]:
+        return map(job, self.shards)
+
+
+@dataclass(frozen=True)
+class Source:
+    """What acquisition needs of a corpus. `seen` has a fingerprint for each of its documents."""
+
+    name: str
+    scheme: Scheme
+    language: str
+    seen: tuple[Fingerprint, ...]
+    shards: Shards
+
+    @classmethod
+    def of(cls, corpus: Corpus, seen: Sequence[Fingerprint] | None = None) -> "Source":
+        seen = [fingerprint(d) for d in corpus.documents] if seen is None else seen
+        return cls(corpus.name, corpus.scheme, corpus.language, tuple(seen), HeldShards.of(corpus))
+
+
+def summed(shards: Shards, job: Callable[[Shard], S]) -> S:
+    """The sum of the results of `job`."""
+    return reduce(add, shards.map(job))

@@ -1,0 +1,101 @@
+"""`cuebook acquire`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuebook.cli.groups import app, example
+from cuebook.cli.options import CorpusArgument, JsonFlag, MaxPhrasesOption, MethodOption
+from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
+from cuebook.cli.stores import reading, writing
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.runs import Run
+
+_SHOWN = 15
+
+
+@app.command(
+    "acquire",
+    epilog=example(
+        "cuebook acquire papers --into cues", "cuebook acquire papers --into cues --accept"
+    ),
+)
+def acquire_phrases(
+    context: typer.Context,
+    corpus: CorpusArgument,
+    into: Annotated[
+        str, typer.Option("--into", metavar="LEXICON", help="A new lexicon, or one to add to.")
+    ],
+    method: MethodOption = "contrast",
+    max_phrases: MaxPhrasesOption = None,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Accept the candidates without review.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Mine, cluster and grade phrases from a corpus's training split.
+
+    Values that a person set, and rejected phrases, stay as they are.
+    """
+    from cuebook.acquisition.acquire import acquire
+    from cuebook.acquisition.settings import Settings
+    from cuebook.acquisition.shards import Source
+    from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
+    from cuebook.lexicon.store.lexicons import find_lexicon, load_word_classes
+    from cuebook.lexicon.store.names import check_name
+    from cuebook.lexicon.store.runs import save_run
+
+    check_name("lexicon", into)
+    with reading(context) as db:
+        training = load_corpus(db, corpus, "train")
+        seen = corpus_fingerprints(db, corpus, "train")
+        lexicon = find_lexicon(db, into)
+        word_classes = load_word_classes(db, lexicon) if lexicon else None
+    with progress_bar() as progress:
+        run = acquire(
+            Source.of(training, seen), Settings(method, max_phrases), word_classes, progress
+        )
+    with writing(context) as db:
+        saved = save_run(db, into, run, accept)
+
+    if as_json:
+        counts = {"candidates": len(run.candidates), "clusters": len(run.clusters)}
+        print_json({"run": saved.id, **counts, "added": saved.added, "rejected": saved.rejected})
+        return
+    say(f"Run {saved.id}: {run_headline(run)}; {saved.added:,} are new to {into}.")
+    if saved.rejected:
+        say(f"{counted(saved.rejected, 'rejected phrase stays', 'rejected phrases stay')} so.")
+    print_candidates(run)
+    step = "snapshot create" if accept else "review"
+    tell(f"Next: cuebook {step} {into}")
+
+
+def run_headline(run: Run) -> str:
+    return (
+        f"{counted(len(run.candidates), 'candidate')} and {counted(len(run.clusters), 'cluster')} "
+        f"from {counted(len(run.seen), 'training document')}"
+    )
+
+
+def print_candidates(run: Run) -> None:
+    """The best few, with their counts."""
+    if not run.candidates:
+        return
+    headers = ["Pattern", "Quality", "Class", "Sentences", "Documents", "Gold"]
+    shown = len(headers) - (run.quality_meaning != "gold")
+    rows = [
+        [
+            c.pattern,
+            c.quality,
+            c.class_,
+            c.evidence.sentences,
+            c.evidence.documents,
+            c.evidence.gold,
+        ]
+        for c in run.candidates[:_SHOWN]
+    ]
+    say()
+    print_table(headers[:shown], [row[:shown] for row in rows])
