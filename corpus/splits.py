@@ -57,7 +57,7 @@ def place_documents(
     """
     documents = [*old, *new]
     prints = [fingerprint(document) for document in documents]
-    leaked, repeated = {}, {}
+    leaked, repeated = dict[int, int](), dict[int, int]()
     for group in copy_groups(prints):
         given = {documents[i].split for i in group}
         side: Split = "test" if "test" in given else "train"

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -11,6 +10,7 @@ from typing import Literal
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import replacing
+from cuebook.corpus.json_records import json_line
 from cuebook.corpus.tables import FORMULA
 
 Cell = str | int | float | bool | None
@@ -19,6 +19,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 _LONGEST_CELL = 32_767
 _MOST_ROWS = 2**20 - 1
 _WIDEST_COLUMN = 70
+_NO_TEXT = re.compile("[\0\ud800-\udfff]")
 # What XML cannot hold, and text that looks like the escape for it.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -28,14 +29,18 @@ def write_table(path: Path, headers: Sequence[str], rows: Iterable[Sequence[Cell
     suffix = path.suffix.lower()
     if suffix not in TABLE_SUFFIXES:
         raise InputError(f"{path}: the name must end in one of {', '.join(TABLE_SUFFIXES)}")
+    rows = list(rows)
+    for cell in (cell for row in rows for cell in row if isinstance(cell, str)):
+        if _NO_TEXT.search(cell):
+            raise InputError(f"{path}: {cell[:60]!r} holds NUL or broken Unicode; correct it first")
     if suffix == ".xlsx":
-        data = _workbook(path, headers, list(rows))
+        data = _workbook(path, headers, rows)
     elif suffix in (".csv", ".tsv"):
         text = delimited_text(headers, rows, "," if suffix == ".csv" else "\t")
         # Without a byte-order mark Excel takes UTF-8 for the local code page.
         data = text.encode("ascii" if text.isascii() else "utf-8-sig")
     else:
-        lines = [json.dumps(dict(zip(headers, r, strict=True)), ensure_ascii=False) for r in rows]
+        lines = [json_line(dict(zip(headers, r, strict=True))) for r in rows]
         array = "[\n" + ",\n".join(lines) + "\n]\n"
         data = (array if suffix == ".json" else "".join(f"{line}\n" for line in lines)).encode()
     with replacing(path) as temporary:

@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -33,11 +33,15 @@ _Line = tuple[int, list[str]]
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`place` is for messages. `row[column]` is empty where the table lacks the column."""
+    """`place` is for messages. `row[column]` is empty where the table lacks the column.
+
+    `fault` says why the row's cells cannot be trusted, if the reader asked for such rows.
+    """
 
     line: int
     place: str
     cells: Mapping[str, str]
+    fault: str = ""
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -69,11 +73,13 @@ def read_table(
     required: Collection[str] = (),
     repairs: Repairs | None = None,
     encoding: str | None = None,
+    keep_faulty: bool = False,
 ) -> Table:
     """The wanted columns of a file, whose kind is told by its content.
 
     `columns` maps each wanted column to its accepted headers, best first. Case, spacing and
-    punctuation in headers do not matter.
+    punctuation in headers do not matter. A row with too many cells is an error, unless
+    `keep_faulty`.
     """
     repairs = repairs or Repairs()
     data = read_bytes(path)
@@ -84,7 +90,10 @@ def read_table(
     text = decode(data, path, repairs, encoding)
     if is_json(text):
         return _json_table(text, path, columns, required, repairs)
-    return _delimited_table(text, path, columns, required, repairs)
+    table = _delimited_table(text, path, columns, required, repairs)
+    if not keep_faulty and (faulty := next((row for row in table.rows if row.fault), None)):
+        raise InputError(f"{faulty.place}: {faulty.fault}")
+    return table
 
 
 def is_json(text: str) -> bool:
@@ -200,15 +209,18 @@ def _delimited_table(
     lines = _tabbed_lines(text, path) if delimiter == "\t" else list(_split(text, delimiter, path))
     if text.lstrip('"')[:4].lower() == "sep=":
         lines = lines[1:]
+    faults = {}
     for number, cells in lines:
         if number > header.line and any(cells[width:]):
-            raise InputError(
-                f"{path}, line {number}: {len(cells)} cells under {width} headers; "
+            faults[number] = (
+                f"{len(cells)} cells under {width} headers; "
                 f"put a cell that holds {delimiter!r} in quotes"
             )
         if number > header.line and any(cells) and any(header.cells[len(cells) :]):
             repairs.note("short row filled with empty cells", f"{path}, line {number}")
-    return _table(lines, header, f"{path}, line", repairs)
+    table = _table(lines, header, f"{path}, line", repairs)
+    rows = (replace(r, fault=faults[r.line]) if r.line in faults else r for r in table.rows)
+    return replace(table, rows=tuple(rows))
 
 
 def _tabbed_lines(text: str, path: Path) -> list[_Line]:
@@ -321,7 +333,7 @@ def _cells(data: bytes, results: bool) -> dict[str, dict[int, list[str]]]:
     ):
         for sheet in book.worksheets:
             # Some programs state a sheet's size wrongly, which would cut rows off.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), 1)
             lines = ((n, [unescape(_text(value)).strip() for value in row]) for n, row in rows)
             sheets[sheet.title] = {number: cells for number, cells in lines if any(cells)}

@@ -19,16 +19,18 @@ from cuebook.corpus.readers.native import NATIVE
 from cuebook.corpus.readers.pubmed import PUBMED
 from cuebook.corpus.readers.rows import ROWS, named_columns
 from cuebook.corpus.readers.scixml import SCIXML
+from cuebook.corpus.readers.trees import TREE_FORMATS, with_tree_tables
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.tables import MissingColumnError
 
 MAX_SENTENCE_CHARACTERS = 100_000
 
-_LABELLED = (NATIVE, SENTENCE_LISTS, PUBMED, CORESC, SCIXML, RCT, ROWS, TABBED)
+_LABELLED = (NATIVE, *TREE_FORMATS, SENTENCE_LISTS, PUBMED, CORESC, SCIXML, RCT, ROWS, TABBED)
 FORMATS = {form.name: form for form in (*_LABELLED, *papers.PAPER_FORMATS)}
 _ALIASES = {
     **dict.fromkeys(("csv", "tsv", "xlsx", "json"), "table"),
     **{"az": "scixml", "art": "coresc", "txt": "text", "md": "markdown", "tex": "latex"},
+    "rs4": "rs3",
 }
 _START_BYTES = 2**16
 _HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|.*~$")
@@ -95,6 +97,7 @@ def read_files(
     """
     forced = format_named(format) if format else None
     files = [(f, forced or _detected(f.path, options)) for f in find_files(paths, repairs)]
+    files = with_tree_tables(files, options, repairs)
     labelled = sum(form in _LABELLED for _, form in files)
     loose = [f for f, form in files if form and form.name in ("text", "markdown") and not f.named]
     notes = set(loose) if len(loose) <= labelled else set()

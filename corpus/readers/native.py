@@ -15,6 +15,7 @@ from cuebook.corpus.json_records import Shape, checked_fields, json_line, read_r
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.scheme_files import checked_scheme
+from cuebook.corpus.trees import Discourse
 
 VERSION = 1
 
@@ -22,6 +23,7 @@ _DOCUMENT: Shape = {
     "name": (str,),
     "title": (str,),
     "split": (str, NoneType),
+    "discourse": (dict,),
     **dict.fromkeys(("sections", "abstract", "sentences", "alignments"), (list,)),
 }
 _SENTENCE: Shape = {
@@ -62,6 +64,7 @@ def corpus_lines(corpus: Corpus) -> Iterator[str]:
             "abstract": [_sentence_json(sentence) for sentence in document.abstract],
             "sentences": [_sentence_json(sentence) for sentence in document.sentences],
             "alignments": [asdict(alignment) for alignment in document.alignments],
+            "discourse": document.discourse and document.discourse.to_json(),
         }
         yield json_line(
             {key: value for key, value in record.items() if value or key == "sentences"}
@@ -137,7 +140,9 @@ def _document(record: Any) -> Document:
     if fields.get("split") not in (None, "train", "test"):
         raise ValueError(f'\'split\' is "train" or "test", not {fields["split"]!r}')
     title, split = fields.get("title", ""), fields.get("split")
-    return Document(fields["name"], sentences, title, abstract, sections, alignments, split)
+    discourse = Discourse.from_json(fields.get("discourse"), len(sentences))
+    parts = (abstract, sections, alignments)
+    return Document(fields["name"], sentences, title, *parts, split, discourse)
 
 
 def _sentence(record: Any, sections: int) -> Sentence:

@@ -116,11 +116,13 @@ def _streamed(path: Path) -> Iterator[Element]:
                 )
             parser.feed(piece)
             for _, record in parser.read_events():
+                assert isinstance(record, Element)
                 yield record
                 pending = 0
                 record.clear()
-                while record.getprevious() is not None:
-                    del record.getparent()[0]
+                parent = record.getparent()
+                while parent is not None and record.getprevious() is not None:
+                    del parent[0]
     parser.close()
 
 

@@ -94,7 +94,7 @@ def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
         absent = row["label"] in _ABSENT
         repairs.note("label such as NA read as no label", row.place, absent)
         roles = () if absent else parse_labels(row["label"])
-        sentences.append(Sentence(row["text"], roles, _is_gold(row), False, section, paragraph))
+        sentences.append(Sentence(row["text"], roles, is_gold(row), False, section, paragraph))
     for row in rows:
         if row["split"] and row["split"].casefold() not in SPLIT_NAMES:
             raise InputError(f"{row.place}: the split {row['split']!r} is not train, dev or test")
@@ -109,7 +109,7 @@ def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
     )
 
 
-def _is_gold(row: Row) -> bool:
+def is_gold(row: Row) -> bool:
     value = re.sub(r"[.,]0+$", "", row["gold"].casefold())
     if value not in _YES and value not in _NO and row["gold"] not in _ABSENT:
         raise InputError(f"{row.place}: gold is {row['gold']!r}; write yes or no, 1 or 0")

@@ -16,7 +16,7 @@ from cuebook.corpus.extracts import (
     with_extracts,
 )
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.readers.rows import _is_gold
+from cuebook.corpus.readers.rows import is_gold
 from cuebook.corpus.readers.tree_parts import tree_name
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.sentences import split_sentences
@@ -90,7 +90,7 @@ class TreeTables:
                 )
             ranges = _ranges(row)
             chosen = entry.extracts.setdefault(annotator, [])
-            chosen += ranges if not marked or _is_gold(row) else []
+            chosen += ranges if not marked or is_gold(row) else []
 
     def note_unused(self, names: Iterable[str]) -> None:
         """Count the documents that the tables name and that are not among `names`."""
@@ -136,7 +136,7 @@ def _check_unambiguous(table: Table, path: Path) -> None:
     others = [header for header in table.headers if header and header not in table.columns.values()]
     for header in others:
         try:
-            marks = {_is_gold(row) for row in read_table(path, {"gold": (header,)}).rows}
+            marks = {is_gold(row) for row in read_table(path, {"gold": (header,)}).rows}
         except InputError:
             continue
         if len(marks) > 1:
