@@ -11,7 +11,7 @@ from cuebook.cli.main import main
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["support.databases"]
+pytest_plugins = ["support.browser", "support.databases"]
 
 ROOT = Path(__file__).parent.parent
 
