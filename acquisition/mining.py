@@ -14,8 +14,9 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.alphabet import EVERY_VIEW, Alphabet, Symbol
+from cuebook.acquisition.key_counts import KeyCounts
 from cuebook.acquisition.shards import Shard, Shards, summed
-from cuebook.corpus.arrays import Bools, Ints, distinct, offsets, ranges, run_starts
+from cuebook.corpus.arrays import Bools, Ints, distinct, offsets, ranges
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.edges import Edges
 from cuebook.lexicon.evidence import Tally, tally
@@ -84,7 +85,7 @@ def mine(
     for length in range(1, longest + 1):
         progress("Counting patterns", length - 1, longest + 1)
         counts = summed(shards, partial(_count_extensions, trie, support))
-        keys = counts.keys[counts.weights >= support.marked * support.plain]
+        keys = counts.keys[counts.counts >= support.marked * support.plain]
         if not len(keys):
             break
         rest, gapped = np.divmod(keys, 2)
@@ -105,24 +106,6 @@ def mine(
     return trie, summed(shards, partial(_tally_nodes, trie))
 
 
-@dataclass(frozen=True)
-class _Counts:
-    """Sorted keys, each once, with their weights."""
-
-    keys: Ints
-    weights: Ints
-
-    @classmethod
-    def of_sorted(cls, keys: Ints, weights: Ints) -> "_Counts":
-        starts = run_starts(keys).nonzero()[0]
-        return cls(keys[starts], np.diff(offsets(weights)[np.append(starts, len(keys))]))
-
-    def __add__(self, other: "_Counts") -> "_Counts":
-        keys = np.concatenate([self.keys, other.keys])
-        order = np.argsort(keys, kind="stable")
-        return self.of_sorted(keys[order], np.concatenate([self.weights, other.weights])[order])
-
-
 class _Walks(NamedTuple):
     """Partial matches: the token that each ended on, its node or key, and its possible views."""
 
@@ -131,7 +114,7 @@ class _Walks(NamedTuple):
     views: Ints
 
 
-def _count_extensions(trie: Trie, support: Support, shard: Shard) -> _Counts:
+def _count_extensions(trie: Trie, support: Support, shard: Shard) -> KeyCounts:
     walker = _Walker(trie, shard)
     longest = deque(walker.levels(), maxlen=1)
     extended = walker.next_steps(longest[0]) if longest else walker.first_steps()
@@ -139,7 +122,7 @@ def _count_extensions(trie: Trie, support: Support, shard: Shard) -> _Counts:
     cells = distinct(extended.node * sentences + shard.tokens.sentence_of[extended.last])
     keys, sentence = np.divmod(cells, sentences)
     marked = shard.labels.gold | shard.labels.labelled
-    return _Counts.of_sorted(keys, np.where(marked, support.plain, support.marked)[sentence])
+    return KeyCounts.of_sorted(keys, np.where(marked, support.plain, support.marked)[sentence])
 
 
 def _tally_nodes(trie: Trie, shard: Shard) -> Tally:

@@ -88,4 +88,10 @@ class Source:
 
 def summed(shards: Shards, job: Callable[[Shard], S]) -> S:
     """The sum of the results of `job`."""
-    return reduce(add, shards.map(job))
+    # Like is added to like, or a sum that keeps growing would be copied once for each shard.
+    partial_sums: list[S] = []
+    for done, result in enumerate(shards.map(job), 1):
+        partial_sums.append(result)
+        while len(partial_sums) > done.bit_count():
+            partial_sums.append(partial_sums.pop() + partial_sums.pop())
+    return reduce(add, reversed(partial_sums))

@@ -53,13 +53,19 @@ class Vocabulary:
         return bursty
 
 
-def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
+def count_words(shards: Shards) -> tuple[Counter[str], dict[str, str]]:
+    """How often each word occurs, and the spellings of those that case folding respells."""
     counted: Counter[str] = Counter()
     spellings: dict[str, str] = {}
     for counts, spelt in shards.map(_word_counts):
         counted.update(counts)
         for word, spelling in spelt.items():
             spellings[word] = min(spelling, spellings.get(word, spelling))
+    return counted, spellings
+
+
+def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
+    counted, spellings = count_words(shards)
     words = tuple(sorted(word for word, count in counted.items() if count > 1))
     by_frequency = sorted(words, key=counted.__getitem__, reverse=True)
 

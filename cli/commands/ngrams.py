@@ -1,0 +1,101 @@
+"""`cuebook ngrams`."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuebook.cli.groups import app, example
+from cuebook.cli.options import CorpusArgument, JsonFlag
+from cuebook.cli.output import print_table, progress_bar, tell
+from cuebook.cli.stores import reading
+
+if TYPE_CHECKING:
+    from cuebook.acquisition.ngrams import Ngram, Ngrams
+
+_SHOWN = 50
+_ROLES_SHOWN = 4
+
+
+@app.command(
+    "ngrams",
+    epilog=example(
+        "cuebook ngrams papers --role PU/PR --min-n 3 --top 20",
+        "cuebook ngrams papers --max-n 6 --min-count 3 --json",
+    ),
+)
+def list_ngrams(
+    context: typer.Context,
+    corpus: CorpusArgument,
+    role: Annotated[
+        str | None,
+        typer.Option("--role", metavar="R", help="Count only the sentences with this role."),
+    ] = None,
+    min_n: Annotated[
+        int, typer.Option("--min-n", metavar="N", min=1, help="The fewest tokens.")
+    ] = 1,
+    max_n: Annotated[
+        int | None,
+        typer.Option("--max-n", metavar="N", min=1, help="The most tokens. Default: 5."),
+    ] = None,
+    min_count: Annotated[
+        int, typer.Option("--min-count", metavar="N", min=1, help="The fewest occurrences.")
+    ] = 2,
+    top: Annotated[
+        int | None,
+        typer.Option(
+            "--top",
+            metavar="N",
+            min=1,
+            help=f"List the N most frequent. Default: {_SHOWN}, or all with --json.",
+        ),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Count the n-grams of a corpus's training split, by document and by role.
+
+    Counts are of occurrences, and exact. No n-gram crosses the end of a sentence.
+    """
+    from cuebook.acquisition.ngrams import count_ngrams
+    from cuebook.lexicon.store.corpora import load_corpus
+
+    if max_n is not None and min_n > max_n:
+        raise typer.BadParameter(f"--min-n {min_n} is more than --max-n {max_n}")
+    with reading(context) as db:
+        source = load_corpus(db, corpus, "train")
+    with progress_bar() as progress:
+        ngrams = count_ngrams(
+            source,
+            role=role,
+            min_n=min_n,
+            max_n=max_n or max(min_n, 5),
+            min_count=min_count,
+            top=top or (None if as_json else _SHOWN),
+            progress=progress,
+        )
+    if as_json:
+        _print_json(ngrams)
+    else:
+        rows = ((n.text, n.count, n.documents, _commonest_roles(n)) for n in ngrams)
+        print_table(["N-gram", "Count", "Documents", "Roles"], rows)
+    if not len(ngrams):
+        tell(f"No such n-gram reaches a count of {min_count} in the training split of {corpus}.")
+    elif not top and not as_json and len(ngrams) == _SHOWN:
+        tell(f"These are the first {_SHOWN}; --top lists more.")
+
+
+def _print_json(ngrams: Ngrams) -> None:
+    """One n-gram a line, since there may be more of them than fit in memory as objects."""
+    print("[", end="")
+    for row, n in enumerate(ngrams):
+        entry = {"text": n.text, "count": n.count, "documents": n.documents, "roles": n.roles}
+        print(f"{',' if row else ''}\n  {json.dumps(entry)}", end="")
+    print("\n]" if len(ngrams) else "]")
+
+
+def _commonest_roles(ngram: Ngram) -> str:
+    roles = sorted(ngram.roles.items(), key=lambda entry: -entry[1])
+    shown = [f"{role} {count:,}" for role, count in roles[:_ROLES_SHOWN]]
+    return ", ".join(shown + ["..."] * (len(roles) > _ROLES_SHOWN))

@@ -1,0 +1,104 @@
+from collections import Counter, defaultdict
+from importlib.resources import files
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cuebook.acquisition.ngrams import Ngram, count_ngrams
+from cuebook.acquisition.shards import HeldShards, Source
+from cuebook.corpus.documents import Corpus, Document, Sentence
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.tokens import tokenize
+
+SCHEME = Scheme("moves", ("AIM", "OWN", "BACK"))
+
+
+def corpus_of(*documents):
+    named = (Document(f"d{i}", tuple(sentences)) for i, sentences in enumerate(documents))
+    return Corpus("c", tuple(named), SCHEME)
+
+
+def naive(corpus, role, min_n, max_n, min_count, top):
+    counts, documents, roles = Counter(), defaultdict(set), defaultdict(Counter)
+    for document in corpus.documents:
+        for sentence in document.sentences:
+            if role and role not in sentence.roles:
+                continue
+            words = tuple(token.text for token in tokenize(sentence.text))
+            for n in range(min_n, max_n + 1):
+                for gram in (words[i : i + n] for i in range(len(words) - n + 1)):
+                    counts[gram] += 1
+                    documents[gram].add(document.name)
+                    roles[gram].update(sentence.roles)
+    kept = sorted((-count, len(gram), gram) for gram, count in counts.items() if count >= min_count)
+    return [Ngram(" ".join(g), counts[g], len(documents[g]), roles[g]) for _, _, g in kept[:top]]
+
+
+sentences = st.builds(
+    Sentence,
+    st.lists(st.sampled_from(["a", "a", "b", "B", "c,", "7"]), max_size=12).map(" ".join),
+    st.lists(st.sampled_from(SCHEME.roles), unique=True).map(tuple),
+)
+
+
+@pytest.mark.parametrize("top", [None, 1, 7])
+@given(
+    documents=st.lists(st.lists(sentences, max_size=5), max_size=7),
+    role=st.sampled_from([None, None, "AIM"]),
+    min_n=st.integers(1, 3),
+    more=st.integers(0, 5),
+    min_count=st.integers(1, 3),
+    shard=st.sampled_from([1, 4, 1000]),
+)
+def test_counts_equal_a_naive_count(documents, role, min_n, more, min_count, top, shard):
+    corpus = corpus_of(*documents)
+    source = Source("c", SCHEME, "en", (), HeldShards.of(corpus, shard))
+    found = count_ngrams(
+        source, role=role, min_n=min_n, max_n=min_n + more, min_count=min_count, top=top
+    )
+    assert list(found) == naive(corpus, role, min_n, min_n + more, min_count, top)
+
+
+def test_an_ngram_that_is_rare_in_every_shard_is_kept():
+    corpus = corpus_of(*[[Sentence("we argue", ("AIM",))]] * 3)
+    source = Source("c", SCHEME, "en", (), HeldShards.of(corpus, 1))
+    assert list(count_ngrams(source, min_n=2, min_count=3)) == [Ngram("we argue", 3, 3, {"AIM": 3})]
+
+
+def test_words_keep_their_spelling():
+    found = count_ngrams(corpus_of([Sentence("Die Straße, die Straße")]), min_n=2)
+    assert [ngram.text for ngram in found] == ["die straße"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"min_n": 0}, {"min_n": 3, "max_n": 2}, {"min_count": 0}, {"top": 0}, {"role": "X"}]
+)
+def test_impossible_requests_are_refused(options):
+    with pytest.raises(InputError):
+        count_ngrams(corpus_of([Sentence("a")]), **options)
+
+
+def test_the_command_counts_the_training_split_alone(cuebook, tmp_path):
+    (tmp_path / "train.txt").write_text("###1\nAIM\tWe argue and we argue.\nOWN\tWe argue not.\n")
+    (tmp_path / "test.txt").write_text("###2\nAIM\tWe argue unseen, unseen.\nOWN\tSo unseen.\n")
+    cuebook("corpus", "add", "c", "train.txt", "test.txt")
+    listed = {entry["text"]: entry for entry in cuebook.json("ngrams", "c")}
+    assert "unseen" not in listed
+    roles = {"AIM": 2, "OWN": 1}
+    assert listed["we argue"] == {"text": "we argue", "count": 3, "documents": 1, "roles": roles}
+    assert cuebook.json("ngrams", "c", "--role", "aim", "--min-n", 2) == [
+        {"text": "we argue", "count": 2, "documents": 1, "roles": {"AIM": 2}}
+    ]
+    assert cuebook.json("ngrams", "c", "--min-count", 9) == []
+    assert "AIM, OWN" in cuebook("ngrams", "c", "--role", "nope", status=1).err
+    cuebook("ngrams", "c", "--min-n", 3, "--max-n", 2, status=2)
+
+
+def test_the_table_says_when_it_is_cut_short(cuebook):
+    cuebook("corpus", "add", "papers", files("cuebook.data") / "sample")
+    shown = cuebook("ngrams", "papers")
+    assert len(shown.out.splitlines()) == 52
+    assert "--top" in shown.err
+    assert cuebook.json("ngrams", "papers", "--top", 60) == cuebook.json("ngrams", "papers")[:60]
