@@ -17,7 +17,7 @@ from cuebook.corpus.trees import MAX_EDUS, SPAN, Branch, TreeBuilder
 _TOKEN = re.compile(
     r"""(?:\s|//TT_ERR|\x1a)*+(?:
         (?P<close>\))
-      | \(\s*+(?P<open>Root|Nucleus|Satellite)\b
+      | \(\s*+(?P<open>(?a:Root|Nucleus|Satellite))\b
       | \(\s*+text\s++_!(?P<text>.*?)_!\s*+\)
       | \(\s*+leaf\s++(?P<leaf>[0-9]{1,9})\s*+\)
       | \(\s*+span\s++(?P<span>[0-9]{1,9}\s++[0-9]{1,9})\s*+\)
@@ -44,7 +44,7 @@ class _Fault(Exception):
 
 def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
     check_size(path)
-    text = re.sub(r"\r+\n?", "\n", read_text(path, repairs, options.encoding))
+    text = re.sub(r"\r\r?\n|\r", "\n", read_text(path, repairs, options.encoding))
     try:
         brackets, roots = _brackets(text, path)
         texts = [bracket.values["text"] for bracket in brackets if "text" in bracket.values]

@@ -20,7 +20,7 @@ from cuebook.corpus.readers.tree_parts import (
 )
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element, parse_xml, read_markup
-from cuebook.corpus.trees import SPAN, Branch, TreeBuilder
+from cuebook.corpus.trees import MAX_EDUS, SPAN, Branch, TreeBuilder
 
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,32};)")
 
@@ -67,8 +67,8 @@ def _parsed(path: Path, options: ReadOptions, repairs: Repairs) -> Element:
         root = parse_xml(markup, path, repairs)
     except InputError:
         # Parsers that write their trees by joining strings leave ampersands as they are.
-        mended, count = _BARE_AMPERSAND.subn("&amp;", markup)
-        if not count or "<![CDATA[" in markup:
+        mended, count = _BARE_AMPERSAND.subn("&amp;", markup, count=MAX_EDUS)
+        if not 0 < count < MAX_EDUS or "<![CDATA[" in markup:
             raise
         root = parse_xml(mended, path, repairs)
         repairs.note("bare ampersand read as text", path, count)

@@ -49,6 +49,7 @@ class TreeTables:
     options: ReadOptions
     repairs: Repairs
     _entries: dict[str, _Entry] = field(default_factory=dict)
+    _spellings: dict[str, str] = field(default_factory=dict)
 
     def read(self, path: Path) -> None:
         """Raises `MissingColumnError` if the file is no such table."""
@@ -74,7 +75,16 @@ class TreeTables:
             self.repairs.note(
                 "empty document cell read as the one above", row.place, not row["document"]
             )
-            self._add(_key(name), annotator or UNNAMED, row, "gold" in table.columns)
+            self._add(
+                _key(name), self._spelt(annotator or UNNAMED, row), row, "gold" in table.columns
+            )
+
+    def _spelt(self, annotator: str, row: Row) -> str:
+        """`Ann`, `ann` and `Ann.` are one annotator, under the first spelling."""
+        key = " ".join(unicodedata.normalize("NFKC", annotator).casefold().rstrip(".").split())
+        first = self._spellings.setdefault(key, annotator)
+        self.repairs.note("annotator's name read as spelt before", row.place, first != annotator)
+        return first
 
     def _add(self, name: str, annotator: str, row: Row, marked: bool) -> None:
         entry = self._entries.setdefault(name, _Entry(row.place))
