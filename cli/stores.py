@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
@@ -28,12 +28,26 @@ def reading(context: typer.Context) -> AbstractContextManager[Transaction]:
     return open_store(context).reading()
 
 
-def writing(context: typer.Context, create: bool = True) -> AbstractContextManager[Transaction]:
+@contextmanager
+def writing(
+    context: typer.Context, create: bool = True, dry_run: bool = False
+) -> Iterator[Transaction]:
     """The command's one transaction, logged under its name, such as `phrase add`.
 
     A command that can only change what is there passes `create=False`.
     """
-    return open_store(context).writing(context.command_path.partition(" ")[2], create=create)
+    command = context.command_path.partition(" ")[2]
+    committing = False
+    try:
+        with open_store(context).writing(command, create=create, dry_run=dry_run) as db:
+            yield db
+            committing = True
+    except KeyboardInterrupt:
+        if committing:
+            tell("interrupted while saving, which is all or nothing; `cuebook log` shows which")
+        else:
+            tell("interrupted; nothing was changed, and the command can be run again")
+        raise
 
 
 def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cuebook.cli.commands.runs import print_runs, run_json
 from cuebook.cli.groups import example, group
 from cuebook.cli.options import JsonFlag, LanguageOption, LexiconArgument
 from cuebook.cli.output import counted, print_json, print_table, say
-from cuebook.cli.stores import listing, reading, stamp_json, stamp_time, writing
+from cuebook.cli.stores import listing, reading, writing
 
 if TYPE_CHECKING:
     from cuebook.lexicon.phrases import QualityMeaning
     from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.store.lexicons import Lexicon
-    from cuebook.lexicon.store.runs import RunInfo
     from cuebook.lexicon.store.transactions import Transaction
 
-lexicon_app = group("lexicon", "Create and inspect lexicons.")
+lexicon_app = group("lexicon", "Create, inspect, fork and merge lexicons.")
 
 _QUALITY_MEANINGS = {
     "gold": "how likely a sentence is to be gold",
@@ -33,20 +33,7 @@ def describe_settings(source: Lexicon | Snapshot) -> str:
     )
 
 
-def run_json(run: RunInfo) -> dict[str, Any]:
-    return {
-        "run": run.id,
-        "corpus": run.corpus,
-        "documents": run.documents,
-        "candidates": run.candidates,
-        "settings": run.settings,
-        "version": run.version,
-        "withdrawn": run.withdrawn,
-        **stamp_json(run.stamp),
-    }
-
-
-def _summary(db: Transaction, lexicon: Lexicon) -> dict[str, Any]:
+def lexicon_json(db: Transaction, lexicon: Lexicon) -> dict[str, Any]:
     from cuebook.lexicon.store.phrases import tally_phrases
     from cuebook.lexicon.store.snapshots import list_snapshots
 
@@ -57,6 +44,7 @@ def _summary(db: Transaction, lexicon: Lexicon) -> dict[str, Any]:
         "language": lexicon.language,
         "quality_meaning": lexicon.quality_meaning,
         "parent": lexicon.parent and lexicon.parent.ref,
+        "merged": [each.ref for each in lexicon.merged],
         "phrases": sum(statuses.values()),
         "accepted": statuses.get("accepted", 0),
         "candidates": statuses.get("candidate", 0),
@@ -106,7 +94,7 @@ def create_lexicon(
             has_gold = any(document.gold for document in info.documents)
             meaning: QualityMeaning = "gold" if has_gold else "class"
             lexicon = lexicons.create_lexicon(db, name, info.scheme, info.language, meaning)
-        summary = _summary(db, lexicon)
+        summary = lexicon_json(db, lexicon)
     if as_json:
         print_json(summary)
     else:
@@ -118,7 +106,9 @@ def list_lexicons(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List the lexicons in the store."""
     from cuebook.lexicon.store import lexicons
 
-    found = listing(context, lambda db: [_summary(db, each) for each in lexicons.list_lexicons(db)])
+    found = listing(
+        context, lambda db: [lexicon_json(db, each) for each in lexicons.list_lexicons(db)]
+    )
     if as_json:
         print_json(found)
     else:
@@ -133,7 +123,7 @@ def show_lexicon(context: typer.Context, name: LexiconArgument, as_json: JsonFla
 
     with reading(context) as db:
         lexicon = lexicons.get_lexicon(db, name)
-        summary = _summary(db, lexicon)
+        summary = lexicon_json(db, lexicon)
         accepted = phrases.PhraseFilter(statuses=["accepted"])
         tally = phrases.tally_phrases(db, lexicon, "class", accepted)
         word_classes = lexicons.load_word_classes(db, lexicon)
@@ -152,23 +142,11 @@ def show_lexicon(context: typer.Context, name: LexiconArgument, as_json: JsonFla
     say(f"Fed by {counted(seen, 'document')}")
     if lexicon.parent:
         say(f"Derived from {lexicon.parent.ref}")
+    if lexicon.merged:
+        say(f"Merged with {', '.join(each.ref for each in lexicon.merged)}")
     say(f"Word classes: {' '.join(f'@{each}' for each in word_classes) or 'none'}")
     say()
     print_table(["Class", "Accepted"], classes.items())
     if made:
         say()
-        print_table(
-            ["Run", "Corpus", "Documents", "Candidates", "When", "By", ""],
-            (
-                (
-                    run.id,
-                    run.corpus,
-                    run.documents,
-                    run.candidates,
-                    stamp_time(run.stamp),
-                    run.stamp.author,
-                    "withdrawn" if run.withdrawn else "",
-                )
-                for run in made
-            ),
-        )
+        print_runs(made)

@@ -10,13 +10,30 @@ import typer
 
 from cuebook.cli.groups import example, phrase_app
 from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import counted, print_json, print_table, say, tell, warn
+from cuebook.cli.output import print_json, print_table, say, warn
+from cuebook.cli.selecting import (
+    ClusterOption,
+    LimitOption,
+    OriginOption,
+    PageOption,
+    RunOption,
+    SimilarOption,
+    StatusOption,
+    TextOption,
+    page_offset,
+    selection,
+    tell_page,
+)
 from cuebook.cli.stores import open_store, reading, writing
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.phrases import Phrase
+    from cuebook.lexicon.store.lexicons import Lexicon
     from cuebook.lexicon.store.phrases import StoredPhrase
+    from cuebook.lexicon.store.transactions import Transaction
+
+_DUPLICATES_SHOWN = 5
 
 
 def phrase_json(phrase: Phrase) -> dict[str, Any]:
@@ -41,6 +58,24 @@ def stored_phrase_json(stored: StoredPhrase) -> dict[str, Any]:
         "score": stored.score,
         "cluster": stored.cluster,
     }
+
+
+def warn_of_pattern(db: Transaction, lexicon: Lexicon, stored: StoredPhrase) -> list[str]:
+    """Point out undefined word classes in a new pattern, and return its near-duplicates."""
+    from cuebook.lexicon.patterns import parse_pattern
+    from cuebook.lexicon.store.lexicons import load_word_classes
+    from cuebook.lexicon.store.selection import near_duplicates
+
+    used = parse_pattern(stored.phrase.pattern).class_names()
+    for name in sorted(used - load_word_classes(db, lexicon).keys()):
+        warn(f"{lexicon.name} does not define @{name}, which matches nothing until it does")
+    near = [each.phrase for each in near_duplicates(db, lexicon, stored)]
+    for p in near[:_DUPLICATES_SHOWN]:
+        warn(f'near-duplicate of "{p.pattern}" ({p.status}, quality {p.quality}, {p.class_})')
+    if len(near) > _DUPLICATES_SHOWN:
+        more = len(near) - _DUPLICATES_SHOWN
+        warn(f"and of {more:,} more; `cuebook phrase list {lexicon.name} --similar` lists them")
+    return [phrase.pattern for phrase in near]
 
 
 def print_phrases(phrases: Sequence[Phrase]) -> None:
@@ -71,6 +106,7 @@ def add_phrase(
     """Add an accepted phrase, creating the lexicon if need be.
 
     A phrase that a run proposed takes your values. One that a person has graded is refused.
+    Near-duplicates are pointed out.
     """
     from cuebook.corpus.schemes import default_scheme
     from cuebook.lexicon.patterns import parse_pattern
@@ -78,7 +114,7 @@ def add_phrase(
     from cuebook.lexicon.store import lexicons, phrases
     from cuebook.lexicon.store.names import check_name
 
-    used = parse_pattern(pattern).class_names()
+    parse_pattern(pattern)
     if not open_store(context).exists():
         # Checked first, so that a slip does not leave an empty file behind.
         default_scheme().parse_class(class_)
@@ -91,11 +127,11 @@ def add_phrase(
             [stored] = phrases.update_phrases(db, lexicon, [(held, _adopted(held.phrase, phrase))])
         else:
             [stored] = phrases.add_phrases(db, lexicon, [phrase])
-        undefined = used - lexicons.load_word_classes(db, lexicon).keys()
-    for word_class in sorted(undefined):
-        warn(f"{name} does not define @{word_class}, which matches nothing until it does")
+    # Outside the write, so that colleagues need not wait for it.
+    with reading(context) as db:
+        near = warn_of_pattern(db, lexicon, stored)
     if as_json:
-        print_json(stored_phrase_json(stored))
+        print_json({**stored_phrase_json(stored), "near_duplicates": near})
     else:
         done = "Added" if held is None else "Already had" if held == stored else "Accepted"
         say(f'{done} "{stored.phrase.pattern}" in {name}: quality {quality}, {phrase.class_}')
@@ -117,35 +153,73 @@ def _adopted(held: Phrase, wanted: Phrase) -> Phrase:
 
 
 @phrase_app.command(
-    "list", epilog=example("cuebook phrase list papers --sort score --limit 50 --page 2")
+    "list",
+    epilog=example(
+        "cuebook phrase list papers --status candidate --sort score --limit 50 --page 2",
+        'cuebook phrase list papers --similar "in this papre we show"',
+    ),
 )
 def list_phrases(
     context: typer.Context,
     name: LexiconArgument,
-    sort: Annotated[
-        Literal["pattern", "score", "quality", "class"],
-        typer.Option("--sort", help="The order; score puts a run's best first."),
-    ] = "pattern",
-    limit: Annotated[
-        int | None,
-        typer.Option("--limit", metavar="N", min=1, help="Phrases on a page. Default: all."),
+    text: TextOption = None,
+    similar: SimilarOption = None,
+    cluster: ClusterOption = None,
+    status: StatusOption = None,
+    quality: Annotated[
+        list[int] | None,
+        typer.Option(
+            "--quality", "--with-quality", metavar="Q", min=-1, max=3, help="Of this quality."
+        ),
     ] = None,
-    page: Annotated[int, typer.Option("--page", metavar="N", min=1, help="The page to show.")] = 1,
+    class_: Annotated[
+        list[str] | None,
+        typer.Option("--class", "--with-class", metavar="C", help="Of this class."),
+    ] = None,
+    origin: OriginOption = None,
+    run: RunOption = None,
+    sort: Annotated[
+        Literal["pattern", "score", "quality", "class"] | None,
+        typer.Option(
+            "--sort", help="Score puts a run's best first. Default: pattern, or the most similar."
+        ),
+    ] = None,
+    limit: LimitOption = None,
+    page: PageOption = 1,
+    long: Annotated[
+        bool, typer.Option("--long", help="Show each phrase's run, score and version too.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """List the phrases of a lexicon."""
-    from cuebook.lexicon.store import lexicons, phrases
+    """List the phrases of a lexicon, or search them.
 
-    if page > 1 and limit is None:
-        raise typer.BadParameter("give --limit too, for the size of a page", param_hint="--page")
-    offset = (page - 1) * (limit or 0)
+    Phrases meet every option given. Repeat an option to allow several values.
+    """
+    from cuebook.lexicon.store import lexicons
+    from cuebook.lexicon.store.selection import select_page
+
+    offset = page_offset(limit, page)
+    wanted = selection(None, cluster, text, similar, status, quality, class_, origin, run)
     with reading(context) as db:
         lexicon = lexicons.get_lexicon(db, name)
-        found = phrases.list_phrases(db, lexicon, order=sort, limit=limit, offset=offset)
-        total = phrases.count_phrases(db, lexicon)
+        found, total = select_page(db, lexicon, wanted, sort, limit, offset)
     if as_json:
         print_json([stored_phrase_json(stored) for stored in found])
+    elif long:
+        _print_long(found)
     else:
         print_phrases([stored.phrase for stored in found])
-    if limit and len(found) < total:
-        tell(f"page {page:,} of {-(-total // limit):,}; {counted(total, 'phrase')} in all")
+    tell_page(limit, page, total, "phrase")
+
+
+def _print_long(found: Sequence[StoredPhrase]) -> None:
+    print_table(
+        ["Pattern", "Quality", "Class", "Status", "Origin", "Run", "Score", "Version", "Note"],
+        (
+            (
+                *(p.pattern, p.quality, p.class_, p.status, p.origin),
+                *(s.run, None if s.score is None else f"{s.score:.2f}", str(s.version), p.note),
+            )
+            for s, p in ((stored, stored.phrase) for stored in found)
+        ),
+    )

@@ -1,4 +1,4 @@
-"""`cuebook snapshot create`, `snapshot list` and `snapshot show`."""
+"""`cuebook snapshot create`, `list`, `show`, `tag`, `diff` and `restore`."""
 
 from __future__ import annotations
 
@@ -7,14 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cuebook.cli.changes import DryRunFlag, changing
 from cuebook.cli.commands.lexicons import describe_settings
 from cuebook.cli.commands.phrases import phrase_json, print_phrases
+from cuebook.cli.diffs import diff_json, print_diff
 from cuebook.cli.groups import example, snapshot_app
 from cuebook.cli.options import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.output import counted, print_json, print_table, say, tell, warn
 from cuebook.cli.stores import listing, reading, resolve_snapshot, stamp_json, stamp_time, writing
+from cuebook.corpus.errors import NotFoundError
 
 if TYPE_CHECKING:
+    from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.store.snapshots import SnapshotInfo
 
 SHORT_HASH = 12
@@ -27,6 +31,7 @@ def snapshot_json(info: SnapshotInfo) -> dict[str, Any]:
         "phrases": info.phrases,
         "tags": info.tags,
         "parent": info.parent and info.parent.ref,
+        "merged": [each.ref for each in info.merged],
         **stamp_json(info.stamp),
     }
 
@@ -146,3 +151,91 @@ def show_snapshot(
     if with_phrases:
         say()
         print_phrases(snapshot.phrases)
+
+
+@snapshot_app.command(
+    "tag",
+    epilog=example(
+        "cuebook snapshot tag papers@3 release", "cuebook snapshot tag papers@4 release --move"
+    ),
+)
+def tag_snapshot(
+    context: typer.Context,
+    ref: SnapshotArgument,
+    tag: Annotated[str, typer.Argument(metavar="TAG", help="A name to use after the @.")],
+    move: Annotated[bool, typer.Option("--move", help="Take it from another snapshot.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the tag off instead.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give a snapshot in the store a name of your own."""
+    from cuebook.lexicon.store import snapshots
+
+    if move and remove:
+        raise typer.BadParameter("they exclude each other", param_hint="--move and --remove")
+    with changing(context, as_json) as (db, _):
+        info = snapshots.find_snapshot(db, ref)
+        if remove:
+            snapshots.untag_snapshot(db, info, tag)
+        else:
+            snapshots.tag_snapshot(db, info, tag, move)
+
+
+@snapshot_app.command(
+    "diff",
+    epilog=example(
+        "cuebook snapshot diff papers@1 papers@2", "cuebook snapshot diff papers@1 papers"
+    ),
+)
+def diff_snapshots(
+    context: typer.Context,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A snapshot, or a lexicon as it is.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="Another.")],
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if they differ.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show how the phrases, word classes and settings of two versions differ."""
+    from cuebook.lexicon import diffs
+    from cuebook.lexicon.store import lexicons, snapshots
+
+    def version(ref: str) -> tuple[str, Snapshot]:
+        if "@" in ref:
+            snapshot = resolve_snapshot(context, ref)
+            return snapshot.ref, snapshot
+        with reading(context) as db:
+            return ref, snapshots.working_snapshot(db, lexicons.get_lexicon(db, ref))
+
+    (old, before), (new, after) = version(old), version(new)
+    diff = diffs.diff_snapshots(before, after)
+    if as_json:
+        print_json({"old": old, "new": new, **diff_json(diff)})
+    else:
+        print_diff(diff, f"From {old} to {new}")
+    if check and not diff.same_content:
+        raise typer.Exit(1)
+
+
+@snapshot_app.command("restore", epilog=example("cuebook snapshot restore papers@2 --dry-run"))
+def restore_snapshot(
+    context: typer.Context,
+    ref: SnapshotArgument,
+    into: Annotated[
+        str | None,
+        typer.Option("--into", metavar="LEXICON", help="Default: the snapshot's own lexicon."),
+    ] = None,
+    dry_run: DryRunFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Put a lexicon's accepted phrases and word classes back as a snapshot has them.
+
+    Nothing is deleted: phrases accepted since become candidates, and `undo` takes it all back.
+    """
+    from cuebook.lexicon.store import forks, lexicons
+
+    snapshot = resolve_snapshot(context, ref)
+    with changing(context, as_json, dry_run) as (db, _):
+        if into is None and lexicons.find_lexicon(db, snapshot.lexicon) is None:
+            raise NotFoundError(
+                f"{ref} has no lexicon in this store; name one with --into, "
+                f"or start one with `cuebook lexicon fork {ref} NAME`"
+            )
+        forks.restore_snapshot(db, lexicons.get_lexicon(db, into or snapshot.lexicon), snapshot)

@@ -47,11 +47,12 @@ class Store:
 
     @contextmanager
     def writing(
-        self, command: str, author: str | None = None, create: bool = True
+        self, command: str, author: str | None = None, create: bool = True, dry_run: bool = False
     ) -> Iterator[Transaction]:
         """All or nothing, logged as one changeset under `command`.
 
         Where there is no store yet, one is made, or without `create` `NoStoreError` is raised.
+        A `dry_run` is rolled back at its end.
         """
         if not create:
             self._require_file()
@@ -64,6 +65,8 @@ class Store:
 
                 upgrade(connection)
             yield Transaction(connection, command, author or current_author())
+            if dry_run:
+                connection.rollback()
 
     @contextmanager
     def connect(self, write: bool) -> Iterator[Connection]:

@@ -1,16 +1,24 @@
 """Reading the change log, and the record of events."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import exists, func, select
 
 from cuebook.corpus.errors import NotFoundError
+from cuebook.lexicon.diffs import Action
 from cuebook.lexicon.store.changes import Change
+from cuebook.lexicon.store.phrases import phrases_by_id
 from cuebook.lexicon.store.states import Kind
-from cuebook.lexicon.store.tables import changes, changesets, events
-from cuebook.lexicon.store.transactions import LARGEST_ID, STAMP_COLUMNS, Stamp, Transaction
+from cuebook.lexicon.store.tables import changes, changesets, events, lexicons
+from cuebook.lexicon.store.transactions import (
+    LARGEST_ID,
+    STAMP_COLUMNS,
+    Stamp,
+    Transaction,
+    batches,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +90,39 @@ def changed_kinds(db: Transaction, lexicon_id: int, changeset: int) -> set[Kind]
     return set(db.connection.scalars(select(changes.c.kind).where(*within).distinct()))
 
 
+def changed_lexicons(db: Transaction, changeset: int) -> list[str]:
+    touched = (changes.c.changeset_id == changeset, changes.c.lexicon_id == lexicons.c.id)
+    query = select(lexicons.c.name).where(exists().where(*touched)).order_by(lexicons.c.name)
+    return list(db.connection.scalars(query))
+
+
+def tally_changes(
+    db: Transaction, changeset: int, lexicon_id: int | None = None
+) -> dict[tuple[Kind, Action], int]:
+    """How many things of each kind a changeset added, changed and removed."""
+    groups = (changes.c.kind, changes.c.old.is_(None), changes.c.new.is_(None))
+    query = select(*groups, func.count(changes.c.subject.distinct())).group_by(*groups)
+    query = query.where(changes.c.changeset_id == changeset)
+    if lexicon_id is not None:
+        query = query.where(changes.c.lexicon_id == lexicon_id)
+    return {
+        (kind, "added" if added else "removed" if removed else "changed"): count
+        for kind, added, removed, count in db.connection.execute(query)
+    }
+
+
+def last_patterns(db: Transaction, ids: Iterable[int]) -> dict[int, str]:
+    """The pattern that each phrase has, or had when it was removed."""
+    wanted = set(ids)
+    found = {id_: stored.phrase.pattern for id_, stored in phrases_by_id(db, wanted).items()}
+    query = select(changes.c.subject, changes.c.old).order_by(changes.c.id)
+    query = query.where(changes.c.kind == "phrase", changes.c.new.is_(None))
+    for batch in batches(map(str, wanted - found.keys())):
+        rows = db.connection.execute(query.where(changes.c.subject.in_(batch)))
+        found |= {int(row.subject): row.old["pattern"] for row in rows}
+    return found
+
+
 def seen_id_before(db: Transaction, lexicon_id: int, change_id: int) -> str:
     """The lexicon's set of seen documents just before the logged change of this id."""
     query = select(changes.c.new).where(
@@ -109,6 +150,7 @@ def list_changes(
     run: int | None = None,
     kind: Kind | None = None,
     subject: str | None = None,
+    by_people: bool = False,
     limit: int | None = None,
 ) -> list[LoggedChange]:
     """The changes that meet every given condition, oldest first."""
@@ -127,6 +169,8 @@ def list_changes(
         .order_by(changes.c.id)
         .limit(limit)
     )
+    if by_people:
+        query = query.where(changes.c.run_id.is_(None))
     return [
         LoggedChange(Stamp(*row[:3]), row.lexicon_id, row.run_id, Change(*row[5:9]), row.id)
         for row in db.connection.execute(query)

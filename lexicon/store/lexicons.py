@@ -1,7 +1,7 @@
 """Lexicons: their settings, word classes and seen documents."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row, select
@@ -102,6 +102,12 @@ def update_lexicon(db: Transaction, lexicon: Lexicon, run: int | None = None) ->
     _change_settings(db, lexicon, _settings(lexicon), run)
 
 
+def with_pairs(scheme: Scheme, pairs: Iterable[tuple[str, str]]) -> Scheme:
+    """`scheme` with those of the confusion pairs that it lacks in either order."""
+    held = {frozenset(pair) for pair in scheme.pairs}
+    return replace(scheme, pairs=(*scheme.pairs, *(p for p in pairs if frozenset(p) not in held)))
+
+
 def lexicon_seen(db: Transaction, lexicon: Lexicon) -> tuple[Fingerprint, ...]:
     """Every document that has fed the lexicon."""
     query = select(tables.lexicons.c.seen_id).where(tables.lexicons.c.id == lexicon.id)
@@ -112,7 +118,14 @@ def add_seen(
     db: Transaction, lexicon: Lexicon, seen: Iterable[Fingerprint], run: int | None = None
 ) -> None:
     """Record more documents as having fed the lexicon."""
-    by_digest = {each.digest: each for each in (*seen, *lexicon_seen(db, lexicon))}
+    set_seen(db, lexicon, (*seen, *lexicon_seen(db, lexicon)), run)
+
+
+def set_seen(
+    db: Transaction, lexicon: Lexicon, seen: Iterable[Fingerprint], run: int | None = None
+) -> None:
+    """Replace the record of seen documents. Of two with one digest, the later is kept."""
+    by_digest = {each.digest: each for each in seen}
     _change_settings(db, lexicon, {"seen_id": save_seen(db, by_digest.values())}, run)
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, func, literal, select
 
 from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
+from cuebook.lexicon.similarity import closest
 from cuebook.lexicon.store.changes import Change, apply_changes
 from cuebook.lexicon.store.columns import AnyText
 from cuebook.lexicon.store.failures import StaleError
@@ -122,6 +123,16 @@ def tally_phrases(
     }
 
 
+def ranked_clusters(
+    db: Transaction, lexicon: Lexicon, where: PhraseFilter = EVERY_PHRASE
+) -> list[int]:
+    """The ids of the clusters that have such a member, by the best score among those."""
+    cluster = cluster_members.c.cluster_id
+    query = select(cluster).join_from(cluster_members, phrases).where(*_conditions(lexicon, where))
+    best = func.max(phrases.c.score).desc().nulls_last()
+    return list(db.connection.scalars(query.group_by(cluster).order_by(best, cluster)))
+
+
 def accepted_phrases(db: Transaction, lexicon: Lexicon) -> tuple[Phrase, ...]:
     """What a snapshot would hold, in its order."""
     query = select(*phrases.c[PHRASE_FIELDS]).where(
@@ -129,6 +140,14 @@ def accepted_phrases(db: Transaction, lexicon: Lexicon) -> tuple[Phrase, ...]:
     )
     found = [Phrase(*row) for row in db.connection.execute(query).all()]
     return tuple(sorted(found, key=attrgetter("pattern")))
+
+
+def list_patterns(
+    db: Transaction, lexicon: Lexicon, where: PhraseFilter = EVERY_PHRASE
+) -> dict[int, str]:
+    """Patterns by id, in order of id. Much faster than `list_phrases`."""
+    query = select(phrases.c.id, phrases.c.pattern).where(*_conditions(lexicon, where))
+    return dict(sorted((row[0], row[1]) for row in db.connection.execute(query).all()))
 
 
 def find_phrases(
@@ -143,10 +162,11 @@ def find_phrases(
 def get_phrase(db: Transaction, lexicon: Lexicon, pattern: str) -> StoredPhrase:
     if stored := find_phrases(db, lexicon, [pattern]).get(pattern):
         return stored
-    raise NotFoundError(
-        f"the lexicon {lexicon.name!r} has no phrase {pattern!r}; "
-        f"see `cuebook phrase list {lexicon.name}`"
-    )
+    patterns = list(list_patterns(db, lexicon).values())
+    remedy = f"see `cuebook phrase list {lexicon.name}`"
+    if near := closest(pattern, patterns, 1):
+        remedy = f"did you mean {patterns[near[0]]!r}?"
+    raise NotFoundError(f"the lexicon {lexicon.name!r} has no phrase {pattern!r}; {remedy}")
 
 
 def phrases_by_key(

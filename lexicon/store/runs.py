@@ -26,13 +26,13 @@ from cuebook.lexicon.store.lexicons import (
     find_lexicon,
     set_word_classes,
     update_lexicon,
+    with_pairs,
 )
 from cuebook.lexicon.store.phrases import check_phrase, phrase_state, phrases_by_key, tally_phrases
 from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.store.states import stored_key
 from cuebook.lexicon.store.tables import candidates, changesets, lexicons, phrases, runs, seen_sets
 from cuebook.lexicon.store.transactions import (
-    LARGEST_ID,
     STAMP_COLUMNS,
     Stamp,
     Transaction,
@@ -102,7 +102,8 @@ def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> Save
         state = phrase_state(phrase, run_id, float(best[key].score))
         changes.append(Change("phrase", str(ids[key]), old, state))
     apply_changes(db, lexicon.id, changes, run_id)
-    _propose_clusters(db, lexicon, run, run_id, {p: ids[key] for p, key in keys.items()})
+    by_pattern = {pattern: ids[key] for pattern, key in keys.items()}
+    propose_clusters(db, lexicon, run, run_id, by_pattern, logged_as=run_id)
     return SavedRun(run_id, len(new), len(best) - len(changes))
 
 
@@ -136,11 +137,16 @@ def list_runs(db: Transaction, lexicon: Lexicon | None = None) -> list[RunInfo]:
     ]
 
 
+def get_run(db: Transaction, run_id: int) -> RunInfo:
+    for info in list_runs(db):
+        if info.id == run_id:
+            return info
+    raise NotFoundError(f"there is no run {run_id}; `cuebook runs list` lists them")
+
+
 def load_run(db: Transaction, run_id: int) -> Run:
     """The run as it was saved, whatever has become of its phrases."""
-    row = db.connection.execute(select(runs).where(runs.c.id == min(run_id, LARGEST_ID))).first()
-    if row is None:
-        raise NotFoundError(f"there is no run {run_id}; `cuebook lexicon show` lists the runs")
+    row = db.connection.execute(select(runs).where(runs.c.id == get_run(db, run_id).id)).one()
     columns = candidates.c["pattern", "quality", "class", "score", "evidence", "origin"]
     query = select(*columns).where(candidates.c.run_id == run_id).order_by(candidates.c.position)
     return Run(
@@ -194,11 +200,8 @@ def _fitted(db: Transaction, lexicon: Lexicon, run: Run) -> Lexicon:
         raise refuse(
             f"grades quality by {lexicon.quality_meaning}", f"grades it by {run.quality_meaning}"
         )
-    held = {frozenset(pair) for pair in scheme.pairs}
-    pairs = (*scheme.pairs, *(pair for pair in run.scheme.pairs if frozenset(pair) not in held))
-    return replace(
-        lexicon, scheme=replace(scheme, pairs=pairs), quality_meaning=run.quality_meaning
-    )
+    widened = with_pairs(scheme, run.scheme.pairs)
+    return replace(lexicon, scheme=widened, quality_meaning=run.quality_meaning)
 
 
 def _proposal(candidate: Candidate, accept: bool) -> Phrase:
@@ -268,10 +271,13 @@ def _record(
     return run_id
 
 
-def _propose_clusters(
-    db: Transaction, lexicon: Lexicon, run: Run, run_id: int, ids: Mapping[str, int]
+def propose_clusters(
+    db: Transaction, lexicon: Lexicon, run: Run, run_id: int, ids: Mapping[str, int], logged_as: int
 ) -> None:
-    """A run's clusters replace those of earlier runs, and go round a person's."""
+    """A run's clusters replace those of earlier runs, and go round a person's.
+
+    `ids` gives the phrase of each pattern; the log names the run `logged_as`.
+    """
     held = list_clusters(db, lexicon)
     taken = {member for each in held if each.set_by == "person" for member in each.members}
     by_members = {frozenset(each.members): each for each in held}
@@ -288,5 +294,5 @@ def _propose_clusters(
             edits.append((same, stored))
         else:
             new.append(stored)
-    update_clusters(db, lexicon, edits, run_id)
-    add_clusters(db, lexicon, new, run_id)
+    update_clusters(db, lexicon, edits, logged_as)
+    add_clusters(db, lexicon, new, logged_as)

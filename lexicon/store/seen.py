@@ -30,3 +30,8 @@ def load_seen(db: Transaction, seen_id: str) -> tuple[Fingerprint, ...]:
     query = select(columns.digest, columns.sketch, columns.name).where(columns.seen_id == seen_id)
     rows = db.connection.execute(query.order_by(columns.position))
     return tuple(Fingerprint(*row) for row in rows)
+
+
+def count_seen(db: Transaction, seen_id: str) -> int:
+    query = select(seen_sets.c.documents).where(seen_sets.c.id == seen_id)
+    return int(db.connection.execute(query).scalar_one())

@@ -128,7 +128,7 @@ def list_snapshots(db: Transaction, lexicon: Lexicon | None = None) -> list[Snap
             *row[:6],
             tags=tuple(tagged.get((row.lexicon_id, row.number), ())),
             parent=Parent(row.parent_ref, row.parent_hash) if row.parent_ref else None,
-            stamp=Stamp(*row[9:]),
+            stamp=Stamp(row.changeset, row.author, row.time),
             merged=tuple(Parent(*each) for each in row.merged),
         )
         for row in db.connection.execute(query)
@@ -190,6 +190,13 @@ def tag_snapshot(db: Transaction, snapshot: SnapshotInfo, tag: str, move: bool =
     old = current_state(db, snapshot.lexicon_id, "tag", tag)
     if old and old["number"] != snapshot.number and not move:
         raise RefusedError(
-            f"the tag {tag!r} is already on {snapshot.lexicon}@{old['number']}; choose another"
+            f"the tag {tag!r} is already on {snapshot.lexicon}@{old['number']}; "
+            "choose another, or move it with `cuebook snapshot tag --move`"
         )
     apply_changes(db, snapshot.lexicon_id, [Change("tag", tag, old, {"number": snapshot.number})])
+
+
+def untag_snapshot(db: Transaction, snapshot: SnapshotInfo, tag: str) -> None:
+    if tag not in snapshot.tags:
+        raise NotFoundError(f"{snapshot.ref} has no tag {tag!r}; see `cuebook snapshot list`")
+    apply_changes(db, snapshot.lexicon_id, [Change("tag", tag, {"number": snapshot.number}, None)])

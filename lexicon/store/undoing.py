@@ -34,16 +34,13 @@ _LINKED = (
 def last_undoable(db: Transaction, lexicon: Lexicon) -> Changeset:
     """The latest change to `lexicon`, by this transaction's author, that still stands.
 
-    Undos are passed over, so that each call goes one step further back, and so are snapshots.
+    Undos are passed over, so that each call goes one step further back, and so is all that
+    cannot be undone, such as a snapshot.
     """
     undone = undone_changesets(db)
     for each in list_changesets(db, lexicon.id, author=db.author):
         number = each.stamp.changeset
-        if each.undoes is not None or number in undone or _only_froze(db, lexicon.id, number):
-            continue
-        if changed_kinds(db, lexicon.id, number) != {"lexicon"} or any(
-            logged.change.reversible for logged in list_changes(db, lexicon.id, changeset=number)
-        ):
+        if each.undoes is None and number not in undone and _is_edit(db, lexicon.id, number):
             return each
     raise NotFoundError(
         f"{db.author} has no change left to undo in {lexicon.name}; for a colleague's, give its "
@@ -61,10 +58,10 @@ def undo(db: Transaction, changeset: int) -> Changeset:
     if by := undone_changesets(db).get(changeset):
         raise RefusedError(f"change {changeset} has been undone; to redo it, undo change {by}")
     made = [each for each in list_changes(db, changeset=changeset) if each.change.reversible]
-    if not made:
+    if not _undoable(made):
         raise RefusedError(
             f"change {changeset} ({target.command}) cannot be undone: only edits of a lexicon "
-            "can, and a snapshot or lexicon, once made, stays"
+            "can. A lexicon, a snapshot and the record of what people were shown all stay"
         )
     for lexicon_id in sorted({each.lexicon_id for each in made}):
         own = [each for each in made if each.lexicon_id == lexicon_id]
@@ -77,8 +74,24 @@ def undo(db: Transaction, changeset: int) -> Changeset:
     return target
 
 
-def _only_froze(db: Transaction, lexicon_id: int, changeset: int) -> bool:
-    return changed_kinds(db, lexicon_id, changeset) - {"tag"} == {"snapshot"}
+def _is_edit(db: Transaction, lexicon_id: int, changeset: int) -> bool:
+    kinds = changed_kinds(db, lexicon_id, changeset)
+    if kinds == {"lexicon"}:
+        return _undoable(list_changes(db, lexicon_id, changeset=changeset))
+    return kinds - {"tag"} != {"snapshot"}
+
+
+def _undoable(made: Sequence[LoggedChange]) -> bool:
+    """Not if it only recorded documents as seen: what was read cannot be unread."""
+    return any(
+        change.reversible
+        and (change.kind != "lexicon" or _differing(change.old or {}, change.new or {}))
+        for change in (each.change for each in made)
+    )
+
+
+def _differing(old: Values, new: Values) -> set[str]:
+    return {name for name in old if old[name] != new[name]} - {"seen_id"}
 
 
 def _reversals(db: Transaction, lexicon_id: int, made: Sequence[LoggedChange]) -> list[Change]:
@@ -110,7 +123,7 @@ def _reversal(change: Change, now: Values | None) -> Change | None:
         return change.reversed()
     if change.kind not in ("phrase", "lexicon") or old is None or new is None or now is None:
         return None
-    names = {name for name in old if old[name] != new[name]} - {"seen_id"}
+    names = _differing(old, new)
     names.update(name for linked in _LINKED if names.intersection(linked) for name in linked)
     if any(now[name] != new[name] for name in names):
         return None

@@ -1,0 +1,136 @@
+"""`cuebook clusters list`, `merge`, `split` and `head`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cuebook.cli.changes import DryRunFlag, changing
+from cuebook.cli.groups import example, group
+from cuebook.cli.options import JsonFlag, LexiconArgument
+from cuebook.cli.output import print_json, print_table
+from cuebook.cli.selecting import (
+    LimitOption,
+    PageOption,
+    StatusOption,
+    TextOption,
+    page_offset,
+    selection,
+    tell_page,
+)
+from cuebook.cli.stores import reading
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.store.clusters import StoredCluster
+    from cuebook.lexicon.store.phrases import StoredPhrase
+
+clusters_app = group("clusters", "List, merge and split a lexicon's clusters.")
+
+Patterns = Annotated[list[str], typer.Argument(metavar="PATTERN...", help="Phrases, in quotes.")]
+
+
+@clusters_app.command("list", epilog=example("cuebook clusters list papers --text paper"))
+def list_clusters(
+    context: typer.Context,
+    name: LexiconArgument,
+    text: TextOption = None,
+    status: StatusOption = None,
+    limit: LimitOption = None,
+    page: PageOption = 1,
+    as_json: JsonFlag = False,
+) -> None:
+    """List clusters, the most useful first; with options, those with such a member."""
+    from cuebook.lexicon.store import clusters, lexicons, phrases
+
+    offset = page_offset(limit, page)
+    where = selection(None, None, text, None, status, None, None, None, None).where
+    with reading(context) as db:
+        lexicon = lexicons.get_lexicon(db, name)
+        ids = phrases.ranked_clusters(db, lexicon, where)
+        shown = ids[offset:][:limit]
+        held = {each.id: each for each in clusters.list_clusters(db, lexicon, shown)}
+        named = (id_ for each in held.values() for id_ in (*each.members, each.proposal) if id_)
+        members = phrases.phrases_by_id(db, named)
+    found = [_cluster_json(held[id_], members) for id_ in shown]
+    if as_json:
+        print_json(found)
+    else:
+        print_table(
+            ["Head", "Sentences", "Status", "Other members"],
+            (
+                (
+                    each["head"],
+                    each["sentences"],
+                    ", ".join(f"{count} {status}" for status, count in each["statuses"].items()),
+                    " | ".join(each["members"][1:]),
+                )
+                for each in found
+            ),
+        )
+    tell_page(limit, page, len(ids), "cluster")
+
+
+def _cluster_json(cluster: StoredCluster, by_id: dict[int, StoredPhrase]) -> dict[str, Any]:
+    members = [by_id[id_].phrase for id_ in cluster.members]
+    return {
+        "cluster": cluster.id,
+        "head": members[0].pattern,
+        "members": [phrase.pattern for phrase in members],
+        "proposal": by_id[cluster.proposal].phrase.pattern if cluster.proposal else None,
+        "statuses": dict(sorted(Counter(phrase.status for phrase in members).items())),
+        "sentences": cluster.evidence and cluster.evidence.sentences,
+        "set_by": cluster.set_by,
+    }
+
+
+@clusters_app.command(
+    "merge", epilog=example('cuebook clusters merge papers "we show" "we demonstrate"')
+)
+def merge_clusters(
+    context: typer.Context,
+    name: LexiconArgument,
+    patterns: Patterns,
+    dry_run: DryRunFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Join the clusters of these phrases, with the first phrase as head.
+
+    A phrase that is in no cluster joins too. Members keep their own quality and class.
+    """
+    from cuebook.lexicon.store import lexicons, regrouping
+
+    with changing(context, as_json, dry_run) as (db, _):
+        regrouping.merge_clusters(db, lexicons.get_lexicon(db, name), patterns)
+
+
+@clusters_app.command("split", epilog=example('cuebook clusters split papers "we will show"'))
+def split_cluster(
+    context: typer.Context,
+    name: LexiconArgument,
+    patterns: Patterns,
+    singly: Annotated[bool, typer.Option("--singly", help="Set each phrase alone.")] = False,
+    dry_run: DryRunFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Take phrases out of their cluster into one of their own. No run puts them back."""
+    from cuebook.lexicon.store import lexicons, regrouping
+
+    with changing(context, as_json, dry_run) as (db, _):
+        regrouping.split_cluster(db, lexicons.get_lexicon(db, name), patterns, singly)
+
+
+@clusters_app.command("head", epilog=example('cuebook clusters head papers "in this paper"'))
+def choose_head(
+    context: typer.Context,
+    name: LexiconArgument,
+    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="A member, in quotes.")],
+    dry_run: DryRunFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a phrase the head of its cluster."""
+    from cuebook.lexicon.store import lexicons, regrouping
+
+    with changing(context, as_json, dry_run) as (db, _):
+        regrouping.choose_head(db, lexicons.get_lexicon(db, name), pattern)
