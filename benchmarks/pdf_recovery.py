@@ -25,7 +25,9 @@ TARGET = 0.85
 
 
 def found(wanted: list[str], among: list[str]) -> float:
-    matches = (process.extractOne(s, among, scorer=fuzz.ratio, score_cutoff=SIMILARITY) for s in wanted)
+    matches = (
+        process.extractOne(s, among, scorer=fuzz.ratio, score_cutoff=SIMILARITY) for s in wanted
+    )
     return sum(match is not None for match in matches) / len(wanted)
 
 
@@ -44,7 +46,9 @@ def main(folder: Path) -> int:
     papers = sorted(folder.glob("pdf/*.pdf"))
     if not papers:
         sys.exit(f"{folder}: holds no pdf/*.pdf")
-    print(f"{'paper':10} {'reader':10} {'TEI':>4} {'read':>5} {'recovered':>9} {'in TEI':>7} seconds")
+    print(
+        f"{'paper':10} {'reader':10} {'TEI':>4} {'read':>5} {'recovered':>9} {'in TEI':>7} seconds"
+    )
     met = True
     for path in papers:
         [paper] = read_tei(folder / "tei" / f"{path.stem}.tei.xml", ReadOptions(), Repairs())

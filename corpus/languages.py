@@ -1,5 +1,6 @@
 """What a language code selects: a stemmer and stop words."""
 
+import gzip
 import re
 import tomllib
 from collections.abc import Callable
@@ -50,3 +51,10 @@ def stop_words(language: str) -> frozenset[str]:
     """The language's function words, or none where no list ships."""
     source = files("cuebook.data") / "words" / "stop-words.toml"
     return frozenset(tomllib.loads(source.read_text(encoding="utf-8")).get(language, "").split())
+
+
+@cache
+def english_words() -> frozenset[str]:
+    """A general dictionary, in lower case."""
+    packed = (files("cuebook.data") / "words" / "english.txt.gz").read_bytes()
+    return frozenset(gzip.decompress(packed).decode().split())

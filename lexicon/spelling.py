@@ -1,6 +1,5 @@
 """Telling a misspelt word from another word."""
 
-import gzip
 import re
 import tomllib
 import unicodedata
@@ -15,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from cuebook.corpus.inflection import bases
-from cuebook.corpus.languages import ENGLISH, stop_words
+from cuebook.corpus.languages import ENGLISH, english_words, stop_words
 
 # The cost of what fingers and scanners typically do. Any other edit costs 1.
 SLIP = 0.5
@@ -44,8 +43,7 @@ def real_words(language: str) -> frozenset[str]:
     """A dictionary for English; for other languages, only their function words."""
     if language != ENGLISH:
         return stop_words(language)
-    packed = (files("cuebook.data") / "words" / "english.txt.gz").read_bytes()
-    return frozenset(gzip.decompress(packed).decode().split()) | stop_words(language)
+    return english_words() | stop_words(language)
 
 
 def is_real(word: str, language: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from cuebook.corpus.languages import english_words
+
 _WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-\u2010]\n([^\W\d_]++)(?=(-?))")
 # Words that mostly start a longer word when a line ends with them, as in "with-out".
@@ -16,6 +18,10 @@ _OPEN_FIRST = re.compile(r"self|well|cross|half|non|quasi|ill")
 _OPEN_LAST = re.compile(
     r"based|specific|dependent|independent|related|driven|induced|oriented|mediated|like|free"
     r"|level|scale|term|known|defined|aware|order|dimensional|grained|associated"
+)
+# Words that are also prefixes, from which papers coin what no dictionary holds.
+_PREFIX = re.compile(
+    r"anti|auto|counter|extra|hyper|hypo|macro|meta|micro|mono|multi|photo|poly|post|semi|super|ultra"
 )
 _STEM = 3
 
@@ -59,12 +65,15 @@ class Hyphens:
 
     def _is_real(self, first: str, last: str, in_compound: bool) -> bool:
         case_changes = last[0].isupper() != (len(first) > 1 and first.isupper())
+        may_be_name = first.istitle()
         first, last = first.lower(), last.lower()
         closed, hyphenated = self._words[first + last], self._pairs[first, last]
         if closed or hyphenated:
             return hyphenated > closed
         if case_changes or len(first) == 1 or self._never_breaks:
             return True
+        if first + last in english_words():
+            return False
         if first + last[:_STEM] in self._starts or _ENDINGS.fullmatch(last):
             return False
         if in_compound and first in self._words and (last in self._words or len(first) < 4):
@@ -73,5 +82,7 @@ class Hyphens:
             return False
         if _OPEN_FIRST.fullmatch(first) or _OPEN_LAST.fullmatch(last):
             return True
+        if min(len(first), len(last)) > 3 and {first, last} <= english_words() and not may_be_name:
+            return not _PREFIX.fullmatch(first)
         is_word = first in self._words or first in self._firsts
         return is_word and len(first) > 2 and len(last) > 3 and last in self._words

@@ -67,7 +67,9 @@ class _Article:
             self.repairs,
             title=content(title, self._render),
             abstract=content(abstracts[0], self._render) if abstracts else "",
-            body=marked.BREAK.join(content(article.find(p), self._render) for p in ("body", "back")),
+            body=marked.BREAK.join(
+                content(article.find(p), self._render) for p in ("body", "back")
+            ),
         )
 
     def _render(self, element: Element) -> str:

@@ -246,5 +246,7 @@ class LatexSource:
             self.repairs.note("LaTeX file that includes itself read once", f"{self.path}: {name}")
         else:
             included = self._file(target).rpartition("\\begin{document}")
-            return included[2].partition("\\end{document}")[0] if included[1] else included[2], position
+            return included[2].partition("\\end{document}")[0] if included[1] else included[
+                2
+            ], position
         return "", position

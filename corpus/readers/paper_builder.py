@@ -13,11 +13,14 @@ from cuebook.corpus.sentences import split_sentences
 
 MAX_PAPER_CHARACTERS = 5_000_000
 MAX_MARKUP_CHARACTERS = 50_000_000
-MAX_SENTENCE_CHARACTERS = 20_000
 
 # An abstract that no header closes is taken to end with the paragraph that passes this length.
 _ABSTRACT_WORDS = 400
-_ABSTRACT_LABEL = re.compile(r"\s*[A-Z][a-z]+(?:[ /][A-Za-z]+){0,2}:\s+(?=[A-Z])")
+_ABSTRACT_LABEL = re.compile(
+    r"(?:^\s*[A-Z][a-z]+(?:[ /][A-Za-z]+){0,2}"
+    r"|(?<=\. )(?:Aims?|Objectives?|Purpose|Design|Methods?|Results|Findings|Conclusions?))"
+    r":\s+(?=[A-Z])"
+)
 _MASK = str.maketrans(".!?…", "xxxx")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -40,7 +43,7 @@ def build_document(
     repairs.note(parts.FRONT_MATTER, path, len(given) - len(proper))
     outline = _Outline(path, repairs, proper)
     outline.read(_without_front_matter(blocks(check_size(body, path)), title, path, repairs))
-    summary = [(None, _without_label(text)) for text in outline.abstract]
+    summary = [(None, _ABSTRACT_LABEL.sub("", text)) for text in outline.abstract]
     paragraphs = outline.paragraphs
     if summary and not paragraphs:
         if len(summary) > 1 and not abstract:
@@ -48,17 +51,12 @@ def build_document(
         else:
             summary, paragraphs = [], [*summary]
             repairs.note("abstract read as the text of a paper that has no other", path)
-    sentences = _sentences(paragraphs, language, path)
+    sentences = _sentences(paragraphs, language)
     if not sentences:
         raise InputError(f"{path}: holds no running text to read")
     name = Path(path.name.removesuffix(".gz")).stem
-    front = _sentences([*summary], language, path)
+    front = _sentences([*summary], language)
     return Document(name, sentences, title, front, tuple(outline.sections))
-
-
-def _without_label(text: str) -> str:
-    label = _ABSTRACT_LABEL.match(text)
-    return text[label.end() :] if label else text
 
 
 def _without_front_matter(
@@ -144,9 +142,7 @@ class _Outline:
             self.paragraphs.append((len(self.sections) - 1 if self.sections else None, marked))
 
 
-def _sentences(
-    paragraphs: list[tuple[int | None, str]], language: str, path: Path
-) -> tuple[Sentence, ...]:
+def _sentences(paragraphs: list[tuple[int | None, str]], language: str) -> tuple[Sentence, ...]:
     sentences: list[Sentence] = []
     for section, marked in paragraphs:
         text, marks = unmark(marked)
@@ -155,11 +151,6 @@ def _sentences(
         number = sentences[-1].paragraph + 1 if sentences else 0
         starts = [mark.start for mark in marks]
         for start, end in split_sentences(_masked(text, marks), language):
-            if end - start > MAX_SENTENCE_CHARACTERS:
-                raise InputError(
-                    f"{path}: the sentence that starts {text[start : start + 40]!r} is longer than "
-                    f"{MAX_SENTENCE_CHARACTERS:,} characters; check that the file is prose"
-                )
             own = marks[bisect_left(starts, start) : bisect_left(starts, end)]
             moved = tuple(Mark(m.start - start, min(m.end, end) - start, m.kind) for m in own)
             sentences.append(

@@ -41,16 +41,18 @@ PUBLISHERS_NOTE = re.compile(
     r"(?i:key ?words?(?: and phrases)?|index terms|ccs concepts|pacs(?: numbers?)?|e-?mail"
     r"|jel (?:codes?|classification)|\W{0,2}correspond(?:ence|ing authors?)|citation|editor"
     r"|received|accepted|published|copyright|acm reference format)\s*[:—–]"
-    r"|(?:Key ?words|KEYWORDS) [A-Z]|(?:Copyright )?©|(?i:doi:? ?|https?://(?:dx\.)?doi\.org/)10\."
+    r"|(?:Key ?words|KEYWORDS) [A-Z]|(?:Copyright )?©|(?i:doi:? ?(?:10\.|http)|https?://(?:dx\.)?doi\.org/10\.)"
     r"|Received,? (?:\d+ \w+|\w+ \d+,) \d{4}|Permission to make digital"
 )
 CAPTION = re.compile(
     r"(?i:(?:supplementary |extended data )?(?:fig(?:ure|\.)?|table|tab\.|algorithm|listing|scheme)"
-    r")\s*(?:[A-Z]?\.?\d{1,3}+(?:\.\d+)?+|[IVXl]{1,5}\b)(?:\s*[:|—–]|\.(?:\s|$)|\s*$|\s+[A-Z][a-z ])"
+    r")\s*(?:[A-Z]?\.?\d{1,3}+(?:\.\d+)?+|[IVXl]{1,5}\b)"
+    r"(?:\s*[:|—–]|\.(?:\s|$)|\s*$|\s+[A-Z][a-z ])"
 )
 REFERENCE_ENTRY = re.compile(
     r"\[\d{1,3}\] (?:[A-Z]\.|[A-Z][\w'’-]+,? [A-Z]{1,2}[.,]).{0,400}\b(?:19|20)\d\d\b"
 )
+_SURE_BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
 BULLET = re.compile(r"[•◦▪‣●■\uf0b7]\s*|[*+·-]\s+(?=[^\W\d])")
 _CLOSED = re.compile(r"[.!?。][\"'”’)\]]*(?:\W?\[[\d,–\s-]+\]\W?|\d{1,2})?$")
 
@@ -74,6 +76,14 @@ def is_usual_header(text: str) -> bool:
     bare = bare_header(text)
     kinds = (_USUAL_HEADER, ABSTRACT_HEADER, REFERENCES_HEADER, ASIDE_HEADER)
     return bare[:1].isupper() and any(kind.fullmatch(bare) for kind in kinds)
+
+
+def starts_item(line: str, previous: str, had_room: bool) -> bool:
+    """Whether `line` opens with a bullet, and not with a dash or sign that was wrapped to there."""
+    if _SURE_BULLET.match(line):
+        return True
+    ended = had_room or ends_sentence(previous) or previous.endswith((":", ";"))
+    return bool(BULLET.match(line) and (ended or BULLET.match(previous)))
 
 
 def ends_sentence(text: str) -> bool:

@@ -22,6 +22,7 @@ _SIGNS = re.compile("[\ufdd0-\ufdd5]")
 _MARKED = re.compile("([\ufdd3-\ufdd5])([^\ufdd0-\ufdd5]*+)\ufdd2|[\ufdd0-\ufdd5]")
 _HEADED = re.compile("\ufdd1([1-9])(.*)", re.S)
 
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060-\u2064\ufeff\ufffe]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _EMPTY_BRACKETS = re.compile(r" \( ?\)| \[ ?\](?=[.,])")
@@ -82,6 +83,7 @@ def blocks(text: str) -> list[tuple[int, str]]:
 
 def unmark(text: str) -> tuple[str, list[Mark]]:
     """A paragraph's tidied text and the marks in it."""
+    text = COLOUR_CODE.sub("", text)
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
     text = _LOOSE_SPACE.sub("", _EMPTY_BRACKETS.sub("", text))

@@ -19,7 +19,7 @@ _UNSEEN = {"annotation", "annotation-xml", "label", "mphantom"}
 
 def read_tree(path: Path, options: ReadOptions, repairs: Repairs) -> Element:
     text = check_size(read_markup(path, repairs, options.encoding), path, MAX_MARKUP_CHARACTERS)
-    return prepared(parse_xml(text, path, repairs), path)
+    return prepared(parse_xml(text.removesuffix("\x1a"), path, repairs), path)
 
 
 def prepared(root: Element, path: Path) -> Element:

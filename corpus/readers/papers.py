@@ -11,8 +11,12 @@ from cuebook.corpus.files import open_binary, unicode_encoding
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
 
-_PROLOGUE = re.compile(r"(?:\s++|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+", re.S | re.I)
-_MAIN_FILE = re.compile(r"^[^%\n]{0,200}?\\document(?:class|style)\b(?!.{0,200}\{(?:subfiles|standalone)\})", re.M)
+_PROLOGUE = re.compile(
+    r"(?:\s++|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+", re.S | re.I
+)
+_MAIN_FILE = re.compile(
+    r"^[^%\n]{0,200}?\\document(?:class|style)\b(?!.{0,200}\{(?:subfiles|standalone)\})", re.M
+)
 _LATEX_PARTS = {".tex", ".bib", ".bbl", ".bst", ".sty", ".cls", ".aux", ".log", ".blg", ".out"}
 
 
@@ -32,8 +36,9 @@ def _is_pdf(path: Path, start: str) -> bool:
 
 
 def _is_jats(path: Path, start: str) -> bool:
-    if _root(start) == "article":
-        return "<front" in start or "<!DOCTYPE article" in start or _suffix(path) == ".xml"
+    declared = "<front" in start or "<!DOCTYPE article" in start or _suffix(path) == ".xml"
+    if _root(start) == "article" and declared:
+        return True
     return _root(start) == "pmc-articleset" or _suffix(path) in (".nxml", ".jats")
 
 
@@ -60,6 +65,12 @@ def _is_markdown(path: Path, start: str) -> bool:
     return _is_named_markdown(path) or bool(re.match(r"\s*(?:#{1,3} \S|---\r?\ntitle:)", start))
 
 
+def _is_text(path: Path, start: str) -> bool:
+    """Anything else, except markup of an unknown kind, whose tags would be read as words."""
+    is_xml = _root(start) and _suffix(path) == ".xml"
+    return not (is_xml or start.lstrip().startswith(("<?xml", "{\\rtf", "%!PS")))
+
+
 def _format(name: str, detect: Callable[[Path, str], bool], module: str, reader: str) -> Format:
     """A format whose reader, with the library behind it, is imported when it is first used."""
 
@@ -78,7 +89,7 @@ PAPER_FORMATS: tuple[Format, ...] = (
     _format("latex", _is_latex, "latex", "read_latex"),
     _format("html", _is_html, "webpage", "read_html"),
     _format("markdown", _is_markdown, "markdown", "read_markdown"),
-    _format("text", lambda path, start: True, "plain_text", "read_plain_text"),
+    _format("text", _is_text, "plain_text", "read_plain_text"),
 )
 
 

@@ -42,6 +42,8 @@ def read_pdf(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
         raise InputError(f"{path}: its fonts do not say which letters they draw; {_USE_OCR}")
 
     layout = Layout(lines)
+    lines, with_code = layout.without_code(lines), lines
+    repairs.note("line of a code listing left out", path, len(with_code) - len(lines))
     hyphens = Hyphens(line.text for line in lines)
     heading = _heading([line for line in lines if line.page == lines[0].page], stated_title, layout)
     title = hyphens.join(_without_note_signs(line) for line in heading)
@@ -49,7 +51,9 @@ def read_pdf(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
         title = stated_title
     taken = set(map(id, heading))
     # Whatever stands above the title names the journal.
-    above = [line for line in lines if heading and line.page == heading[0].page and line.y < heading[0].y]
+    above = [
+        line for line in lines if heading and line.page == heading[0].page and line.y < heading[0].y
+    ]
     repairs.note(parts.RUNNING_HEAD, path, len(above))
     taken.update(map(id, above))
     blocks = layout.blocks([line for line in lines if id(line) not in taken])
@@ -117,7 +121,10 @@ def _heading(first_page: list[Line], stated: str, layout: Layout) -> list[Line]:
     for _, alike in groupby(first_page, key=lambda line: (line.size, line.style.bold)):
         groups.append([])
         for line in alike:
-            if groups[-1] and not 0 < line.y - groups[-1][-1].y < (layout.leading + 0.6) * line.size:
+            if (
+                groups[-1]
+                and not 0 < line.y - groups[-1][-1].y < (layout.leading + 0.6) * line.size
+            ):
                 groups.append([])
             groups[-1].append(line)
     candidates = []
@@ -130,7 +137,9 @@ def _heading(first_page: list[Line], stated: str, layout: Layout) -> list[Line]:
         if len(_letters(text)) > 3 and group[0].size > 0.96 * layout.body.size:
             candidates.append((group, text))
     # A journal's name may be larger than the title, but is seldom as long.
-    large = [g for g, text in candidates if len(text.split()) > 3 and g[0].size > 1.3 * layout.body.size]
+    large = [
+        g for g, text in candidates if len(text.split()) > 3 and g[0].size > 1.3 * layout.body.size
+    ]
     best = max(large or [group for group, _ in candidates], key=lambda g: g[0].size, default=[])
     before = (line for line in first_page if best and line.y < best[0].y)
     is_late = sum(line.style == layout.body and parts.is_prose(line.text) for line in before) > 4
@@ -145,7 +154,8 @@ def _take_unheaded_abstract(blocks: list[Block], layout: Layout) -> list[Block]:
     """Many journals give the abstract no header: it is the first text, and is set differently."""
     read = [block for block in blocks if block.kind in ("text", "header")]
     labelled = (
-        parts.ABSTRACT_LEAD.match(b.text) or parts.ABSTRACT_HEADER.fullmatch(parts.bare_header(b.text))
+        parts.ABSTRACT_LEAD.match(b.text)
+        or parts.ABSTRACT_HEADER.fullmatch(parts.bare_header(b.text))
         for b in read[:6]
     )
     if len(read) < 3 or read[0].kind != "text" or any(labelled):

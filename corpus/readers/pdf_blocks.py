@@ -12,6 +12,11 @@ from cuebook.corpus.readers.pdf_glyphs import Line, Style
 Kind = Literal["header", "text", "formula", "float", "note", "front"]
 
 _MATH_SIGN = re.compile(r"[=<>≤≥≈∑∏∫√∈∂±×→¼þ]|[(ð]\d{1,3}[a-z]?[)Þ]$")
+_TYPEWRITER = re.compile(
+    r"mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(?:cm|sf|ec)(?:sl|i)?tt|SF[IS]T|t1?xb?tt",
+    re.I,
+)
+_TWO_SENTENCES = re.compile(r"\w\w(?<!\bvs)\. |\w\. [A-Z]")
 _WORD = re.compile(r"\b[a-z]{3,}\b")
 
 
@@ -53,7 +58,9 @@ class Layout:
             for above, below in pairwise(lines)
             if above.style == below.style == self.body and below.y > above.y + 1
         )
-        self.leading = (steps.most_common(1)[0][0] if steps else 1.2 * self.body.size) / self.body.size
+        self.leading = (
+            steps.most_common(1)[0][0] if steps else 1.2 * self.body.size
+        ) / self.body.size
 
     def close(self, above: Line, below: Line) -> bool:
         """Whether no more than the usual space parts two lines."""
@@ -68,6 +75,17 @@ class Layout:
         return bool(worded) and all(
             run.style.font != self.body.font or run.style.bold != self.body.bold for run in worded
         )
+
+    def without_code(self, lines: list[Line]) -> list[Line]:
+        """Drop listings. An address or name in typewriter type may fill a line of a paragraph."""
+        if _TYPEWRITER.search(self.body.font):
+            return lines
+        kept: list[Line] = []
+        for line in lines:
+            wrapped = kept and self.close(kept[-1], line) and kept[-1].text[-1:] not in ".:"
+            if not _is_typed(line) or (wrapped and line.text.count(" ") < 2):
+                kept.append(line)
+        return kept
 
     def blocks(self, lines: list[Line]) -> list[Block]:
         blocks: list[Block] = []
@@ -110,7 +128,7 @@ class Layout:
                 block.kind = "float"
             elif self._is_header(block, blocks[index + 1 : index + 5], in_front):
                 block.kind, in_front, section_size = "header", False, None
-            elif _is_table(block):
+            elif _is_table(block) or _heads_table(block, blocks[index + 1 : index + 2]):
                 block.kind = "float"
             elif in_front:
                 is_text = parts.is_prose(text, 25) and ". " in f"{text} " and "@" not in text
@@ -144,7 +162,7 @@ class Layout:
                 return True
             is_legible = block.size > 0.85 * self.body.size or self.stands_out(first)
             return is_legible and bool(following) and not _is_table(following[0])
-        if parts.PUBLISHERS_NOTE.match(text) or re.search(r"\w\. ", bare.partition(" vs. ")[0]):
+        if parts.PUBLISHERS_NOTE.match(text) or _TWO_SENTENCES.search(bare):
             return False
         if (in_front and not numbered) or not all(map(self.stands_out, block.lines)):
             return False
@@ -161,7 +179,9 @@ class Layout:
                 return bool(numbered) and block.size >= self.body.size
             if parts.is_prose(other.text) and not _is_table(other):
                 fits = other.size > (0.75 if strong else 0.9) * self.body.size
-                return fits and not (in_front and block.size < self.body.size and not text.isupper())
+                return fits and not (
+                    in_front and block.size < self.body.size and not text.isupper()
+                )
             if not self.stands_out(other.lines[0]):
                 break
         return bool(numbered or first.style.bold) and block.size > 1.08 * self.body.size
@@ -181,6 +201,19 @@ class Layout:
         # A section may be set in its own size throughout, as abstracts and methods often are.
         opens = section_size is None and previous.kind == "header"
         return (opens or block.size > self.body.size) and parts.is_prose(text, 4)
+
+
+def _is_typed(line: Line) -> bool:
+    other = (run.text for run in line.runs if not _TYPEWRITER.search(run.style.font))
+    return bool(_TYPEWRITER.search(line.style.font)) and not re.search(r"[^\W\d]", "".join(other))
+
+
+def _heads_table(block: Block, following: list[Block]) -> bool:
+    """A table's column names may be set too closely to show as cells."""
+    if len(block.lines) > 2 or parts.ends_sentence(block.text) or block.text.endswith(":"):
+        return False
+    inset = all(line.left > line.margins[0] + 2 * line.size for line in block.lines)
+    return inset and any(map(_is_table, following[:1]))
 
 
 def _is_formula(line: Line) -> bool:

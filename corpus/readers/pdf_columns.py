@@ -76,7 +76,9 @@ def reading_order(pieces: list[Line], columns: int = _MOST_COLUMNS) -> list[Line
     across = _lines([piece for piece in pieces if piece.left < gutter < piece.right])
     # The rest of a spanning line, beyond a wide gap, belongs to that line and to no column.
     rows = {round(line.y) for line in across}
-    spanning = _lines([piece for piece in pieces if round(piece.y) in rows or piece.left < gutter < piece.right])
+    spanning = _lines(
+        [piece for piece in pieces if round(piece.y) in rows or piece.left < gutter < piece.right]
+    )
     sides = [
         reading_order([piece for piece in side if round(piece.y) not in rows], columns - 1)
         for side in (left, right)

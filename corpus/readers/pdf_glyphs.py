@@ -11,9 +11,17 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-_BOLD = re.compile(r"bold|black|heavy|demi|medi|[.-]bi?\b|(?:cm|sf|ec)(?:ss)?bx|cmb\d|T[BZ]I?$", re.I)
+_BOLD = re.compile(
+    r"bold|black|heavy|demi|medi|[.-]bi?\b|(?:cm|sf|ec)(?:ss)?bx|cmb\d|T[BZ]I?$", re.I
+)
 _MATH = re.compile(r"math|cmmi|cmb?sy|cmex|ms[ab]m|MT2?(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)|eufm", re.I)
-_ACCENTS = dict(zip("`´¨ˆ˜¯˘˙˚˝ˇ¸˛", "\u0300\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0328", strict=True))
+_ACCENTS = dict(
+    zip(
+        "`´¨ˆ˜¯˘˙˚˝ˇ¸˛",
+        "\u0300\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
 # PDFium's sign for a hyphen at a line's end, and the codes that TeX's bitmap fonts leave unnamed.
 _CODES = {
     **dict.fromkeys((0x02, 0xAD, 0xFFFE), "-"),
@@ -131,7 +139,10 @@ class _Glyphs:
                 spaced = spaced or code != 0
                 continue
             pdfium.FPDFText_GetLooseCharBox(handle, index, box)
-            (left, top), (right, bottom) = self._turn(box.left, box.top), self._turn(box.right, box.bottom)
+            (left, top), (right, bottom) = (
+                self._turn(box.left, box.top),
+                self._turn(box.right, box.bottom),
+            )
             left, right = min(left, right), max(left, right)
             text = _CODES.get(code) or chr(code)
             if spaced or height != (top, bottom):

@@ -25,7 +25,8 @@ class Prose:
             for block in blocks
             if block.kind in ("note", "float")
             for line in block.lines
-            if line.runs[0].style.size < line.size and (number := re.match(r"\d+", line.runs[0].text))
+            if line.runs[0].style.size < line.size
+            and (number := re.match(r"\d+", line.runs[0].text))
         }
         headers = [b for b in blocks if b.kind == "header" and not _stands_apart(b.text)]
         self._looks = sorted({_look(block) for block in headers}, reverse=True)
@@ -40,7 +41,7 @@ class Prose:
             if block.kind == "header":
                 title = self._hyphens.join(line.text for line in block.lines)
                 pieces += self._hyphens.join(held), marked.header(title, self._depth(block))
-                held, last = [], None
+                held, last, after_formula = [], None, False
             elif block.kind == "formula" and held:
                 held[len(held) - after_formula :] = [marked.formula() + _closing(block)]
                 after_formula = True
@@ -65,7 +66,8 @@ class Prose:
 
     def _starts_paragraph(self, last: Line, line: Line) -> bool:
         text = line.text
-        if parts.BULLET.match(text) or parts.PUBLISHERS_NOTE.match(text):
+        short = last.right < last.margins[1] - 4 * last.size
+        if parts.starts_item(text, last.text, short) or parts.PUBLISHERS_NOTE.match(text):
             return True
         if parts.ABSTRACT_LEAD.match(text) and last.page == 0:
             return True
@@ -94,9 +96,11 @@ class Prose:
     def _line(self, line: Line) -> str:
         text = ""
         for role, group in groupby(zip(_roles(line), line.runs, strict=True), key=lambda p: p[0]):
-            piece = "".join(run.text for _, run in group)
+            runs = [run for _, run in group]
+            piece = "".join(run.text for run in runs)
             if role == "math":
-                text += marked.formula(piece) + " " * piece.endswith(" ")
+                shown = "" if any(map(_is_miscoded, runs)) else piece
+                text += marked.formula(shown) + " " * piece.endswith(" ")
             elif role == "raised":
                 text += self._raised(piece.strip(), text, line.page) + " " * piece.endswith(" ")
             else:
@@ -131,6 +135,12 @@ def _roles(line: Line) -> list[str]:
         else:
             roles.append("text")
     return roles
+
+
+def _is_miscoded(run: Run) -> bool:
+    """MathTime's fonts give their signs the codes of other characters: "=" reads as "D"."""
+    font = re.match(r"R?MT2?(MI|SY|EX)", run.style.font)
+    return bool(font and re.search("[.:;/Œ]" if font[1] == "MI" else "[!-'0-9A-Za-z]", run.text))
 
 
 def _is_raised(run: Run, line: Line) -> bool:

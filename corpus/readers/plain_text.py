@@ -22,7 +22,7 @@ _WIDEST_WRAP = 140
 
 
 def read_plain_text(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
-    text = check_size(read_text(path, repairs, options.encoding), path)
+    text = marked.COLOUR_CODE.sub("", check_size(read_text(path, repairs, options.encoding), path))
     # Some OCR pipelines escape every square bracket.
     lines = reading_order(re.sub(r"\\([\[\]])", r"\1", text), path, repairs)
     page = _Lines(lines, path, repairs)
@@ -102,7 +102,9 @@ class _Lines:
                 self.index += 1
             elif header := self._header(held, in_references):
                 pieces += self.hyphens.join(held), marked.header(*header)
-                in_references = bool(parts.REFERENCES_HEADER.fullmatch(parts.bare_header(header[0])))
+                in_references = bool(
+                    parts.REFERENCES_HEADER.fullmatch(parts.bare_header(header[0]))
+                )
                 held = []
             elif in_references:
                 self.index += 1
@@ -167,7 +169,9 @@ class _Lines:
             kind, length = parts.FOOTNOTE, self._note_length(index)
         elif length := self._address_length(index):
             kind = parts.FRONT_MATTER
-        elif _is_debris(line) and not (interrupts and parts.is_prose(held[-1]) and line[-1] in ".,"):
+        elif _is_debris(line) and not (
+            interrupts and parts.is_prose(held[-1]) and line[-1] in ".,"
+        ):
             kind, length = "line of a table, figure or formula left out", 1
         else:
             return False
@@ -197,7 +201,8 @@ class _Lines:
     def _starts_paragraph(self, last: int) -> bool:
         previous, line = self.lines[last], self.lines[self.index]
         closed = parts.ends_sentence(previous)
-        if parts.BULLET.match(line) or parts.PUBLISHERS_NOTE.match(line):
+        short = not self.wrapped or len(previous) < 0.85 * self.width or last < self.index - 1
+        if parts.starts_item(line, previous, short) or parts.PUBLISHERS_NOTE.match(line):
             return True
         if not closed and line[0].islower():
             return False
@@ -214,5 +219,9 @@ class _Lines:
 
 def _is_debris(line: str) -> bool:
     """Whether a line has too few words to be part of a sentence."""
-    letters = sum(map(len, re.findall(r"(?<![^\s(\[\"'-])[^\W\d_]{3,}(?![^\s,.;:?!)\]\"'-])", line)))
-    return letters < 0.3 * len(line) and not re.search(r"\b(?:19|20)\d\d\b|\b[a-z]{2,} [a-z]{2}", line)
+    letters = sum(
+        map(len, re.findall(r"(?<![^\s(\[\"'-])[^\W\d_]{3,}(?![^\s,.;:?!)\]\"'-])", line))
+    )
+    return letters < 0.3 * len(line) and not re.search(
+        r"\b(?:19|20)\d\d\b|\b[a-z]{2,} [a-z]{2}", line
+    )

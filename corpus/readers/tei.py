@@ -1,6 +1,7 @@
 """TEI as GROBID writes it."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from cuebook.corpus.documents import Document
@@ -55,9 +56,10 @@ class _Text:
             return ""
         text = content(element, self.render)
         if tag == "ref" and kind != "url":
-            return _citation(text) if kind == "bibr" else marked.cross_reference(text)
+            return _citation(element, text) if kind == "bibr" else marked.cross_reference(text)
         if tag == "formula":
-            return f" {marked.formula(text)} "
+            # GROBID keeps a formula's glyphs without their layout, which nobody can read.
+            return f" {marked.formula()}{'.' * text.rstrip().endswith('.')} "
         if tag == "head":
             return self._header(element, text)
         if tag == "div":
@@ -71,11 +73,13 @@ class _Text:
         return f"{text} " if tag in ("s", "lb") else text
 
     def _header(self, element: Element, text: str) -> str:
-        if parts.CAPTION.match(text):
+        if parts.CAPTION.match(text) or text.strip(" ()").lower() == "continued":
             self.repairs.note(parts.FLOAT, self.path)
             return marked.BREAK
         nesting = sum(div.find("head") is not None for div in element.iterancestors("div"))
-        return marked.header(text, parts.numbered_depth(f"{element.get('n', '')} {text}") or nesting)
+        return marked.header(
+            text, parts.numbered_depth(f"{element.get('n', '')} {text}") or nesting
+        )
 
     def _paragraph(self, element: Element, text: str) -> str:
         if parts.CAPTION.match(marked.plain(text)):
@@ -87,12 +91,25 @@ class _Text:
         return (" " if resumes else marked.BREAK) + text
 
 
-def _citation(text: str) -> str:
+def _citation(element: Element, text: str) -> str:
     """GROBID cuts "(Li, 2001; Wu, 2002)" into two links, each with one of the brackets."""
     inner = text.strip().rstrip(",;")
+    if marked.CITATION_NUMBERS.fullmatch(inner) and not _is_bracketed(element):
+        # It was raised in print, and would now read as a number of the sentence.
+        return text.replace(inner, marked.mark("REF", f"[{inner}]"), 1)
     for opening, closing in ("()", "[]"):
         if closing not in inner:
             inner = inner.removeprefix(opening)
         if opening not in inner:
             inner = inner.removesuffix(closing)
     return text.replace(inner, marked.mark("REF", inner), 1)
+
+
+def _is_bracketed(link: Element) -> bool:
+    """Whether a bracket is open where the link starts."""
+    before = ""
+    for other in islice(link.itersiblings(preceding=True), 30):
+        before = f"{other.text or ''}{other.tail or ''}{before}"
+    if (parent := link.getparent()) is not None:
+        before = (parent.text or "") + before
+    return max(map(before.rfind, "([")) > max(map(before.rfind, ")]"))

@@ -97,8 +97,13 @@ def _main(root: Element) -> Element:
     for tag in ("article", "main"):
         largest = max(root.iter(tag), key=_size, default=None)
         if largest is not None and 2 * _size(largest) > _size(root):
-            return largest
+            return root if _has_abstract(root) and not _has_abstract(largest) else largest
     return root
+
+
+def _has_abstract(element: Element) -> bool:
+    headers = ("".join(map(str, header.itertext())) for header in element.iter(*_HEADERS))
+    return any(header.strip().lower() == "abstract" for header in headers)
 
 
 @dataclass
@@ -170,7 +175,7 @@ class _Page:
             if found and not self.abstract:
                 self.abstract = parts.ABSTRACT_LEAD.sub("", marked.BREAK.join(found), count=1)
                 return marked.BREAK
-        if element.tag == "p":
+        if element.tag in ("p", "div") and marked.BREAK not in text:
             line = marked.plain(text)
             if parts.CAPTION.match(line):
                 self.repairs.note(parts.FLOAT, self.path)
@@ -184,7 +189,11 @@ def _inline(element: Element, names: str, text: str) -> str:
     target = element.get("href", "")
     if "noteref" in names or _NOTED.match(target) or text.strip() in ("¶", "#"):
         return ""
-    if element.tag == "cite" or _CITATION.search(names) or ("#" in target and _CITED.search(target)):
+    if (
+        element.tag == "cite"
+        or _CITATION.search(names)
+        or ("#" in target and _CITED.search(target))
+    ):
         return marked.mark("REF", text)
     return marked.cross_reference(text) if target.startswith("#") else text
 
