@@ -92,7 +92,7 @@ class _Lines:
                 return
 
     def body(self) -> str:
-        pieces = []
+        pieces: list[str] = []
         held: list[str] = []
         last = self.index
         in_references = False
