@@ -17,6 +17,7 @@ from cuebook.corpus.errors import InputError
 from cuebook.corpus.repairs import Repairs
 
 MAX_FILE_BYTES = 512 * 2**20
+MAX_LINES = 10_000_000
 STDIN = Path("-")
 
 _BYTE_ORDER_MARKS = (
@@ -76,8 +77,6 @@ def decode(
     encoding = encoding or unicode_encoding(data)
     try:
         text = data.decode(encoding or "utf-8")
-    except LookupError:
-        raise InputError(f"{encoding!r} is no known encoding; try utf-8 or cp1252") from None
     except UnicodeDecodeError as error:
         text = "" if encoding else _decode_western(data)
         if not text:
@@ -88,8 +87,14 @@ def decode(
             ) from None
         if repairs is not None:
             repairs.note("text that is not UTF-8 read as Windows-1252", place)
+    except (LookupError, UnicodeError):
+        raise InputError(
+            f"{place}: {encoding!r} is no known encoding; try utf-8 or cp1252"
+        ) from None
     if "\0" in text:
         raise InputError(f"{place}: this is a binary file, not text")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise InputError(f"{place}: has more than {MAX_LINES:,} lines; split it")
     return text.lstrip("\ufeff")
 
 

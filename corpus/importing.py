@@ -66,8 +66,11 @@ def import_corpus(
     repairs, notices = Repairs(), list[str]()
     documents: list[Document] = []
     exports: list[Corpus] = []
+    prose: list[str] = []
     named: dict[Split, list[str]] = {}
     for found, form, read in read_files(paths, options, repairs, format, progress):
+        if form.name in ("text", "markdown") and not format:
+            prose.append(found.path.name)
         if form is NATIVE:
             exports.append(read_header(found.path, options.encoding))
         if split or holdout is not None:
@@ -78,6 +81,8 @@ def import_corpus(
             named.setdefault(side, []).append(found.path.name)
             read = [replace(document, split=side) for document in read]
         documents += read
+    if prose:
+        notices.append(f"read as prose without labels: {_some(prose)}; --format overrides this")
     if named:
         sides = "; ".join(f"{side}: {_some(named[side])}" for side in sorted(named, reverse=True))
         notices.append(f"file names set the split ({sides}); --split or --holdout overrides this")

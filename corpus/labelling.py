@@ -1,6 +1,7 @@
 """From labels as files spell them to the roles of one scheme, and to gold."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,10 +9,8 @@ from dataclasses import replace
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.scheme_files import SchemeFile
+from cuebook.corpus.scheme_files import MAX_ROLES, SchemeFile
 from cuebook.corpus.schemes import ZERO, Scheme
-
-MAX_ROLES = 200
 
 
 def count_labels(documents: Sequence[Document]) -> Counter[str]:
@@ -21,8 +20,8 @@ def count_labels(documents: Sequence[Document]) -> Counter[str]:
 def extend_scheme(scheme: Scheme, labels: Counter[str]) -> Scheme:
     """`scheme` with a role for each label that it lacks.
 
-    Labels that differ only in case or spacing are one role under its commonest spelling. Other
-    punctuation may matter, as in `A+` and `A-`.
+    Labels that differ only in case, spacing, Unicode form or a final full stop are one role under
+    its commonest spelling. Other punctuation may matter, as in `A+` and `A-`.
     """
     known = {_spelling(alias): role for alias, role in scheme.aliases.items()}
     known |= {_spelling(role): role for role in scheme.roles}
@@ -78,7 +77,7 @@ def with_labelled_as_gold(document: Document) -> Document:
 
 
 def _spelling(label: str) -> str:
-    return re.sub(r"[\s_]+", " ", label.casefold())
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", label).casefold()).rstrip(".")
 
 
 def _first_with(label: str, documents: Sequence[Document]) -> str:

@@ -12,6 +12,10 @@ from cuebook.corpus.repairs import Repairs
 
 Element = etree._Element
 
+MAX_XML_BYTES = 128 * 2**20
+# A tree takes far more memory for each tag than the file does.
+MAX_TAGS = 4_000_000
+
 _DECLARED = re.compile(rb"\s*<\?xml[^>]{0,200}?encoding\s*=\s*['\"]([\w.-]+)")
 _DECLARATION = re.compile(r"\A(\s*)<\?xml[^>]{0,200}>")
 _ENTITY = re.compile(r"&(\w{2,32};)")
@@ -22,7 +26,9 @@ _RECOGNISABLE = re.compile(r"utf.*|(us-)?ascii|iso-8859-1|latin-?1|(windows-|cp)
 
 def read_markup(path: Path, repairs: Repairs | None = None, encoding: str | None = None) -> str:
     """The text of an XML file, decoded, without its declaration."""
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_XML_BYTES)
+    if data.count(b"<") > MAX_TAGS:
+        raise InputError(f"{path}: has more than {MAX_TAGS:,} tags; split it")
     if not encoding and not unicode_encoding(data) and (found := _DECLARED.match(data)):
         declared = found[1].decode()
         if not _RECOGNISABLE.fullmatch(declared):

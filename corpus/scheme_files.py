@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from cuebook.corpus.errors import InputError, NotFoundError
-from cuebook.corpus.files import read_text
+from cuebook.corpus.files import decode, read_bytes
 from cuebook.corpus.schemes import ZERO, Scheme, label_key
 
+MAX_ROLES = 200
+MAX_PAIRS = 1000
+MAX_SCHEME_BYTES = 2**20
 _KEYS = ("name", "description", "base", "roles", "pairs", "aliases", "labels")
 
 
@@ -48,7 +51,7 @@ def load_scheme(name_or_file: str) -> SchemeFile:
             f"there is no scheme or file {name_or_file!r}; "
             f"give a TOML file or one of {', '.join(shipped_schemes())}"
         )
-    return _parse(read_text(path), path)
+    return _parse(decode(read_bytes(path, MAX_SCHEME_BYTES), path), path)
 
 
 def checked_scheme(value: Any) -> Scheme:
@@ -79,7 +82,7 @@ def _parse(text: str, path: Path) -> SchemeFile:
             label: scheme.parse_role(role) if role else None
             for label, role in _text_table(table, "labels").items()
         }
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -98,6 +101,8 @@ def _defined(table: dict[str, Any], stem: str) -> Scheme:
     roles, pairs = table.get("roles"), table.get("pairs", [])
     if not roles or not _is_texts(roles):
         raise InputError('it needs roles = ["A", "B"], or base = "teufel" and a [labels] table')
+    if len(roles) > MAX_ROLES or (isinstance(pairs, list) and len(pairs) > MAX_PAIRS):
+        raise InputError(f"a scheme holds at most {MAX_ROLES} roles and {MAX_PAIRS:,} pairs")
     scheme = Scheme(str(table.get("name", stem)), tuple(role.strip() for role in roles))
     spellings = [ZERO.casefold(), *(role.casefold() for role in scheme.roles)]
     if repeated := [role for role in scheme.roles if spellings.count(role.casefold()) > 1]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -15,7 +16,7 @@ ZERO = "ZERO"
 
 def label_key(label: str) -> str:
     """What is left of a label when case, spacing and punctuation are ignored."""
-    return re.sub(r"[\W_]+", "", label.casefold()) or label.strip()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", label).casefold()) or label.strip()
 
 
 @dataclass(frozen=True)

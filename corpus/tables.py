@@ -23,6 +23,8 @@ FORMULA = re.compile(r"['\s]*[=+\-@]")
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
+MAX_WORKBOOK_BYTES = 256 * 2**20
+MAX_WORKBOOK_CELLS = 20_000_000
 _HEADER_DEPTH = 30
 _DELIMITERS = "\t,;|"
 _MAX_ROWS = 2**20
@@ -88,7 +90,7 @@ def read_table(
     if data.startswith(ZIP):
         return _workbook_table(data, path, columns, required, repairs)
     text = decode(data, path, repairs, encoding)
-    if is_json(text):
+    if is_json(text) or (path.suffix.lower() in (".json", ".jsonl") and "{" in text[:1000]):
         return _json_table(text, path, columns, required, repairs)
     table = _delimited_table(text, path, columns, required, repairs)
     if not keep_faulty and (faulty := next((row for row in table.rows if row.fault), None)):
@@ -172,7 +174,8 @@ def _split(text: str, delimiter: str, place: object = None, quoted: bool = True)
     start = 1
     try:
         for cells in reader:
-            yield start, [_unguarded(cell.strip("\ufeff\x1a").strip()) for cell in cells]
+            if any(cells):
+                yield start, [_unguarded(cell.strip("\ufeff\x1a").strip()) for cell in cells]
             start = reader.line_num + 1
     except csv.Error:
         raise InputError(
@@ -297,9 +300,9 @@ def _sheets(data: bytes, path: Path, repairs: Repairs) -> dict[str, list[_Line]]
     """The rows that hold anything. A formula gives its saved result, or else its own text."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                raise InputError(f"{path}: unpacks to over {MAX_FILE_BYTES >> 20} MB; split it")
-        sheets = _cells(data, results=False)
+            if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                raise InputError(f"{path}: unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB; split it")
+        sheets = _cells(data, path, results=False)
         formulas = [
             (title, number, cells, index)
             for title, lines in sheets.items()
@@ -307,7 +310,7 @@ def _sheets(data: bytes, path: Path, repairs: Repairs) -> dict[str, list[_Line]]
             for index, cell in enumerate(cells)
             if cell.startswith("=")
         ]
-        results = _cells(data, results=True) if formulas else {}
+        results = _cells(data, path, results=True) if formulas else {}
     except InputError:
         raise
     except Exception as error:  # openpyxl raises whatever its parts raise on a damaged file.
@@ -322,11 +325,12 @@ def _sheets(data: bytes, path: Path, repairs: Repairs) -> dict[str, list[_Line]]
     return {title: list(lines.items()) for title, lines in sheets.items()}
 
 
-def _cells(data: bytes, results: bool) -> dict[str, dict[int, list[str]]]:
+def _cells(data: bytes, path: Path, results: bool) -> dict[str, dict[int, list[str]]]:
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
     sheets: dict[str, dict[int, list[str]]] = {}
+    size = 0
     with (
         warnings.catch_warnings(action="ignore"),
         closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results)) as book,
@@ -334,7 +338,15 @@ def _cells(data: bytes, results: bool) -> dict[str, dict[int, list[str]]]:
         for sheet in book.worksheets:
             # Some programs state a sheet's size wrongly, which would cut rows off.
             sheet.reset_dimensions()
-            rows = enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), 1)
-            lines = ((n, [unescape(_text(value)).strip() for value in row]) for n, row in rows)
-            sheets[sheet.title] = {number: cells for number, cells in lines if any(cells)}
+            lines = sheets[sheet.title] = {}
+            for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), 1):
+                # One stray cell far to the right brings all the empty ones before it.
+                if (size := size + len(row)) > MAX_WORKBOOK_CELLS:
+                    raise InputError(
+                        f"{path}: spans more than {MAX_WORKBOOK_CELLS:,} cells; "
+                        "delete unused columns, or save it as CSV"
+                    )
+                cells = ["" if value is None else unescape(_text(value)).strip() for value in row]
+                if any(cells):
+                    lines[number] = cells
     return sheets

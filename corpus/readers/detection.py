@@ -32,6 +32,8 @@ _ALIASES = {
     **{"az": "scixml", "art": "coresc", "txt": "text", "md": "markdown", "tex": "latex"},
     "rs4": "rs3",
 }
+_DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".tsv")
+_ONE_LAYER = (NATIVE, CORESC, RCT, ROWS, TABBED)
 _START_BYTES = 2**16
 _HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|.*~$")
 _STRAY = re.compile(
@@ -170,13 +172,20 @@ def _detected(path: Path, options: ReadOptions) -> Format | None:
     form = detect_format(path, options.encoding)
     # Headers that only the user knows make a table look like something plainer.
     plain = form is not None and form.name in ("tabbed", "text", "markdown")
-    return ROWS if plain and named_columns(options) else form
+    if plain and named_columns(options):
+        return ROWS
+    # Data that no reader knows must get a message, and not pass for prose.
+    is_data = path.name.lower().removesuffix(".gz").endswith(_DATA_SUFFIXES)
+    return ROWS if plain and is_data and form is not TABBED else form
 
 
 def _documents(path: Path, form: Format, options: ReadOptions, repairs: Repairs) -> list[Document]:
     documents = []
+    if options.labels and form in _ONE_LAYER:
+        repairs.note("--labels ignored in a format without layers", path)
     for document in form.read(path, options, repairs):
-        if any(len(s.text) > MAX_SENTENCE_CHARACTERS for s in document.sentences):
+        sentences = (*document.abstract, *document.sentences)
+        if any(len(sentence.text) > MAX_SENTENCE_CHARACTERS for sentence in sentences):
             raise InputError(
                 f"{path}: a sentence of {document.name!r} has more than "
                 f"{MAX_SENTENCE_CHARACTERS:,} characters; split it into sentences"

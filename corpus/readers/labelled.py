@@ -14,6 +14,7 @@ from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
 
 _LINE_END = re.compile(r"\r*\n|\r")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _LONGEST_LABEL = 60
 _NAME_KEYS = ("id", "doc_id", "document_id", "abstract_id", "paper_id", "pmid", "name")
 
@@ -29,7 +30,16 @@ def parse_labels(cell: str) -> tuple[str, ...]:
 
 
 def _lines(text: str) -> list[str]:
-    return [line.strip("\ufeff\x1a") for line in _LINE_END.split(text)]
+    lines = (line.strip("\ufeff\x1a") for line in _LINE_END.split(text))
+    return [_bare(line) if line.startswith('"') else line for line in lines]
+
+
+def _bare(line: str) -> str:
+    """The line without its quoting, if R or a spreadsheet put every cell in quotes."""
+    cells = line.split("\t")
+    if (len(cells) > 1 or line.startswith('"###')) and all(map(_QUOTED.fullmatch, cells)):
+        return "\t".join(cell[1:-1].replace('""', '"') for cell in cells)
+    return line
 
 
 def _sample(start: str) -> list[str]:
@@ -41,7 +51,7 @@ def _sample(start: str) -> list[str]:
 def _unquoted(cell: str) -> str:
     """A cell without the quotes that a spreadsheet puts round one that holds quotes."""
     cell = cell.strip()
-    if re.fullmatch(r'"(?:[^"]|"")*+"', cell) and '""' in cell:
+    if _QUOTED.fullmatch(cell) and '""' in cell:
         return cell[1:-1].replace('""', '"')
     return cell
 
@@ -115,6 +125,7 @@ def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Do
             elif name is None or not tab or len(label.strip()) > _LONGEST_LABEL:
                 raise InputError(f"{place}: expected ###id, then lines of label, tab, sentence")
             elif text.strip():
+                repairs.note("tab inside a sentence kept", place, "\t" in text.strip())
                 sentences.append(Sentence(_unquoted(text), parse_labels(label)))
             else:
                 repairs.note("empty sentence skipped", place)

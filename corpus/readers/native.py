@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict
+from math import isfinite
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -135,6 +136,8 @@ def _document(record: Any) -> Document:
     for a in alignments:
         if a.abstract >= len(abstract) or a.sentence >= len(sentences):
             raise ValueError(f"the alignment {a.abstract}, {a.sentence} names a missing sentence")
+        if a.similarity is not None and not isfinite(a.similarity):
+            raise ValueError(f"'similarity' cannot be {a.similarity}")
         if a.set_by not in ("run", "person"):
             raise ValueError(f'\'set_by\' is "run" or "person", not {a.set_by!r}')
     if fields.get("split") not in (None, "train", "test"):

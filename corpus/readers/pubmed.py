@@ -11,6 +11,7 @@ from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import MAX_FILE_BYTES, open_binary, unicode_encoding
 from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.labelled import file_stem
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element, read_xml
 from cuebook.corpus.sentences import split_sentences
@@ -18,6 +19,7 @@ from cuebook.corpus.sentences import split_sentences
 MAX_STREAM_BYTES = 8 * MAX_FILE_BYTES
 MAX_RECORD_BYTES = 32 * 2**20
 
+_MOST_RECORDS_REREAD = 5000
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
 # For headings that the NLM has not categorised. The first word that matches decides.
 _CATEGORIES = {
@@ -36,7 +38,7 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
     if options.labels and options.labels.lower() != "none":
         raise InputError(f"{path}: PubMed has no layer {options.labels!r}; use --labels none")
     for number, record in enumerate(_records(path, options, repairs), 1):
-        name = (record.findtext("*/PMID") or "").strip() or f"{path.stem}-{number}"
+        name = (record.findtext("*/PMID") or "").strip() or f"{file_stem(path)}-{number}"
         place = f"{path}, record {name}"
         repairs.note("XML entity left out", place, sum(1 for _ in record.iter(etree.Entity)))
         etree.strip_elements(record, etree.Entity, with_tail=False)
@@ -92,7 +94,10 @@ def _records(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Ele
                 yield record
                 done += 1
             return
-    except (etree.XMLSyntaxError, UnicodeDecodeError):
+    except etree.XMLSyntaxError as error:
+        if done > _MOST_RECORDS_REREAD:
+            raise InputError(f"{path}: not well-formed XML: {error.msg}") from None
+    except UnicodeDecodeError:
         pass
     # PubMed's own files stream. One that an editor re-saved is read whole, which repairs its
     # encoding or says what is wrong with it.

@@ -1,6 +1,7 @@
 """Tables with a row per sentence: CSV, TSV, XLSX, JSON or JSON Lines."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
 
 
 def is_gold(row: Row) -> bool:
-    value = re.sub(r"[.,]0+$", "", row["gold"].casefold())
+    value = re.sub(r"[.,]0+$", "", unicodedata.normalize("NFKC", row["gold"]).casefold())
     if value not in _YES and value not in _NO and row["gold"] not in _ABSENT:
         raise InputError(f"{row.place}: gold is {row['gold']!r}; write yes or no, 1 or 0")
     return value in _YES

@@ -8,15 +8,18 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from html.entities import html5
 from pathlib import Path
 from typing import Literal
 
 from cuebook.corpus.documents import Alignment, Document, Mark, Section, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.labelled import file_stem
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import read_markup
 
+MAX_NESTING = 256
 LAYERS = ("human", "az", "ia")
 _MARKS: dict[str, Literal["REF", "CREF", "EQN"]] = {
     "REF": "REF",
@@ -31,6 +34,7 @@ _MARKUP = re.compile(
     r"|<(?P<end>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<attributes>(?:=\s*'[^'<]*'|=\s*\"[^\"<]*\"|[^<>])*+)>",
     re.DOTALL,
 )
+_REFERENCE = re.compile(r"&(?:(#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8});|(\w{2,32};))")
 _ATTRIBUTE = re.compile(r"""(\s?)(?<![\w:-])([\w:-]++)\s*+=\s*+(?:'([^']*)'|"([^"]*)"|(\S+))""")
 
 
@@ -47,6 +51,7 @@ class _Unit:
     length: int = 0
     marks: list[Mark] = field(default_factory=list)
     mark_start: int | None = None
+    mark_piece: int = 0
 
     def write(self, text: str) -> None:
         text = re.sub(r"\s+", " ", text)
@@ -59,6 +64,9 @@ class _Unit:
     def close_mark(self, tag: str) -> None:
         if self.mark_start is None:
             return
+        # Only the first piece can begin with a space, which is no part of the mark.
+        if self.length > self.mark_start and self.pieces[self.mark_piece].startswith(" "):
+            self.mark_start += 1
         if self.mark_start == self.length:
             self.write(f"[{_MARKS[tag]}]")
         end = self.length - self.pieces[-1].endswith(" ")
@@ -102,7 +110,7 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
                 sentences[i], chosen=bool(sentences[i].roles), aligned=is_aligned
             )
     yield Document(
-        name=path.stem,
+        name=file_stem(path),
         sentences=tuple(sentences),
         title=next((unit.text for unit in units if unit.tag == "TITLE"), ""),
         abstract=tuple(_sentence(unit, layer) for unit in abstract),
@@ -120,14 +128,14 @@ def _units(text: str, path: Path, sections: list[Section], repairs: Repairs) -> 
     for found in _MARKUP.finditer(text):
         line += text.count("\n", done, found.end())
         if unit:
-            unit.write(html.unescape(text[done : found.start()]) + (found["data"] or ""))
+            unit.write(_unescaped(text[done : found.start()]) + (found["data"] or ""))
         done = found.end()
         tag, closing = (found["name"] or "").upper(), bool(found["end"])
         empty = (found["attributes"] or "").endswith("/")
         place = f"{path}, line {line}"
         if unit and tag in _MARKS:
             if not closing and unit.mark_start is None:
-                unit.mark_start = unit.length
+                unit.mark_start, unit.mark_piece = unit.length, len(unit.pieces)
             if closing or empty:
                 unit.close_mark(tag)
         elif unit and tag in (*_UNITS, "P", "DIV", "ABSTRACT", "BODY", "PAPER"):
@@ -149,6 +157,8 @@ def _units(text: str, path: Path, sections: list[Section], repairs: Repairs) -> 
         elif tag in _LEFT_OUT:
             repairs.note(f"{_LEFT_OUT[tag]} left out", place)
         elif tag == "DIV" and not empty:
+            if len(divisions) > MAX_NESTING:
+                raise InputError(f"{place}: <DIV> nests more than {MAX_NESTING} deep; close them")
             divisions.append(divisions[-1])
         elif tag == "P":
             paragraph += 1
@@ -157,6 +167,15 @@ def _units(text: str, path: Path, sections: list[Section], repairs: Repairs) -> 
             unit = _Unit(tag, attributes, place, divisions[-1], max(paragraph, 0))
     if not ended:
         raise InputError(f"{path}, line {line}: ends before </PAPER>; is the file cut short?")
+
+
+def _unescaped(text: str) -> str:
+    """Only whole references count: HTML would also read the `&sect` of `&sector` as one."""
+    return _REFERENCE.sub(_character, text)
+
+
+def _character(reference: re.Match[str]) -> str:
+    return html.unescape(reference[0]) if reference[1] else html5.get(reference[2], reference[0])
 
 
 def _attributes(text: str, place: str, repairs: Repairs) -> dict[str, list[str]]:
