@@ -1,0 +1,208 @@
+"""Phrases as rows of CSV, TSV, XLSX or JSON Lines."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args
+
+from cuebook.corpus.documents import Setter
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import read_text
+from cuebook.corpus.repairs import Repairs
+from cuebook.corpus.schemes import Scheme, label_key
+from cuebook.corpus.table_writing import Cell, write_table
+from cuebook.corpus.tables import MissingColumnError, Row, Table, read_table
+from cuebook.lexicon.exchange.losses import Exported, Losses
+from cuebook.lexicon.patterns import pattern_key
+from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
+
+ALWAYS_LOST = "word classes, scheme, origins and seen documents; `snapshot export` keeps them"
+
+# The attributes of `Phrase` that a row can change, and those that say who set them.
+Field = Literal["quality", "class_", "status", "note"]
+FIELDS: tuple[Field, ...] = get_args(Field)
+SETTERS: Mapping[Field, str] = {
+    "quality": "quality_by",
+    "class_": "class_by",
+    "status": "status_by",
+}
+
+_COLUMNS: Mapping[str, Sequence[str]] = {
+    "pattern": ("pattern", "phrase", "indicator phrase", "cue phrase", "patterns", "phrases"),
+    "quality": ("quality", "quality score", "indicator quality", "score"),
+    "class": ("class", "rhetoric class", "rhetorical class", "indicator rhetorics", "role"),
+    "status": ("status",),
+    "note": ("note", "notes", "comment", "comments"),
+    **{column: (column,) for column in (*SETTERS.values(), "check")},
+}
+_CHECK = re.compile(r"[a-z]{5}(?:-[a-z]{5}){3}")
+_QUALITY = re.compile(r"(?:\+|(?P<minus>[-\u2010-\u2015\u2212]))?\s*0*(?P<digit>\d)(?:[.,]0*)?")
+_FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|N/A|ERROR!|DIV/0!)|Err:\d{3}")
+# How R, pandas and databases write an empty cell.
+_ABSENT = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N"}
+
+T = TypeVar("T", bound=str)
+
+
+@dataclass(frozen=True, slots=True)
+class PhraseRow:
+    """`values` holds what the row states. `exported` holds the seal of each value as exported."""
+
+    line: int
+    place: str
+    pattern: str
+    key: str
+    values: Mapping[Field, Any]
+    setters: Mapping[Field, Setter] = field(default_factory=dict)
+    exported: Mapping[Field, str] = field(default_factory=dict)
+
+    def was(self, name: Field, value: object) -> bool:
+        """Whether the export that this row comes from had this value."""
+        return name in self.exported and self.exported[name] == _seal(self.key, value)
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    line: int
+    place: str
+    message: str
+
+
+def write_phrases(phrases: Iterable[Phrase], path: Path) -> Exported:
+    """Replace `path` with a sorted table, in the format that its extension names."""
+    ordered = sorted(phrases, key=lambda phrase: (phrase.pattern.casefold(), phrase.pattern))
+    write_table(path, list(_COLUMNS), map(_cells, ordered))
+    return Exported(len(ordered), len(ordered), ALWAYS_LOST, Losses())
+
+
+def read_phrase_table(
+    path: Path, repairs: Repairs, quality: int | None = None, encoding: str | None = None
+) -> Table:
+    """The cells of a file of phrases. With a default `quality`, a `.txt` file needs no header."""
+    try:
+        table = read_table(path, _COLUMNS, ["pattern"], repairs, encoding, keep_faulty=True)
+    except MissingColumnError as error:
+        if quality is None or path.suffix.lower() != ".txt":
+            raise MissingColumnError(
+                f"{error}; add a header, or give --quality for a .txt file of one phrase a line"
+            ) from None
+        lines = enumerate(re.split(r"\r*\n|\r", read_text(path, repairs, encoding)), 1)
+        texts = ((number, line.strip("\ufeff\x1a").strip()) for number, line in lines)
+        rows = (Row(n, f"{path}, line {n}", {"pattern": text}) for n, text in texts if text)
+        return Table({"pattern": ""}, tuple(rows))
+    if {"checksum", "rules"} <= set(table.headers):
+        raise InputError(f"{path}: this is a snapshot bundle; use `cuebook snapshot import`")
+    if table.rows and table.rows[0]["pattern"].startswith('[{"'):
+        raise InputError(f"{path}: spaCy patterns cannot be imported; use a table or a bundle")
+    if table.rows and quality is None and "quality" not in table.columns:
+        raise MissingColumnError(
+            f"{path}: no column is headed 'quality' or 'quality score' "
+            f"(found {', '.join(repr(h[:30]) for h in table.headers[:12])}); "
+            "rename it, or give --quality for all new phrases"
+        )
+    used = {label_key(header) for header in table.columns.values()}
+    for header in table.headers:
+        if header and label_key(header) not in used:
+            repairs.note("column ignored", f"{path}, column {header[:60]!r}")
+    return table
+
+
+def parse_rows(
+    table: Table, scheme: Scheme, repairs: Repairs, needs_quality: bool = True
+) -> tuple[list[PhraseRow], list[BadRow]]:
+    """The good rows, each phrase once, and every bad one."""
+    bad, by_key = [], dict[str, list[PhraseRow]]()
+    for row in table.rows:
+        try:
+            parsed = _parsed(row, table, scheme, needs_quality)
+        except InputError as error:
+            bad.append(BadRow(row.line, row.place, str(error)))
+        else:
+            by_key.setdefault(parsed.key, []).append(parsed)
+    good = []
+    for first, *repeats in by_key.values():
+        if other := next((row for row in repeats if row.values != first.values), None):
+            message = (
+                f'"{first.pattern}" has different values in lines {first.line} and {other.line}; '
+                "keep one"
+            )
+            bad += [BadRow(row.line, row.place, message) for row in (first, *repeats)]
+            continue
+        good.append(first)
+        for repeat in repeats:
+            repairs.note("repeated phrase skipped", repeat.place)
+    return good, sorted(bad, key=lambda row: row.line)
+
+
+def parse_quality(cell: str) -> int:
+    """A quality as people and spreadsheets write it: `2`, `+2`, `2.0`, `2,0`, `−1`."""
+    found = _QUALITY.fullmatch(unicodedata.normalize("NFKC", cell).strip().removeprefix("'"))
+    if found and (quality := int(found["digit"]) * (-1 if found["minus"] else 1)) in QUALITIES:
+        return quality
+    raise InputError(f"{cell[:60]!r} is no quality; use -1, 0, 1, 2 or 3")
+
+
+def same_value(first: object, second: object) -> bool:
+    """Whether two values are equal but for the white space that tables do not keep."""
+    return first == second or str(first).split() == str(second).split()
+
+
+def _cells(phrase: Phrase) -> list[Cell]:
+    values = [getattr(phrase, name) for name in FIELDS]
+    key = pattern_key(phrase.pattern)
+    check = "-".join(_seal(key, value) for value in values)
+    return [phrase.pattern, *values, *(getattr(phrase, by) for by in SETTERS.values()), check]
+
+
+def _seal(key: str, value: object) -> str:
+    """Five letters that stand for a phrase's value. A spreadsheet would turn digits to numbers."""
+    text = unicodedata.normalize("NFC", " ".join([key, "=", *str(value).split()]))
+    digest = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+    return "".join(chr(ord("a") + byte % 26) for byte in digest[:5])
+
+
+def _parsed(row: Row, table: Table, scheme: Scheme, needs_quality: bool) -> PhraseRow:
+    if row.fault:
+        raise InputError(row.fault)
+    pattern = row["pattern"]
+    if not pattern:
+        raise InputError("the row has no phrase")
+    if _FORMULA_ERROR.fullmatch(pattern):
+        raise InputError(f"{pattern} is a spreadsheet's error; type the phrase again after a '")
+    if "\ufffd" in pattern:
+        raise InputError(f"{pattern[:60]!r} has lost a character; type it again")
+    if "\t" in pattern and table.columns["pattern"] == "":
+        raise InputError("the line has several columns; add a header that names them")
+    key = pattern_key(pattern)
+    values: dict[Field, Any] = {}
+    if row["quality"] not in _ABSENT:
+        values["quality"] = parse_quality(row["quality"])
+    elif needs_quality:
+        raise InputError(f'"{pattern}" has no quality; fill it in, or give --quality')
+    if row["class"] not in _ABSENT or scheme.find_role(row["class"]):
+        values["class_"] = scheme.parse_class(row["class"][:200])
+    if row["status"] not in _ABSENT:
+        values["status"] = _choice(row, "status", get_args(Status))
+    check = row["check"].lower()
+    exported = dict(zip(FIELDS, check.split("-"), strict=True)) if _CHECK.fullmatch(check) else {}
+    if row["note"] in _ABSENT and exported.get("note") == _seal(key, ""):
+        values["note"] = ""
+    # An empty cell clears a note only where the export is known to have had one.
+    elif row["note"] or (exported and "note" in table.columns):
+        values["note"] = row["note"]
+    setters = {
+        name: _choice(row, column, get_args(Setter))
+        for name, column in SETTERS.items()
+        if row[column] not in _ABSENT
+    }
+    return PhraseRow(row.line, row.place, pattern, key, values, setters, exported)
+
+
+def _choice(row: Row, column: str, choices: Sequence[T]) -> T:
+    for choice in choices:
+        if row[column].casefold() == choice:
+            return choice
+    raise InputError(f"{column} cannot be {row[column][:60]!r}; use {', '.join(choices)}")

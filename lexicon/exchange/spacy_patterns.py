@@ -1,0 +1,86 @@
+"""A snapshot as token patterns for spaCy's Matcher, in the JSON Lines that its SpanRuler loads."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, product
+from pathlib import Path
+from typing import Any
+
+from cuebook.corpus.files import write_text
+from cuebook.corpus.json_records import json_line
+from cuebook.corpus.placeholders import CREF, NUM, PLACEHOLDERS, POINTER_WORD
+from cuebook.lexicon.exchange.expansion import Slot, expand, limited
+from cuebook.lexicon.exchange.losses import Exported, Losses
+from cuebook.lexicon.patterns import MAX_GAP_TOKENS, Start
+from cuebook.lexicon.phrases import Phrase
+from cuebook.lexicon.snapshots import Snapshot
+
+ALWAYS_LOST = (
+    "notes, provenance and seen documents; spaCy also splits hyphenated words and citations into "
+    "several tokens, and lets a match cross the end of a sentence"
+)
+
+_Token = dict[str, Any]
+_NUMBER: _Token = {"TEXT": {"REGEX": r"^\.?\d+(?:[.,-]\d+)*$"}}
+_POINTER: _Token = {"LOWER": {"REGEX": r"^s?\d{1,3}(?:\.\d{1,3}){0,4}[a-z]?$"}}
+# Cuebook reads these as one character, and spaCy does not.
+_TYPOGRAPHIC = {"-": ("--", "---", "–", "—", "−"), '"': ("''", "``", "“", "”", "„", "«", "»")}
+# Where spaCy's English rules split a word at a hyphen.
+_HYPHEN = re.compile(r"((?<=\w)-(?=[^\W\d])|(?<=\d)-(?=\d))")
+
+
+def write_spacy_patterns(snapshot: Snapshot, path: Path) -> Exported:
+    """Each line has the class as `label`, the phrase as `id`, its `quality` and one `pattern`."""
+    losses, lines, written = Losses(), list[str](), 0
+    for phrase in sorted(snapshot.phrases, key=lambda phrase: phrase.pattern):
+        sequences = expand(phrase, snapshot, losses)
+        patterns = chain.from_iterable(_patterns(slots, phrase, losses) for slots in sequences)
+        head = {"label": phrase.class_, "id": phrase.pattern, "quality": phrase.quality}
+        entries = [json_line({**head, "pattern": p}) for p in limited(patterns, phrase, losses)]
+        lines += dict.fromkeys(entries)
+        written += bool(entries)
+    write_text(path, "".join(f"{line}\n" for line in lines))
+    return Exported(written, len(lines), ALWAYS_LOST, losses)
+
+
+def _patterns(slots: tuple[Slot, ...], phrase: Phrase, losses: Losses) -> Iterator[list[_Token]]:
+    choices = [
+        list(_choices(slot, slots[:at], phrase, losses))
+        for at, slot in enumerate(slots)
+        if not isinstance(slot, Start)
+    ]
+    for choice in product(*choices):
+        first, *rest = chain(*choice)
+        yield [{**first, "IS_SENT_START": True} if Start() in slots else first, *rest]
+
+
+def _choices(
+    slot: Slot, before: tuple[Slot, ...], phrase: Phrase, losses: Losses
+) -> Iterator[list[_Token]]:
+    """The runs of spaCy's tokens that may stand for one of Cuebook's."""
+    if not isinstance(slot, frozenset):
+        # A gap. As one repeat after a ^, each of its tokens would have to start the sentence.
+        yield [{}, *[{"OP": "?"}] * (MAX_GAP_TOKENS - 1)]
+        return
+    words = set(slot.difference(PLACEHOLDERS))
+    words |= {word.replace("'", "’") for word in words} | ({"‘"} if "'" in words else set())
+    words.update(*(_TYPOGRAPHIC.get(word, ()) for word in words.copy()))
+    if words:
+        yield [{"LOWER": min(words) if len(words) == 1 else {"IN": sorted(words)}}]
+    for word in sorted(words):
+        if len(parts := _HYPHEN.split(word)) > 1:
+            yield [{"LOWER": part} for part in parts]
+    for placeholder in sorted(slot.intersection(PLACEHOLDERS)):
+        if placeholder == NUM:
+            yield [_NUMBER]
+        elif placeholder == CREF and _after_pointer(before):
+            losses.note("[CREF] matches only a plain number such as 2.1", phrase)
+            yield [_POINTER]
+        else:
+            losses.note(f"wordings with {placeholder} are left out", phrase)
+
+
+def _after_pointer(before: tuple[Slot, ...]) -> bool:
+    """Whether a word such as "section" may come just before."""
+    last = next((slot for slot in reversed(before) if slot != frozenset(".")), None)
+    return isinstance(last, frozenset) and any(map(POINTER_WORD.fullmatch, last))

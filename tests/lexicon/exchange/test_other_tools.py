@@ -1,0 +1,143 @@
+import json
+import shutil
+import subprocess
+from collections import Counter
+
+import pytest
+
+from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.tokens import tokenize, tokenize_all
+from cuebook.lexicon.exchange.quanteda_dictionary import write_quanteda_dictionary
+from cuebook.lexicon.exchange.spacy_patterns import write_spacy_patterns
+from cuebook.lexicon.phrases import Phrase
+from cuebook.lexicon.snapshots import Snapshot
+
+CLASSES = {"PAPER": ("case study", "paper", "~report")}
+# Each pattern matches in at least one of the texts.
+PLAIN = [
+    "in this @PAPER",
+    "we ~show",
+    "we (also)? ~find",
+    "(unlike|in contrast to) moss",
+    "we * that",
+    "state-of-the-art",
+    "we don't know",
+    "cannot",
+    "e.g. ferns",
+    "no",
+]
+ONLY_SPACY = [
+    "^ however",
+    "^ * moss",
+    "by [NUM] %",
+    "section [CREF]",
+    '" dry "',
+    "why ?",
+    r"a \* b",
+]
+TEXTS = [
+    "In this case study we have shown, and we also found, that moss grows.",
+    "However, moss is state-of-the-art, e.g. ferns are not.",
+    "In this reports We SHOWED that it grew, however, by 2.5 % in section 3.",
+    "Unlike moss it cannot; we don’t know why? No, we don't know.",
+    "In contrast to moss, “dry” means a * b and not a x b, in this papers.",
+    "We say that we all here today say that we that.",
+]
+
+
+def snapshot_of(patterns, word_classes=CLASSES, language="en"):
+    phrases = tuple(Phrase(pattern, 2, "SOLU") for pattern in patterns)
+    return Snapshot("main", 1, phrases, word_classes, default_scheme(), language)
+
+
+def our_matches(snapshot, texts):
+    tokens = [tokenize(text) for text in texts]
+    return {
+        (at, tokens[at][start].start, tokens[at][end - 1].end, snapshot.phrases[index].pattern)
+        for at, start, end, index in snapshot.matcher.find(tokenize_all(texts))
+    }
+
+
+def spacy_matches(path, texts, language="en"):
+    spacy = pytest.importorskip("spacy")
+    nlp = spacy.blank(language)
+    matcher = spacy.matcher.Matcher(nlp.vocab, validate=True)
+    for line in path.read_text(encoding="utf-8").splitlines():
+        entry = json.loads(line)
+        matcher.add(entry["id"], [entry["pattern"]])
+    return {
+        (at, span.start_char, span.end_char, span.label_)
+        for at, text in enumerate(texts)
+        for span in matcher(nlp(text), as_spans=True)
+    }
+
+
+def test_spacy_finds_what_cuebook_finds(tmp_path):
+    snapshot, path = snapshot_of(PLAIN + ONLY_SPACY), tmp_path / "patterns.jsonl"
+    exported = write_spacy_patterns(snapshot, path)
+    ours = our_matches(snapshot, TEXTS)
+    assert {match[3] for match in ours} == {*PLAIN, *ONLY_SPACY}
+    assert spacy_matches(path, TEXTS) == ours
+    assert list(exported.losses.patterns.values()) == [["section [CREF]"]]
+
+
+def test_the_span_ruler_loads_the_file(tmp_path):
+    spacy = pytest.importorskip("spacy")
+    write_spacy_patterns(snapshot_of(["we ~show"]), tmp_path / "p.jsonl")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("span_ruler").add_patterns([json.loads((tmp_path / "p.jsonl").read_text())])
+    document = nlp("So we showed it.")
+    [span] = document.spans["ruler"]
+    assert (span.text, span.label_, span.id_) == ("we showed", "SOLU", "we ~show")
+
+
+def test_another_language_keeps_its_spelling_and_says_that_it_loses_inflection(tmp_path):
+    snapshot = snapshot_of(["wir schließen", "wir ~zeigen"], {}, "de")
+    exported = write_spacy_patterns(snapshot, tmp_path / "p.jsonl")
+    texts = ["Wir schließen und wir zeigen."]
+    assert spacy_matches(tmp_path / "p.jsonl", texts, "de") == our_matches(snapshot, texts)
+    assert list(exported.losses.patterns.values()) == [["wir ~zeigen"]]
+
+
+@pytest.mark.parametrize("write", [write_spacy_patterns, write_quanteda_dictionary])
+def test_what_cannot_be_said_is_left_out_and_listed(tmp_path, write):
+    huge = " ".join(["(a-b|@BIG)"] + ["@BIG"] * 8)
+    classes = {"BIG": tuple(f"a-{letter}" for letter in "abcdefgh")}
+    patterns = ["as in [REF]", "(ferns|[EQN]) grow", "@NOPE grows", huge]
+    exported = write(snapshot_of(patterns, classes), tmp_path / "out")
+    assert (exported.phrases, exported.entries) == (1, 1)
+    assert sorted(exported.losses.patterns.values()) == sorted([p] for p in patterns)
+    assert "ferns" in (tmp_path / "out").read_text()
+
+
+def test_a_quanteda_dictionary_has_globs_by_class_and_quality(tmp_path):
+    patterns = ["^ we * it", "why ?", "it's"]
+    exported = write_quanteda_dictionary(snapshot_of(patterns), tmp_path / "d.yml")
+    assert (tmp_path / "d.yml").read_text(encoding="utf-8").splitlines() == [
+        '"SOLU":',
+        '  "quality 2":',
+        '''    - "it's"''',
+        '    - "it’s"',
+        '    - "we * * * it"',
+        '    - "we * * it"',
+        '    - "we * it"',
+    ]
+    assert list(exported.losses.patterns.values()) == [["^ we * it"], ["why ?"]]
+
+
+def test_quanteda_finds_what_cuebook_finds(tmp_path):
+    def r(script):
+        return subprocess.run(["Rscript", "-e", script], cwd=tmp_path, capture_output=True)
+
+    if not shutil.which("Rscript") or r("library(quanteda)").returncode:
+        pytest.skip("needs R with quanteda")
+    for number, pattern in enumerate(PLAIN):
+        write_quanteda_dictionary(snapshot_of([pattern]), tmp_path / f"{number}.yml")
+    (tmp_path / "texts.txt").write_text("\n".join(TEXTS) + "\n", encoding="utf-8")
+    done = r(
+        'library(quanteda); t <- tokens(readLines("texts.txt", encoding = "UTF-8"));'
+        f"for (n in 0:{len(PLAIN) - 1})"
+        '  cat(nrow(index(t, dictionary(file = paste0(n, ".yml")))), "")'
+    )
+    ours = Counter(match[3] for match in our_matches(snapshot_of(PLAIN), TEXTS))
+    assert list(map(int, done.stdout.split())) == [ours[p] for p in PLAIN], done.stderr
