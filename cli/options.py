@@ -38,3 +38,23 @@ ClassifierOption = Annotated[
     Literal["linear", "bayes"],
     typer.Option("--classifier", help="A weight for each phrase, or the paper's naive Bayes."),
 ]
+ExtractionFeaturesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--extraction-features",
+        metavar="LIST",
+        help="Any of quality, rhetorics, location, length, thematic, title and header, with "
+        "commas; for linear also phrases, form and grammar.",
+    ),
+]
+RoleFeaturesOption = Annotated[
+    str | None, typer.Option("--role-features", metavar="LIST", help="The same, for roles.")
+]
+AbstractFlag = Annotated[
+    bool, typer.Option("--abstract", help="Also extract by likeness to the document's abstract.")
+]
+GoldOption = Annotated[
+    Literal["both", "aligned", "chosen"],
+    typer.Option("--gold", help="Train on gold aligned with abstracts, chosen by people, or both."),
+]
+FoldsOption = Annotated[int, typer.Option("--folds", min=2, help="How many folds of documents.")]

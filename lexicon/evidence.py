@@ -33,6 +33,9 @@ class Tally:
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(self._columns, other._columns, strict=True)))
 
+    def __sub__(self, other: "Tally") -> "Tally":
+        return Tally(*(a - b for a, b in zip(self._columns, other._columns, strict=True)))
+
     def __getitem__(self, rows: Ints) -> "Tally":
         return Tally(*(column[rows] for column in self._columns))
 

@@ -1,0 +1,69 @@
+"""What a user can choose about a model."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, get_args
+
+from cuebook.corpus.errors import InputError
+
+Kind = Literal["linear", "bayes"]
+GoldStandard = Literal["both", "aligned", "chosen"]
+
+PAPER_FEATURES = ("quality", "rhetorics", "location", "length", "thematic", "title", "header")
+FEATURES: dict[Kind, tuple[str, ...]] = {
+    "bayes": PAPER_FEATURES,
+    "linear": ("phrases", *PAPER_FEATURES, "form", "grammar"),
+}
+# The best sets of Teufel and Moens (1999).
+_BAYES_EXTRACTION = ("quality", "location", "length", "thematic", "title", "header")
+_BAYES_ROLES = ("rhetorics", "location", "title")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The features of each step default to the classifier's best set.
+
+    `abstract` adds likeness to the document's own abstract to extraction. `gold` says which gold
+    to train on: the paper's standard A (`aligned`), B (`chosen`) or both.
+    """
+
+    classifier: Kind = "linear"
+    extraction_features: Sequence[str] | None = None
+    role_features: Sequence[str] | None = None
+    abstract: bool = False
+    gold: GoldStandard = "both"
+
+    def __post_init__(self) -> None:
+        if self.classifier not in FEATURES:
+            raise InputError(f"{self.classifier!r} is no classifier; use linear or bayes")
+        if self.gold not in get_args(GoldStandard):
+            raise InputError(f"{self.gold!r} is no gold standard; use both, aligned or chosen")
+        if self.abstract and self.classifier != "linear":
+            raise InputError("likeness to the abstract is a feature of the linear classifier only")
+        known = FEATURES[self.classifier]
+        for field in ("extraction_features", "role_features"):
+            if (given := getattr(self, field)) is None:
+                continue
+            for name in given:
+                if name not in known:
+                    raise InputError(
+                        f"{name!r} is no feature of the {self.classifier} classifier; "
+                        f"use some of {', '.join(known)}"
+                    )
+            object.__setattr__(self, field, tuple(name for name in known if name in given))
+
+    @property
+    def extraction_groups(self) -> tuple[str, ...]:
+        default = _BAYES_EXTRACTION if self.classifier == "bayes" else FEATURES["linear"]
+        chosen = default if self.extraction_features is None else self.extraction_features
+        return (*chosen, "abstract") if self.abstract else tuple(chosen)
+
+    @property
+    def role_groups(self) -> tuple[str, ...]:
+        default = _BAYES_ROLES if self.classifier == "bayes" else FEATURES["linear"]
+        return tuple(default if self.role_features is None else self.role_features)
+
+    def to_json(self) -> dict[str, Any]:
+        value: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        return value

@@ -1,0 +1,89 @@
+"""Logistic regression with a penalty for each feature and fractional targets.
+
+scikit-learn's has one penalty for all features, and neither offsets nor a sequence.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.corpus.arrays import Floats
+
+# Takes sentences-by-outputs scores, and further free parameters. Gives the loss and both gradients.
+Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
+
+_TOLERANCE = 1e-6
+_MAX_STEPS = 300
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -scores)))
+
+
+def softmax(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def fit_binary(features: sparse.csr_array, targets: Floats, penalties: Floats) -> Floats:
+    """A weight for each feature. The loss adds half of `penalties` times their squares."""
+
+    def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
+        value = np.logaddexp(0, scores).sum() - targets @ scores[:, 0]
+        return float(value), sigmoid(scores) - targets[:, None], free
+
+    return minimise(features, penalties, np.array([targets.mean()]), loss)[0][:, 0]
+
+
+def fit_multinomial(features: sparse.csr_array, targets: Floats, penalties: Floats) -> Floats:
+    """Features by outputs. `targets` has a row for each sentence, whose sum is its weight."""
+    weights = targets.sum(axis=1, keepdims=True)
+
+    def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
+        shares = softmax(scores)
+        value = -(targets * np.log(shares + 1e-300)).sum()
+        return float(value), weights * shares - targets, free
+
+    return minimise(features, penalties, targets.mean(axis=0), loss)[0]
+
+
+def minimise(
+    features: sparse.csr_array,
+    penalties: Floats,
+    rates: Floats,
+    loss: Loss,
+    free_scales: Floats | None = None,
+) -> tuple[Floats, Floats]:
+    """The weights and the free parameters with the least penalised loss, by L-BFGS.
+
+    `rates` has each output's mean target. With `free_scales`, the typical size of a step in each
+    free parameter, it makes the problem well conditioned.
+    """
+    from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
+
+    features = sparse.csr_array(features, dtype=np.float64)
+    transposed = features.T.tocsr()
+    curvature = np.outer((features * features).sum(axis=0), np.maximum(rates * (1 - rates), 1e-3))
+    scales = 1 / np.sqrt(penalties[:, None] + curvature / 2)
+    steps = np.concatenate([scales.ravel(), np.zeros(0) if free_scales is None else free_scales])
+
+    def unpacked(point: Floats) -> tuple[Floats, Floats]:
+        values = point * steps
+        return values[: scales.size].reshape(scales.shape), values[scales.size :]
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        weights, free = unpacked(point)
+        value, by_score, by_free = loss(features @ weights, free)
+        pull = penalties[:, None] * weights
+        gradient = np.concatenate([(transposed @ by_score + pull).ravel(), by_free])
+        return value + float((pull * weights).sum()) / 2, gradient * steps
+
+    options = {"maxiter": _MAX_STEPS, "ftol": _TOLERANCE, "maxcor": 8}
+    # Threads would change the order of sums, and so the last digits of the weights.
+    with threadpool_limits(1):
+        found = minimize(
+            objective, np.zeros(len(steps)), jac=True, method="L-BFGS-B", options=options
+        )
+    return unpacked(found.x)

@@ -1,0 +1,88 @@
+"""Documents made ready for a classifier: all that can be known of them without a lexicon."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.shards import HeldShards, Shard, Source
+from cuebook.classifier.content import Terms, content_columns
+from cuebook.classifier.features import Features
+from cuebook.classifier.layout import Layout, layout_columns
+from cuebook.classifier.wording import wording_columns
+from cuebook.corpus.arrays import Ints
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.labels import Labels
+from cuebook.lexicon.snapshots import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each part is worked out when first needed, and is handed on to selections."""
+
+    corpus: Corpus
+    shard: Shard
+    known_fingerprints: Sequence[Fingerprint] | None = None
+    # The sample that this one was selected from, and which of its documents it holds.
+    whole: "tuple[Sample, Ints] | None" = None
+    _matches: dict[tuple[str, ...], sparse.csr_array] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(
+        cls, corpus: "Corpus | Sample", fingerprints: Sequence[Fingerprint] | None = None
+    ) -> "Sample":
+        return corpus if isinstance(corpus, Sample) else cls(corpus, Shard.of(corpus), fingerprints)
+
+    def select(self, documents: Sequence[int] | Ints) -> "Sample":
+        chosen = np.asarray(documents, np.int64)
+        corpus = self.corpus.with_documents(self.corpus.documents[i] for i in chosen)
+        return Sample(corpus, self.shard.select(chosen), None, (self, chosen))
+
+    @property
+    def labels(self) -> Labels:
+        return self.shard.labels
+
+    @property
+    def source(self) -> Source:
+        """The same documents, for acquisition."""
+        corpus, shards = self.corpus, HeldShards([self.shard])
+        return Source(corpus.name, corpus.scheme, corpus.language, self.fingerprints, shards)
+
+    @cached_property
+    def fingerprints(self) -> tuple[Fingerprint, ...]:
+        if self.whole:
+            return tuple(self.whole[0].fingerprints[i] for i in self.whole[1])
+        return tuple(self.known_fingerprints or map(fingerprint, self.corpus.documents))
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout.of(self.corpus.documents, self.labels)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms.of(self.corpus.documents, self.shard, self.corpus.language)
+
+    @cached_property
+    def structure(self) -> Features:
+        """The linear model's features that owe nothing to a lexicon or to other documents."""
+        if self.whole:
+            whole, documents = self.whole
+            return whole.structure.rows(whole.labels.rows(documents))
+        columns = chain(
+            layout_columns(self.layout),
+            content_columns(self.terms, self.layout),
+            wording_columns(self.corpus.documents, self.shard.tokens, self.corpus.language),
+        )
+        return Features.of(columns, len(self.shard.tokens))
+
+    def matches(self, snapshot: Snapshot) -> sparse.csr_array:
+        """Sentences by the snapshot's phrases: 1 where the phrase matches."""
+        key = (snapshot.hash, *(phrase.pattern for phrase in snapshot.phrases))
+        if key not in self._matches:
+            self._matches.clear()
+            self._matches[key] = snapshot.matcher.matrix(self.shard.tokens)
+        return self._matches[key]

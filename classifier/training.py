@@ -1,0 +1,143 @@
+"""Training a model on a snapshot and a set of documents."""
+
+import hashlib
+import json
+from dataclasses import replace
+from importlib.metadata import version
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.shards import Shard
+from cuebook.classifier.bayes import bayes_extraction, bayes_roles
+from cuebook.classifier.grades import Regrading, sentence_grades
+from cuebook.classifier.heuristics import Collection
+from cuebook.classifier.linear import linear_extraction, linear_roles
+from cuebook.classifier.models import Model, sentence_features
+from cuebook.classifier.options import GoldStandard, Options
+from cuebook.classifier.samples import Sample
+from cuebook.classifier.steps import Step
+from cuebook.corpus.arrays import Floats
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.labels import Labels
+from cuebook.lexicon.snapshots import Snapshot
+
+_DEFAULTS = Options()
+# What a person's word adds to a phrase's weight: for each step of quality, and for its class.
+_QUALITY_STEP, _CLASS_STEP = 0.5, 1.0
+
+
+def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAULTS) -> Model:
+    """Train on every document given: pass the training split."""
+    sample = _with_gold(_in_fixed_order(Sample.of(corpus)), options.gold)
+    labels, name = sample.labels, sample.corpus.name
+    extracts, classifies = 0 < labels.gold.sum() < len(labels.gold), bool(labels.labelled.any())
+    if snapshot.language != sample.corpus.language:
+        raise RefusedError(
+            f"{snapshot.ref} is in {snapshot.language}, but the corpus {name!r} is in "
+            f"{sample.corpus.language}"
+        )
+    if not labels.documents:
+        raise InputError(
+            f"the corpus {name!r} has no training documents; add some with "
+            "`cuebook corpus add --split train`"
+        )
+    if not extracts and not classifies:
+        raise InputError(
+            f"the training documents of {name!r} have no roles, and single out no sentences as "
+            "gold; if they have abstracts, `cuebook corpus align` derives gold from them"
+        )
+
+    matches, regrading = sample.matches(snapshot), Regrading.of(snapshot, sample)
+    grades = sentence_grades(matches, regrading.of_matches, snapshot)
+    collection = Collection.of(sample) if options.classifier == "bayes" else None
+    features = sentence_features(sample, snapshot, grades, collection)
+    for_gold = features.in_groups(options.extraction_groups)
+    for_roles = features.in_groups(options.role_groups)
+    roles, phrases = sample.corpus.scheme.roles, len(snapshot.phrases)
+
+    extraction = role_step = None
+    if collection and extracts:
+        extraction = bayes_extraction(for_gold, labels.gold, phrases)
+    if collection and classifies:
+        role_step = bayes_roles(for_roles, labels.shares, phrases)
+    unused = sparse.csr_array(matches.shape)
+    if not collection and extracts:
+        own = "phrases" in options.extraction_groups
+        extraction = linear_extraction(for_gold, matches if own else unused, labels)
+        if own:
+            extraction = _leaning(extraction, _quality_lean(snapshot, regrading))
+    if not collection and classifies:
+        own = "phrases" in options.role_groups
+        role_step = linear_roles(for_roles, matches if own else unused, labels)
+        if own:
+            role_step = _leaning(role_step, _class_lean(snapshot, regrading, roles))
+
+    seen = {each.digest: each for each in (*snapshot.seen, *sample.fingerprints)}
+    return Model(
+        snapshot,
+        options,
+        name,
+        tuple(seen[digest] for digest in sorted(seen)),
+        roles,
+        tuple(labels.has_role.sum(axis=0).tolist()),
+        regrading.stated.specificity,
+        collection,
+        extraction,
+        role_step,
+    )
+
+
+def training_key(sample: Sample, options: Options) -> str:
+    """The same for two trainings on one snapshot exactly when they would give the same model."""
+    documents = sorted(
+        hashlib.sha256(repr(replace(document, split=None)).encode()).hexdigest()
+        for document in sample.corpus.documents
+    )
+    parts = [version("cuebook"), options.to_json(), sample.corpus.scheme.roles, documents]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _in_fixed_order(sample: Sample) -> Sample:
+    """The order of documents decides the order of sums, and so the last digits of weights."""
+    digests = [each.digest for each in sample.fingerprints]
+    order = sorted(range(len(digests)), key=digests.__getitem__)
+    return sample if order == list(range(len(order))) else sample.select(order)
+
+
+def _with_gold(sample: Sample, standard: GoldStandard) -> Sample:
+    """The sample with the gold of one standard alone, and with no roles on the other's."""
+    if standard == "both":
+        return sample
+    labels = sample.labels
+    sentences = (s for document in sample.corpus.documents for s in document.sentences)
+    gold = np.array([getattr(sentence, standard) for sentence in sentences], bool)
+    if not gold.any():
+        raise InputError(
+            f"the training documents of {sample.corpus.name!r} have no {standard} gold"
+        )
+    kept = Labels(labels.bounds, gold, labels.has_role & (gold | ~labels.gold)[:, None])
+    whole = (sample, np.arange(labels.documents))
+    return Sample(sample.corpus, Shard(sample.shard.tokens, kept), None, whole)
+
+
+def _leaning(step: Step, lean: Floats) -> Step:
+    """A phrase's own weight would learn to cancel a grade that the counts disagree with. So where
+    a person departs from the counts, the difference is added after training."""
+    return replace(step, phrase_weights=step.phrase_weights + lean)
+
+
+def _quality_lean(snapshot: Snapshot, regrading: Regrading) -> Floats:
+    own = np.array([phrase.quality_by == "person" for phrase in snapshot.phrases], bool)
+    change = regrading.stated.quality - regrading.counted.quality
+    return np.asarray(_QUALITY_STEP * own * change)[:, None]
+
+
+def _class_lean(snapshot: Snapshot, regrading: Regrading, roles: tuple[str, ...]) -> Floats:
+    own = np.array([phrase.class_by == "person" for phrase in snapshot.phrases], bool)
+    classes = snapshot.scheme.classes.values()
+    members = np.array([[role in named for role in roles] for named in classes], np.float64)
+    members /= np.maximum(members.sum(axis=1, keepdims=True), 1)
+    change = members[regrading.stated.class_] - members[regrading.counted.class_]
+    return np.asarray(_CLASS_STEP * own[:, None] * change)
