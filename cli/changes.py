@@ -73,7 +73,8 @@ def summary(tally: Tally) -> str:
             first = counted(done[0][0], noun, "word classes" if kind == "word_class" else "")
             rest = (f"{count:,} {action}" for count, action in done[1:])
             parts.append(", ".join([f"{first} {done[0][1]}", *rest]))
-    return "; ".join(parts) or ("settings or seen documents changed" if tally else "")
+    text = "; ".join(parts).replace("run removed", "run withdrawn")
+    return text or ("settings or seen documents changed" if tally else "")
 
 
 def changes_json(db: Transaction, logged: Sequence[LoggedChange]) -> list[dict[str, Any]]:
@@ -97,12 +98,17 @@ def change_line(change: Mapping[str, Any]) -> str:
     if kind == "word_class":
         return word_class_line(name, old and old["members"], new and new["members"])
     if kind == "cluster":
-        return f"{SIGNS[change['action']]} cluster: {' | '.join((new or old)['members'])}"
+        return f"{SIGNS[change['action']]} cluster: {some_of((new or old)['members'], 5)}"
     if old and new:
         return f"{start}: {_altered(old, new)}"
     if kind == "tag":
         return f"{start} on snapshot {(new or old)['number']}"
     return start
+
+
+def some_of(patterns: Sequence[str], most: int) -> str:
+    more = f" and {len(patterns) - most:,} more" if len(patterns) > most else ""
+    return ", ".join(f'"{pattern}"' for pattern in patterns[:most]) + more
 
 
 def phrase_line(old: Mapping[str, Any] | None, new: Mapping[str, Any] | None) -> str:

@@ -50,6 +50,16 @@ def writing(
         raise
 
 
+@contextmanager
+def all_or_nothing(work: str) -> Iterator[None]:
+    """On Ctrl-C, say that `work` on a whole store is safe to start again."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        tell(f"interrupted; the {work} is all or nothing, and the command can be run again")
+        raise
+
+
 def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:
     """What `read` lists; or nothing, with a word on stderr, where there is no store yet."""
     from cuebook.lexicon.store.failures import NoStoreError

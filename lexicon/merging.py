@@ -125,28 +125,29 @@ def _merge_values(
 def _winner(
     field: str, bases: Sequence[Phrase | None], ours: Phrase, theirs: Phrase
 ) -> Side | None:
-    mine, other = getattr(ours, field), getattr(theirs, field)
+    """The side whose value of `field` stands; None for a conflict."""
     setter = _SETTERS.get(field)
-    if setter and getattr(ours, setter) != getattr(theirs, setter):
-        return "ours" if getattr(ours, setter) == "person" else "theirs"
-    if mine == other:
+
+    def held(phrase: Phrase | None) -> tuple[Any, str | None]:
+        # Who set a value is part of it: to confirm a run's value is a decision too.
+        if phrase is None:
+            return ("" if field == "note" else None), None
+        return getattr(phrase, field), getattr(phrase, setter) if setter else None
+
+    mine, other = held(ours), held(theirs)
+    before = {held(base) for base in bases or [None]}
+    if mine == other or before == {other}:
         return "ours"
-    blank = "" if field == "note" else None
-    before = {getattr(base, field) if base else blank for base in bases} or {blank}
     if before == {mine}:
-        # Confirming a run's value is a decision too, and the other side's overrules it.
-        confirmed = setter and any(getattr(b, setter) != getattr(ours, setter) for b in bases)
-        return None if confirmed else "theirs"
-    if before == {other}:
-        confirmed = setter and any(getattr(b, setter) != getattr(theirs, setter) for b in bases)
-        return None if confirmed else "ours"
+        overruled = (mine[1], other[1]) == ("person", "run")
+        return "theirs" if not overruled else "ours" if mine[0] == other[0] else None
+    if mine[1] != other[1]:
+        return "ours" if mine[1] == "person" else "theirs"
     if field == "pattern":
         # Two spellings of one phrase match the same text.
         return "ours"
-    if setter and getattr(ours, setter) == "run" and ours.status != "accepted":
-        # Our run's value is a mere proposal.
-        return "theirs"
-    return None
+    # Our run's value for a phrase that is not accepted is a mere proposal.
+    return "theirs" if mine[1] == "run" and ours.status != "accepted" else None
 
 
 def _person_changed(base: Phrase, phrase: Phrase) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cuebook.cli.changes import DryRunFlag, changing
+from cuebook.cli.changes import DryRunFlag, changing, some_of
 from cuebook.cli.groups import example, group
 from cuebook.cli.options import JsonFlag, LexiconArgument
 from cuebook.cli.output import print_json, print_table
@@ -41,7 +41,10 @@ def list_clusters(
     page: PageOption = 1,
     as_json: JsonFlag = False,
 ) -> None:
-    """List clusters, the most useful first; with options, those with such a member."""
+    """List clusters, the most useful first; with options, those with such a member.
+
+    `phrase list --cluster` shows all the members of one.
+    """
     from cuebook.lexicon.store import clusters, lexicons, phrases
 
     offset = page_offset(limit, page)
@@ -64,7 +67,7 @@ def list_clusters(
                     each["head"],
                     each["sentences"],
                     ", ".join(f"{count} {status}" for status, count in each["statuses"].items()),
-                    " | ".join(each["members"][1:]),
+                    some_of(each["members"][1:], 3),
                 )
                 for each in found
             ),

@@ -8,6 +8,8 @@ from typing import Any
 from sqlalchemy import Dialect, Text, TypeDecorator
 from sqlalchemy.types import TypeEngine
 
+from cuebook.lexicon.store.failures import StoreError
+
 # PostgreSQL holds no NUL and neither driver a lone surrogate, so they are stored as this Unicode
 # noncharacter followed by their number.
 _ESCAPE = "\ufdd0"
@@ -54,7 +56,12 @@ class Json(TypeDecorator[Any]):
         return None if value is None else _escape(_to_json(value))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else json.loads(_unescape(value))
+        try:
+            return None if value is None else json.loads(_unescape(value))
+        except (ValueError, TypeError):
+            raise StoreError(
+                "the store holds a damaged value; run `cuebook db check`, and restore from a backup"
+            ) from None
 
 
 class Moment(TypeDecorator[datetime]):

@@ -1,19 +1,23 @@
 """Opening a store, and the transactions in which it is read and written."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, NullPool, column, create_engine, inspect, select, table
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import OperationalError
 
-from cuebook.lexicon.store.failures import NO_STORE, NoStoreError, StoreError, explain
+from cuebook.lexicon.store import tables
+from cuebook.lexicon.store.failures import NO_STORE, NoStoreError, StoreError, explaining
 from cuebook.lexicon.store.locations import Location, parse_location
-from cuebook.lexicon.store.tables import REVISION, VERSION_TABLE
+from cuebook.lexicon.store.tables import VERSION_TABLE
 from cuebook.lexicon.store.transactions import Transaction, current_author
 
 _WRITE_LOCK = int.from_bytes(b"cuebook")
 _CONNECT_SECONDS = 10
+_TURN_MILLISECONDS = 100
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -21,11 +25,13 @@ class Store:
     """A SQLite file or PostgreSQL database. It holds no connection between transactions.
 
     Writers take turns, on both databases, and wait up to `wait` seconds for theirs. Do not open
-    one transaction inside another.
+    one transaction inside another. `shown` is what messages call a store with a temporary name.
     """
 
-    def __init__(self, location: str | Path, wait: float = 60) -> None:
+    def __init__(self, location: str | Path, wait: float = 60, shown: str | None = None) -> None:
         self.location = parse_location(location)
+        if shown:
+            self.location = replace(self.location, shown=shown)
         self._wait = wait
         self._engine = _engine(self.location, wait)
 
@@ -39,10 +45,10 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """One consistent view. Raises `NoStoreError` if nothing has been written yet."""
-        self._require_file()
+        self.require_file()
         with self.connect(write=False) as connection:
             if not self._is_current(connection):
-                raise self._missing()
+                raise self.missing()
             yield Transaction(connection)
 
     @contextmanager
@@ -55,11 +61,11 @@ class Store:
         A `dry_run` is rolled back at its end.
         """
         if not create:
-            self._require_file()
+            self.require_file()
         with self.connect(write=True) as connection:
             if not self._is_current(connection):
                 if not create:
-                    raise self._missing()
+                    raise self.missing()
                 # Alembic takes longer to import than most commands take to run.
                 from cuebook.lexicon.store.upgrades import upgrade
 
@@ -69,47 +75,80 @@ class Store:
                 connection.rollback()
 
     @contextmanager
-    def connect(self, write: bool) -> Iterator[Connection]:
+    def connect(self, write: bool, foreign_keys: bool = True) -> Iterator[Connection]:
         """A transaction that does not look at the schema, with the driver's errors explained."""
         if self.location.path:
             self._check_path(self.location.path)
-        connected = False
-        try:
-            with self._engine.connect() as connection:
-                connected = True
-                for statement in self._opening_statements(write):
-                    connection.exec_driver_sql(statement)
-                yield connection
-                connection.commit()
-        except DBAPIError as error:
-            raise explain(error.orig or error, self.location, connected) from None
-        except self._engine.dialect.loaded_dbapi.Error as error:
-            raise explain(error, self.location, connected) from None
+        with explaining(self.location, self._engine.dialect, connected=False):
+            connection = self._engine.connect()
+        with explaining(self.location, self._engine.dialect), connection:
+            if self.location.path:
+                self._begin_sqlite(connection, write, foreign_keys)
+            else:
+                self._begin_postgresql(connection, write)
+            yield connection
+            connection.commit()
 
-    def _missing(self) -> NoStoreError:
+    def revision(self, connection: Connection) -> str | None:
+        """The store's schema, or None in an empty database. A newer or foreign one is refused."""
+        inspector = inspect(connection)
+        names = inspector.get_table_names()
+        if not names and not inspector.get_view_names():
+            return None
+        revision = None
+        if VERSION_TABLE in names:
+            revision = connection.scalar(select(table(VERSION_TABLE, column("version_num"))))
+        if revision is None:
+            raise StoreError(f"{self.location.shown} {NO_STORE}")
+        if str(revision) > tables.REVISION:
+            raise StoreError(
+                f"the store {self.location.shown} has schema {revision}, from a newer Cuebook; "
+                f"this one knows {tables.REVISION}. It was left untouched: "
+                "upgrade Cuebook to open it"
+            )
+        return str(revision)
+
+    def missing(self) -> NoStoreError:
         return NoStoreError(
             f"there is no store at {self.location.shown} yet; "
             "start one with `cuebook corpus add` or `cuebook phrase add`, or name another with --db"
         )
 
-    def _require_file(self) -> None:
+    def require_file(self) -> None:
         if self.location.path and not self.location.path.exists():
-            raise self._missing()
+            raise self.missing()
 
-    def _opening_statements(self, write: bool) -> list[str]:
-        if self.location.path:
-            if not write:
-                return ["PRAGMA query_only = ON", "BEGIN"]
-            # A large cache keeps a big write off the file, and readers unblocked, until it commits.
-            return ["PRAGMA foreign_keys = ON", "PRAGMA cache_size = -262144", "BEGIN IMMEDIATE"]
+    def _begin_sqlite(self, connection: Connection, write: bool, foreign_keys: bool) -> None:
+        run = connection.exec_driver_sql
         if not write:
-            return ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"]
-        return [
-            # Whatever the server's default, a writer must see the work of those it waited for.
-            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
-            f"SET LOCAL lock_timeout = {max(1, round(self._wait * 1000))}",
-            f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})",
-        ]
+            run("PRAGMA query_only = ON")
+            run("BEGIN")
+            return
+        run(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+        # A large cache keeps a big write off the file, and readers unblocked, until it commits.
+        run("PRAGMA cache_size = -262144")
+        # SQLite is deaf to Ctrl-C while it waits, so it waits in short turns.
+        run(f"PRAGMA busy_timeout = {_TURN_MILLISECONDS}")
+        deadline = time.monotonic() + self._wait
+        while True:
+            try:
+                run("BEGIN IMMEDIATE")
+                break
+            except OperationalError as error:
+                busy = getattr(error.orig, "sqlite_errorname", "") == "SQLITE_BUSY"
+                if not busy or time.monotonic() > deadline:
+                    raise
+        run(f"PRAGMA busy_timeout = {round(self._wait * 1000)}")
+
+    def _begin_postgresql(self, connection: Connection, write: bool) -> None:
+        run = connection.exec_driver_sql
+        if not write:
+            run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            return
+        # Whatever the server's default, a writer must see the work of those it waited for.
+        run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        run(f"SET LOCAL lock_timeout = {max(1, round(self._wait * 1000))}")
+        run(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
 
     def _check_path(self, path: Path) -> None:
         shown = self.location.shown
@@ -123,21 +162,13 @@ class Store:
 
     def _is_current(self, connection: Connection) -> bool:
         """True for a store of this version, False for an empty database. All else is refused."""
-        inspector = inspect(connection)
-        names = inspector.get_table_names()
-        if not names and not inspector.get_view_names():
-            return False
-        revision = None
-        if VERSION_TABLE in names:
-            revision = connection.scalar(select(table(VERSION_TABLE, column("version_num"))))
-        if revision is None:
-            raise StoreError(f"{self.location.shown} {NO_STORE}")
-        if revision != REVISION:
+        revision = self.revision(connection)
+        if revision not in (None, tables.REVISION):
             raise StoreError(
-                f"the store {self.location.shown} has schema {revision}, from a newer Cuebook; "
-                f"this one knows {REVISION}. It was left untouched: upgrade Cuebook to open it"
+                f"the store {self.location.shown} has schema {revision}, from an older Cuebook; "
+                "run `cuebook db upgrade` to bring it up to date"
             )
-        return True
+        return revision is not None
 
 
 def _engine(location: Location, wait: float) -> Engine:

@@ -1,5 +1,11 @@
 """The store's errors, and what the drivers' errors mean to a user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Dialect
+from sqlalchemy.exc import DBAPIError
+
 from cuebook.corpus.errors import CuebookError, NotFoundError, RefusedError
 from cuebook.lexicon.store.locations import Location
 
@@ -34,7 +40,9 @@ _MEANINGS = {
     "SQLITE_READONLY": _READ_ONLY,
     "SQLITE_PERM": _READ_ONLY,
     "SQLITE_FULL": _FULL,
-    "SQLITE_IOERR": "could not be read or written; check the disk and its free space",
+    "SQLITE_IOERR": (
+        f"could not be read or written; {_UNCHANGED}. Check the disk and its free space"
+    ),
     "SQLITE_CANTOPEN": "cannot be opened; check that you may write to the file and its folder",
     "SQLITE_NOTADB": NO_STORE,
     "SQLITE_CORRUPT": _DAMAGED,
@@ -49,7 +57,18 @@ _MEANINGS = {
 }
 
 
-def explain(error: BaseException, location: Location, connected: bool) -> StoreError:
+@contextmanager
+def explaining(location: Location, dialect: Dialect, connected: bool = True) -> Iterator[None]:
+    """Turn the driver's errors into `StoreError`."""
+    try:
+        yield
+    except DBAPIError as error:
+        raise _explain(error.orig or error, location, connected) from None
+    except dialect.loaded_dbapi.Error as error:
+        raise _explain(error, location, connected) from None
+
+
+def _explain(error: BaseException, location: Location, connected: bool) -> StoreError:
     """What a driver's error means for the store, and what to do."""
     code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
     meaning = next((text for start, text in _MEANINGS.items() if code.startswith(start)), None)

@@ -11,13 +11,18 @@ from cuebook.lexicon.store.tables import seen_documents, seen_sets
 from cuebook.lexicon.store.transactions import Transaction
 
 
+def seen_hash(fingerprints: Iterable[Fingerprint]) -> str:
+    """The id of a set whose fingerprints are in their stored order."""
+    hashed = hashlib.sha256()
+    for each in fingerprints:
+        hashed.update(json.dumps([each.digest, len(each.sketch), each.name]).encode() + each.sketch)
+    return hashed.hexdigest()[:32]
+
+
 def save_seen(db: Transaction, fingerprints: Iterable[Fingerprint]) -> str:
     """Store the set, if it is new, and return its id."""
     rows = sorted({(each.digest, each.sketch, each.name) for each in fingerprints})
-    hashed = hashlib.sha256()
-    for digest, sketch, name in rows:
-        hashed.update(json.dumps([digest, len(sketch), name]).encode() + sketch)
-    seen_id = hashed.hexdigest()[:32]
+    seen_id = seen_hash(Fingerprint(*row) for row in rows)
     if db.connection.scalar(select(seen_sets.c.id).where(seen_sets.c.id == seen_id)) is None:
         db.insert_rows(seen_documents, ((seen_id, at, *row) for at, row in enumerate(rows)))
         db.insert(seen_sets, id=seen_id, documents=len(rows))

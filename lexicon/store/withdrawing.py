@@ -15,7 +15,13 @@ from cuebook.lexicon.store.history import (
     seen_id_before,
     undone_changesets,
 )
-from cuebook.lexicon.store.lexicons import Lexicon, get_lexicon, set_seen
+from cuebook.lexicon.store.lexicons import (
+    Lexicon,
+    get_lexicon,
+    set_seen,
+    update_lexicon,
+    with_pairs,
+)
 from cuebook.lexicon.store.phrases import (
     check_phrase,
     find_phrases,
@@ -60,8 +66,11 @@ def withdraw_run(db: Transaction, run_id: int) -> Withdrawal:
     ]
     proposals: dict[str, list[_Proposal]] = {}
     for other, content in others:
+        # A restore may have taken away a pair that the other run's values need.
+        lexicon = replace(lexicon, scheme=with_pairs(lexicon.scheme, content.scheme.pairs))
         for key, candidate in _by_key(content).items():
             proposals.setdefault(key, []).append(_Proposal(other, candidate))
+    update_lexicon(db, lexicon, run_id)
     before_runs = _before_runs(db, lexicon)
     clusters = list_clusters(db, lexicon)
     worked_on, brought_in = _peoples_work(db, lexicon)

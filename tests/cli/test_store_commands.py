@@ -27,6 +27,7 @@ def test_phrases_are_added_listed_and_frozen(cuebook, store, monkeypatch):
     monkeypatch.setenv("CUEBOOK_USER", "ann")
     added = json.loads(add(cuebook, "we ~show", 3, "--class", "pu/pr-solu", "--json").out)
     assert (added["class"], added["status"]) == ("SOLU-PU/PR", "accepted")
+    assert added.pop("near_duplicates") == []
     assert "@NOPE" in add(cuebook, "thanks @NOPE", -1, "--note", "\x1b[2J").err
     assert cuebook.json("phrase", "list", "main", "--limit", 1, "--page", 2) == [added]
     assert "\x1b" not in cuebook("phrase", "list", "main").out
