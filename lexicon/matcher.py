@@ -126,12 +126,10 @@ class Matcher:
         """The pattern's wordings, with the members of several words spelt out."""
         total = 0
         for wording in parse_pattern(pattern).wordings():
-            if _NUMBER in wording:
-                wording = _with_cross_references(wording)
-            if "@" not in pattern:
+            if "@" not in pattern and _NUMBER not in wording:
                 yield wording
                 continue
-            choices = [[(step,), *self._long_members(step)] for step in wording]
+            choices = list(map(self._readings, (None, *wording), wording))
             total += prod(map(len, choices))
             if total > MAX_WORDINGS:
                 raise PatternError(
@@ -141,9 +139,19 @@ class Matcher:
             for choice in product(*choices):
                 yield tuple(chain(*choice))
 
-    def _long_members(self, step: Step) -> list[tuple[Step, ...]]:
+    def _readings(self, before: Step | None, step: Step) -> list[tuple[Step, ...]]:
+        # In text, the number after "table" is a cross-reference, so `table [NUM]` must mean one.
+        if step == _NUMBER and any(
+            POINTER_WORD.fullmatch(word.text) for word in self._last_words(before)
+        ):
+            return [(step,), (Word(CREF),)]
         members = self._members.get(step.name, []) if isinstance(step, ClassName) else []
-        return [words for words in members if len(words) > 1]
+        return [(step,), *(words for words in members if len(words) > 1)]
+
+    def _last_words(self, step: Step | None) -> list[Word]:
+        if isinstance(step, ClassName):
+            return [member[-1] for member in self._members.get(step.name, [])]
+        return [step] if isinstance(step, Word) else []
 
     def _index_symbols(self, symbols: dict[Step, int]) -> None:
         """Note which symbols each word, and in other languages each stem, stands for."""
@@ -224,13 +232,3 @@ class Matcher:
 def inflections(word: str) -> frozenset[str]:
     """The English words that `~word` matches, whichever of its forms `word` is."""
     return forms(word).union(*map(forms, bases(word)))
-
-
-def _with_cross_references(wording: tuple[Step, ...]) -> tuple[Step, ...]:
-    """In text, the number after "table" is a cross-reference, so `table [NUM]` must mean one."""
-    return tuple(
-        Word(CREF)
-        if step == _NUMBER and isinstance(before, Word) and POINTER_WORD.fullmatch(before.text)
-        else step
-        for before, step in zip((None, *wording), wording, strict=False)
-    )
