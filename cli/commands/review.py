@@ -1,0 +1,189 @@
+"""`cuebook review`: deciding on candidates, on the screen or in a spreadsheet."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuebook.cli.evidence import EvidenceOption, note_seen
+from cuebook.cli.groups import app, example
+from cuebook.cli.options import JsonFlag, LexiconArgument
+from cuebook.cli.output import counted, print_json, say, tell, warn
+from cuebook.cli.stores import reading, writing
+from cuebook.corpus.errors import RefusedError
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.concordance import Concordance
+    from cuebook.lexicon.reviewing import Queue
+    from cuebook.lexicon.store.lexicons import Lexicon
+
+# The screen is frozen while a decision waits for its turn to write.
+_LOCK_SECONDS = 5
+
+
+@app.command(
+    epilog=example(
+        "cuebook review cues",
+        "cuebook review cues --limit 200 --export queue.xlsx",
+        "cuebook review cues --import queue.xlsx",
+    )
+)
+def review(
+    context: typer.Context,
+    name: LexiconArgument,
+    corpus: EvidenceOption = None,
+    classes: Annotated[
+        list[str] | None,
+        typer.Option("--class", metavar="C", help="Only clusters with a phrase of this class."),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", metavar="N", min=1, help="Only the first N entries.")
+    ] = None,
+    decided: Annotated[
+        bool, typer.Option("--all", help="Also what people have already decided.")
+    ] = False,
+    export: Annotated[
+        Path | None,
+        typer.Option("--export", metavar="FILE", help="Write the queue as XLSX, CSV or TSV."),
+    ] = None,
+    import_: Annotated[
+        Path | None,
+        typer.Option("--import", metavar="FILE", help="Apply the decisions in an exported queue."),
+    ] = None,
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help="Import the rest if rows are bad or stale.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what an import would do, and save nothing.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Accept, reject and grade candidates, most useful first, with their evidence.
+
+    Each decision is saved at once; press ? for the keys. Without a terminal the queue is printed
+    as CSV, which --import reads back.
+    """
+    from cuebook.lexicon.reviewing import review_queue
+    from cuebook.lexicon.store.consulting import consult, usual_corpus
+    from cuebook.lexicon.store.lexicons import get_lexicon
+
+    if import_:
+        if export or corpus or classes or limit or decided:
+            raise typer.BadParameter(
+                "it takes only --skip-invalid, --dry-run and --json", param_hint="--import"
+            )
+        _import(context, name, import_, skip_invalid, dry_run, as_json)
+        return
+    if skip_invalid or dry_run:
+        raise typer.BadParameter("--skip-invalid and --dry-run go with --import")
+    if export:
+        _check_target(export)
+    with reading(context) as db:
+        lexicon = get_lexicon(db, name)
+        queue = review_queue(db, lexicon, decided=decided, classes=classes or (), limit=limit)
+        corpus = corpus or usual_corpus(db, lexicon)
+        consultation = consult(db, corpus, lexicon) if corpus and queue.entries else None
+    if consultation:
+        note_seen(context, consultation)
+    concordance = consultation.concordance if consultation else None
+    if not queue.entries:
+        tell(
+            f"nothing in {name} is left to review" + "; --all shows decided phrases" * (not decided)
+        )
+    if export or as_json or not sys.stdout.isatty():
+        _export(queue, concordance, export, as_json)
+    elif not sys.stdin.isatty():
+        raise RefusedError("review needs a keyboard; use --export FILE to review in a spreadsheet")
+    elif queue.entries:
+        _sit(context, lexicon, queue, concordance)
+
+
+def _check_target(path: Path) -> None:
+    """A queue that someone has begun to fill in is work that must not be lost."""
+    from cuebook.corpus.table_writing import TABLE_SUFFIXES
+
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise typer.BadParameter("the name must end in .xlsx, .csv or .tsv", param_hint="--export")
+    if path.exists():
+        raise RefusedError(f"{path} exists and may hold decisions; delete it or name another file")
+
+
+def _sit(
+    context: typer.Context, lexicon: Lexicon, queue: Queue, concordance: Concordance | None
+) -> None:
+    from cuebook.cli.review_screen import ReviewApp
+    from cuebook.lexicon.reviewing import Sitting
+    from cuebook.lexicon.store.database import Store
+
+    sitting = Sitting(Store(context.obj, wait=_LOCK_SECONDS), lexicon, queue)
+    screen = ReviewApp(sitting, concordance)
+    # Without the mouse, the terminal's own selecting and copying still work.
+    screen.run(mouse=False)
+    done = ", ".join(f"{count:,} {what}" for what, count in sitting.outcome().items())
+    left = sum(bool(sitting.open_members(entry)) for entry in queue.entries)
+    say(f"Phrases in {lexicon.name}: {done}")
+    say(f"Entries still open: {left:,} of {len(queue.entries):,}")
+    if screen.return_code:
+        raise typer.Exit(1)
+
+
+def _export(
+    queue: Queue, concordance: Concordance | None, path: Path | None, as_json: bool
+) -> None:
+    from cuebook.corpus.table_writing import delimited_text, write_table
+    from cuebook.lexicon.review_sheets import HEADERS, sheet_rows
+
+    rows = list(sheet_rows(queue, concordance))
+    if path:
+        write_table(path, HEADERS, rows)
+        if as_json:
+            print_json({"entries": len(queue.entries), "phrases": len(rows)})
+            return
+        entries = counted(len(queue.entries), "entry", "entries")
+        say(f"Wrote {counted(len(rows), 'phrase')} in {entries} to {path}")
+    elif as_json:
+        print_json([dict(zip(HEADERS, row, strict=True)) for row in rows])
+        return
+    else:
+        sys.stdout.write(delimited_text(HEADERS, rows))
+    if rows:
+        tell("write accept or reject under decision, then bring the file in with --import")
+
+
+def _import(
+    context: typer.Context, name: str, path: Path, skip_invalid: bool, dry_run: bool, as_json: bool
+) -> None:
+    from cuebook.corpus.repairs import Repairs
+    from cuebook.lexicon.review_sheets import plan_sheet, read_sheet
+    from cuebook.lexicon.reviewing import outcome_of
+    from cuebook.lexicon.store.lexicons import get_lexicon
+    from cuebook.lexicon.store.phrases import update_phrases
+
+    repairs = Repairs()
+    rows = read_sheet(path, repairs)
+    for line in repairs.lines():
+        warn(line)
+    with reading(context) if dry_run else writing(context, create=False) as db:
+        lexicon = get_lexicon(db, name)
+        plan = plan_sheet(db, lexicon, rows)
+        for fault in plan.faults:
+            tell(fault)
+        if plan.faults and not skip_invalid:
+            raise RefusedError(
+                f"{counted(len(plan.faults), 'row')} cannot be applied, so nothing was saved; "
+                "mend the file, or pass --skip-invalid to apply the rest"
+            )
+        if not dry_run:
+            update_phrases(db, lexicon, plan.edits)
+    done = Counter(outcome_of(old.phrase, new) for old, new in plan.edits)
+    counts = {what: done[what] for what in ("accepted", "rejected", "edited")}
+    counts |= {"unchanged": plan.unchanged, "skipped": len(plan.faults)}
+    if as_json:
+        print_json(counts)
+    else:
+        listed = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+        say(f"Phrases in {name}: {listed}" + " (dry run: nothing was saved)" * dry_run)

@@ -1,0 +1,188 @@
+"""Faults that show in a lexicon's phrases alone. `acquisition.lint` holds them against a corpus."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from itertools import combinations, product
+from math import prod
+from typing import Literal
+
+from cuebook.corpus.languages import ENGLISH, stemmer
+from cuebook.corpus.placeholders import NUM, PLACEHOLDERS
+from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.sentences import split_sentences
+from cuebook.corpus.tokens import tokenize, tokenize_all
+from cuebook.lexicon.matcher import Matcher, inflections
+from cuebook.lexicon.patterns import ClassName, Gap, PatternError, Step, Word, parse_pattern
+from cuebook.lexicon.phrases import Phrase, WordClasses
+from cuebook.lexicon.spelling import real_words
+from cuebook.lexicon.variants import Block, VariantIndex, agree, block
+from cuebook.lexicon.word_classes import member_words
+
+# A code keeps its meaning for ever, and a retired one is never used again.
+CODES = {
+    "L001": "duplicate",
+    "L002": "cannot match",
+    "L003": "undefined word class",
+    "L004": "conflicting classes",
+    "L005": "quality contradicted",
+    "L006": "class contradicted",
+    "L007": "absent from the corpus",
+    "L008": "foreign syntax",
+}
+# Patterns that allow more wordings than this are compared slot by slot instead.
+_MOST_SPELT_OUT = 200
+_WITNESSES = 50
+_HABITS = {
+    r"(?<!\\)\w\*|(?<!\\)\*\w": "a * is a gap of whole words; ~word matches a word's forms",
+    r"\w\?(?=\s*\w)": "a ? makes only a group optional, as in (word)?",
+    r"(?<!\\)\[(?!(?i:REF|CREF|EQN|NUM)\])[A-Z]{2,}\]": (
+        f"the only placeholders are {' '.join(PLACEHOLDERS)}"
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Only a `fault` fails a check. `patterns` are the phrases concerned."""
+
+    code: str
+    level: Literal["fault", "advice"]
+    patterns: tuple[str, ...]
+    message: str
+
+
+def finding(code: str, phrases: Sequence[Phrase], message: str, grave: bool = True) -> Finding:
+    """What is wrong with a candidate reaches no snapshot, and so is only advice."""
+    fault = grave and all(phrase.status == "accepted" for phrase in phrases)
+    return Finding(code, "fault" if fault else "advice", tuple(p.pattern for p in phrases), message)
+
+
+def lint_phrases(
+    phrases: Sequence[Phrase], word_classes: WordClasses, scheme: Scheme, language: str
+) -> list[Finding]:
+    """The findings that need no corpus. Rejected phrases are passed over."""
+    findings, sound = list[Finding](), []
+    for phrase in phrases:
+        if phrase.status == "rejected":
+            continue
+        undefined = sorted(parse_pattern(phrase.pattern).class_names() - word_classes.keys())
+        for name in undefined:
+            close = "".join(
+                f"; did you mean @{c}?" for c in get_close_matches(name, word_classes, 1)
+            )
+            findings.append(finding("L003", [phrase], f"@{name} is not defined{close}"))
+        if not undefined and (why := _why_unmatchable(phrase.pattern, word_classes, language)):
+            findings.append(finding("L002", [phrase], why))
+        elif not undefined:
+            sound.append(phrase)
+        for habit, remedy in _HABITS.items():
+            if re.search(habit, phrase.pattern):
+                findings.append(finding("L008", [phrase], remedy, grave=False))
+    # Accepted phrases come first, so that a clash among them is not hidden behind a candidate.
+    sound.sort(key=lambda phrase: phrase.status != "accepted")
+    findings += _duplicates(sound, word_classes, language)
+    return findings + list(_conflicts(sound, word_classes, scheme, language))
+
+
+def _duplicates(phrases: list[Phrase], word_classes: WordClasses, language: str) -> list[Finding]:
+    @cache
+    def spellings(step: Step) -> frozenset[tuple[str, ...]]:
+        if isinstance(step, ClassName):
+            members = map(member_words, word_classes[step.name])
+            return frozenset().union(*map(spelt_out, members))
+        if isinstance(step, Word) and step.inflected:
+            if language == ENGLISH:
+                # The rules also give forms that no text has, such as "showns".
+                forms = inflections(step.text)
+                return frozenset((form,) for form in forms & real_words(ENGLISH) or forms)
+            return frozenset({("~" + stemmer(language)(step.text),)})
+        return frozenset({(str(step),)})
+
+    def spelt_out(steps: Sequence[Step]) -> set[tuple[str, ...]]:
+        return {sum(choice, ()) for choice in product(*map(spellings, steps))}
+
+    first: dict[Hashable, Phrase] = {}
+    findings = []
+    for phrase in phrases:
+        wordings = parse_pattern(phrase.pattern).wordings()
+        slots = frozenset(tuple(map(spellings, steps)) for steps in wordings)
+        few = sum(prod(map(len, each)) for each in slots) <= _MOST_SPELT_OUT
+        key = frozenset().union(*map(spelt_out, wordings)) if few else slots
+        if (other := first.setdefault(key, phrase)) is not phrase:
+            message = f'it matches exactly what "{other.pattern}" does; keep one of them'
+            findings.append(finding("L001", [phrase, other], message))
+    return findings
+
+
+def _why_unmatchable(pattern: str, word_classes: WordClasses, language: str) -> str | None:
+    """Write out texts that the pattern asks for, and see whether it matches any of them."""
+    parsed = parse_pattern(pattern)
+    if all(isinstance(step, Word) and step.text.isalpha() for step in parsed.elements):
+        return None
+    witnesses = [_witness(steps, word_classes) for steps in parsed.wordings()[:_WITNESSES]]
+    whole = [words for words in witnesses if not _spans_sentences(words, language)]
+    if not whole:
+        return "it runs over the end of a sentence, and patterns match within one"
+    texts = [" ".join(words) for words in whole]
+    retokenised = [token.text for token in tokenize(texts[0])]
+    used = {name: word_classes[name] for name in parsed.class_names()}
+    if retokenised == whole[0] and not any(" " in m for each in used.values() for m in each):
+        return None
+    try:
+        if len(Matcher([pattern], used, language).find(tokenize_all(texts))):
+            return None
+    except PatternError:
+        return "with its word classes it allows too many wordings; split it"
+    return f'the text "{texts[0]}" is read as "{" ".join(retokenised)}"'
+
+
+def _witness(steps: Sequence[Step], word_classes: WordClasses) -> list[str]:
+    words = []
+    for step in steps:
+        if isinstance(step, Word):
+            words.append("7" if step.text == NUM else step.text)
+        elif isinstance(step, ClassName):
+            words += _witness(member_words(word_classes[step.name][0]), word_classes)
+        elif isinstance(step, Gap):
+            words.append("some")
+    return words
+
+
+def _spans_sentences(words: list[str], language: str) -> bool:
+    """A short word before a stop may be an abbreviation, whatever follows it."""
+    return any(
+        stop in ".?!"
+        and len(before) > 3
+        and after.isalpha()
+        and len(split_sentences(f"It {before}{stop} {after.capitalize()} it.", language)) > 1
+        for before, stop, after in zip(words, words[1:], words[2:], strict=False)
+    )
+
+
+def _conflicts(
+    phrases: list[Phrase], word_classes: WordClasses, scheme: Scheme, language: str
+) -> Iterator[Finding]:
+    """Classes conflict when they share no role. Each phrase is reported once."""
+    classed = [phrase for phrase in phrases if scheme.classes[phrase.class_]]
+    meanings = VariantIndex([p.pattern for p in classed], word_classes, language).meanings
+    blocks: defaultdict[Block, list[int]] = defaultdict(list)
+    for index, meaning in enumerate(meanings):
+        blocks[block(meaning)].append(index)
+    for members in blocks.values():
+        # A pair that a person has graded is the graver, and must be the one that is reported.
+        members.sort(key=lambda i: (classed[i].status != "accepted", classed[i].class_by == "run"))
+        reported = set()
+        for i, j in combinations(members, 2):
+            other, phrase = classed[i], classed[j]
+            apart = set(scheme.classes[phrase.class_]).isdisjoint(scheme.classes[other.class_])
+            if apart and j not in reported and agree(meanings[i], meanings[j], language):
+                reported.add(j)
+                variant = f'its near-variant "{other.pattern}" is {other.class_}'
+                message = f"it is {phrase.class_}, but {variant}"
+                # Where a run set both classes, the counts do differ.
+                by_person = "person" in (phrase.class_by, other.class_by)
+                yield finding("L004", [phrase, other], message, by_person)
