@@ -20,6 +20,15 @@ _SNOWBALL = {
     "nl": "dutch", "no": "norwegian", "pt": "portuguese", "ro": "romanian", "ru": "russian",
     "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
 }  # fmt: skip
+# Their ISO 639-2 codes, which would otherwise pass for languages without a stemmer.
+_THREE_LETTERS = {
+    "ara": "ar", "baq": "eu", "cat": "ca", "dan": "da", "deu": "de", "dut": "nl", "ell": "el",
+    "eng": "en", "est": "et", "eus": "eu", "fin": "fi", "fra": "fr", "fre": "fr", "ger": "de",
+    "gle": "ga", "gre": "el", "hin": "hi", "hun": "hu", "arm": "hy", "hye": "hy", "ind": "id",
+    "ita": "it", "lit": "lt", "nep": "ne", "nld": "nl", "nob": "nb", "nor": "no", "por": "pt",
+    "ron": "ro", "rum": "ro", "rus": "ru", "spa": "es", "srp": "sr", "swe": "sv", "tam": "ta",
+    "tur": "tr", "yid": "yi",
+}  # fmt: skip
 
 
 def check_language(code: str) -> str:
@@ -30,7 +39,7 @@ def check_language(code: str) -> str:
         return named
     if not found:
         raise InputError(f"{code!r} is no language code; use an ISO 639 code such as en, de or ru")
-    return found[1]
+    return _THREE_LETTERS.get(found[1], found[1])
 
 
 def has_stemmer(language: str) -> bool:

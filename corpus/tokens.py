@@ -20,11 +20,11 @@ RULES_VERSION = 1
 
 _SOFT_HYPHEN = "\xad"
 _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_HIDDEN = re.compile(f"[{_INVISIBLE}]")
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
     | dict.fromkeys("\u2018\u2019\u02bc`", "'")
     | dict.fromkeys("\u201c\u201d\u201e\xab\xbb", '"')
-    | dict.fromkeys(_INVISIBLE, "")
 )
 _RESPELT = {"''": '"', "--": "-", "---": "-"}
 _LINE_BREAK = re.compile(rf"{_SOFT_HYPHEN}\s+")
@@ -41,6 +41,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BATCH = 4096
+# Unicode normalisation takes quadratic time on a long run of combining marks.
+_LONGEST_NORMALISED = 1000
 
 
 class Token(NamedTuple):
@@ -142,7 +144,7 @@ class _Shapes(dict[int, str]):
             shape = character.translate(_PLAIN)
         elif category == "Nd":
             shape = "0"
-        elif category[0] in "LM" or character in _INVISIBLE:
+        elif category[0] in "LM":
             shape = character.lower() if character.isascii() else "x"
         else:
             shape = character
@@ -157,6 +159,11 @@ def _split(chunk: str) -> tuple[tuple[str, int, int], ...]:
     """The tokens of a run of text without white space."""
     if chunk.isascii() and chunk.isalpha() and (word := chunk.lower()) != "cannot":
         return ((word, 0, len(chunk)),)
+    if _HIDDEN.search(chunk):
+        # They must not decide where a token ends, so the rest is split and its offsets put back.
+        places = [at for at, character in enumerate(chunk) if character not in _INVISIBLE]
+        visible = _split(_HIDDEN.sub("", chunk))
+        return tuple((word, places[a], places[b - 1] + 1) for word, a, b in visible)
     spans = (found.span() for found in _TOKEN.finditer(chunk.translate(_SHAPES)))
     return tuple((word, a, b) for a, b in spans if (word := _normalised(chunk[a:b])))
 
@@ -170,6 +177,8 @@ def _normalised(token: str) -> str:
     token = token.translate(_PLAIN)
     if token.isascii():
         return _RESPELT.get(token) or token.lower()
+    if len(token) > _LONGEST_NORMALISED:
+        return token.casefold()
     # Symbols are left alone: the compatibility form of one, such as ½, is often several tokens.
     if token[0].translate(_SHAPES).isascii():
         token = unicodedata.normalize("NFKC", token)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from math import prod
 
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.placeholders import PLACEHOLDERS
 from cuebook.corpus.tokens import tokenize
 
 MAX_LENGTH = 1000
@@ -18,6 +17,7 @@ MAX_GAP_TOKENS = 3
 
 CLASS_NAME = re.compile(r"[^\W\d]\w*")
 _SPECIAL = re.compile(r"([\\()|*^~@])")
+_ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _PIECE = re.compile(
     r"(?P<sign>\)\??|[(|*^])|@(?P<name>\w*)|(?P<tilde>~)?(?P<text>(?:\\.|[^\\()|*^~@])+)|(?P<bad>.)",
     re.DOTALL,
@@ -153,10 +153,10 @@ def _words(text: str, piece: re.Match[str]) -> list[Word]:
     literal = piece["text"]
     if "\\" in literal:
         # An escaped bracket must not open a placeholder; a word joiner vanishes in tokenising.
-        literal = re.sub(r"\\(.)", r"\1", literal.replace("\\[", "[\u2060"), flags=re.DOTALL)
+        literal = _ESCAPED.sub(lambda found: found[1].replace("[", "[\u2060"), literal)
     words = [Word(token.text) for token in tokenize(literal)]
     if piece["tilde"]:
-        if not words or not literal[0].isalpha() or words[0].text in PLACEHOLDERS:
+        if not words or not (literal[0] + words[0].text[0]).isalpha():
             raise _misplaced(text, piece, "needs a word straight after it")
         words[0] = Word(words[0].text, inflected=True)
     return words

@@ -1,0 +1,108 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cuebook.corpus.tokens import tokenize, tokenize_all
+from cuebook.lexicon.matcher import Matcher, inflections
+from cuebook.lexicon.patterns import PatternError, escape, parse_pattern, pattern_key
+from cuebook.lexicon.word_classes import check_word_class, default_word_classes, member_words
+
+PIECES = [
+    *"()|*^~@\\?[] .,-'\n\xad\u2060ßİ中",
+    *(")?", "we", "Show", "table", "@WE", "[REF]", "[num]", "n't", "e.g.", "e\u0301", " ", " "),
+]
+STRINGS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("  In  THIS\n@paper,we ~Show", "in this @PAPER , we ~show"),
+        ("^(a|b c)?d*e", "^ (a|b c)? d * e"),
+        ("why? (so) ?", "why ? (so) ?"),
+        ("doesn’t [ref]", "does n't [REF]"),
+        (r"\(a\|b\) \* \\", r"\( a \| b \) \* \\"),
+        (r"\[REF]", "[ ref ]"),
+        # Found by fuzzing: the second backslash was taken to escape the bracket.
+        (r"\\[REF]", r"\\ [REF]"),
+        # Found by fuzzing: an invisible character glued the hyphen to the word.
+        ("é-\xad", "é -"),
+    ],
+)
+def test_canonical_spelling(text, key):
+    assert pattern_key(text) == pattern_key(key) == key
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        *((text, "is empty") for text in ("", " ", "\u200b")),
+        ("(we", "never closed"),
+        ("we)", r"\) at character 3 stands outside"),
+        ("a|b", "outside a group"),
+        *((text, "empty alternative") for text in ("()", "(a|)", "(|a)")),
+        *((text, "not optional") for text in ("*", "^ *", "(a)?", "(a|*)")),
+        *((text, "only come first") for text in ("we ^", "^ ^ we", "(a)? ^ b")),
+        *((text, "name of a word class") for text in ("@", "@1a", "a @ b")),
+        *((text, "needs a word") for text in ("~", "~ show", "~[REF]", "~(a|b)", "~~a", "a\\")),
+        # Found by fuzzing: a letter that normalises to a combining mark.
+        ("~\uff9e", "needs a word"),
+        *((text, "control character") for text in ("a\x00", "a\x1b[0m", "a\ud800")),
+        ("a " * 501, "longer than 1000"),
+        ("(" * 9 + "a" + ")" * 9, "nest"),
+        ("(" * 999, "nest"),
+        ("a" + " * a" * 9, "gaps"),
+        ("(a|b) " * 13, "wordings"),
+        ("(a)?" * 240 + "a", "wordings"),
+    ],
+)
+def test_faults_are_named(text, cause):
+    with pytest.raises(PatternError, match=cause):
+        parse_pattern(text)
+
+
+def test_patterns_at_the_limits_are_taken():
+    assert len(parse_pattern("(a|b) " * 12).wordings()) == 4096
+    assert len(parse_pattern("a " * 500).elements) == 500
+    assert parse_pattern("(" * 8 + "a" + ")" * 8).wordings() == parse_pattern("a").wordings()
+
+
+@settings(max_examples=400)
+@given(STRINGS)
+def test_any_string_is_refused_or_has_a_stable_spelling(text):
+    try:
+        pattern = parse_pattern(text)
+    except PatternError:
+        return
+    assert parse_pattern(str(pattern)) == pattern
+
+
+@settings(max_examples=200)
+@given(STRINGS.filter(tokenize))
+def test_escaped_text_matches_itself(text):
+    matches = Matcher([escape(text)], {}).find(tokenize_all([text]))
+    assert list(matches) == [(0, 0, len(tokenize(text)), 0)]
+
+
+def test_word_classes_are_stored_in_one_spelling():
+    stored = check_word_class(" @paper", ["Case  Study", "~Article", "case study"])
+    assert stored == ("PAPER", ("case study", "~article"))
+
+
+@pytest.mark.parametrize(
+    ("name", "members"),
+    [("a b", ["x"]), ("A", []), ("A", ["@B"]), ("A", ["x *"]), ("A", ["(x|y)"])],
+)
+def test_bad_word_classes(name, members):
+    with pytest.raises(PatternError):
+        check_word_class(name, members)
+
+
+def test_no_word_is_in_two_default_classes():
+    owners = {}
+    for name, members in default_word_classes("en").items():
+        assert check_word_class(name, members) == (name, members)
+        for (word,) in map(member_words, members):
+            for form in inflections(word.text) if word.inflected else [word.text]:
+                assert owners.setdefault(form, name) == name, form
+    assert default_word_classes("de") == {}
