@@ -49,10 +49,13 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """A sentence of the abstract and the body sentence that says the same, both by index."""
+    """A sentence of the abstract and the body sentence that says the same, both by index.
+
+    `sentence` is None where it was decided that none does.
+    """
 
     abstract: int
-    sentence: int
+    sentence: int | None
     set_by: Setter = "person"
     similarity: float | None = None
 

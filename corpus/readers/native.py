@@ -39,7 +39,7 @@ _SENTENCE: Shape = {
 _SECTION: Shape = {"header": (str,), "depth": (int,)}
 _ALIGNMENT: Shape = {
     "abstract": (int,),
-    "sentence": (int,),
+    "sentence": (int, NoneType),
     "set_by": (str,),
     "similarity": (float, int, NoneType),
 }
@@ -134,7 +134,7 @@ def _document(record: Any) -> Document:
         for a in fields.get("alignments", ())
     )
     for a in alignments:
-        if a.abstract >= len(abstract) or a.sentence >= len(sentences):
+        if a.abstract >= len(abstract) or (a.sentence is not None and a.sentence >= len(sentences)):
             raise ValueError(f"the alignment {a.abstract}, {a.sentence} names a missing sentence")
         if a.similarity is not None and not isfinite(a.similarity):
             raise ValueError(f"'similarity' cannot be {a.similarity}")
