@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from cuebook.cli.output import tell, warn
+from cuebook.corpus.errors import NotFoundError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -73,14 +74,21 @@ def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> l
 
 
 def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = None) -> Snapshot:
-    """The snapshot that a user named. Pass `db` if the command has a transaction open."""
+    """The snapshot that a user named. Pass `db` if the command has a transaction open.
+
+    `starter@latest` needs no store, but a store's own snapshot of that name comes first.
+    """
     from cuebook.corpus.tokens import RULES_VERSION
+    from cuebook.lexicon.starter import names_starter, starter_snapshot
     from cuebook.lexicon.store.snapshots import load_snapshot
 
-    if db is None:
-        with reading(context) as db:
-            return resolve_snapshot(context, ref, db)
-    snapshot = load_snapshot(db, ref)
+    try:
+        with reading(context) if db is None else nullcontext(db) as opened:
+            snapshot = load_snapshot(opened, ref)
+    except NotFoundError:
+        if not names_starter(ref):
+            raise
+        snapshot = starter_snapshot()
     if snapshot.rules != RULES_VERSION:
         warn(
             f"{snapshot.ref} was made under version {snapshot.rules} of the tokenising rules and "

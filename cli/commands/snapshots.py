@@ -74,7 +74,7 @@ def list_snapshots(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List snapshots, oldest first."""
+    """List the store's snapshots, oldest first. There is always starter@latest besides."""
     from cuebook.lexicon.store import lexicons, snapshots
 
     if name is None:

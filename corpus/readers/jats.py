@@ -52,14 +52,14 @@ class _Article:
 
     def read(self, article: Element, language: str) -> Document:
         reviews = article.findall("sub-article") + article.findall("response")
-        self.repairs.note("peer review or other sub-article left out", self.path, len(reviews))
+        self.repairs.note(parts.SUB_ARTICLE, self.path, len(reviews))
         self.repairs.note(parts.FLOAT, self.path, len(article.findall("floats-group/*")))
         # Digests, teasers and graphical abstracts have a type; the abstract proper mostly has none.
         abstracts = sorted(
             article.findall("front/article-meta/abstract"),
             key=lambda abstract: abstract.get("abstract-type", "structured") != "structured",
         )
-        self.repairs.note("further abstract left out", self.path, len(abstracts[1:]))
+        self.repairs.note(parts.FURTHER_ABSTRACT, self.path, len(abstracts[1:]))
         title = article.find("front/article-meta/title-group/article-title")
         return build_document(
             self.path,

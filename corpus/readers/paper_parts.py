@@ -6,10 +6,30 @@ import re
 REFERENCES = "reference list left out"
 FLOAT = "table, figure or caption left out"
 FOOTNOTE = "footnote left out"
-CODE = "code listing left out"
+CODE = "code listing, or a line of one, left out"
 RUNNING_HEAD = "running head or page number left out"
 REJOINED = "word broken at the end of a line rejoined"
 FRONT_MATTER = "author, keyword or publisher's note left out"
+SUB_ARTICLE = "peer review or other sub-article left out"
+FURTHER_ABSTRACT = "further abstract left out"
+DEBRIS = "line of a table, figure or formula left out"
+FURNITURE = "navigation or other page furniture left out"
+# These are no sign of anything wrong with a file.
+ROUTINE = frozenset(
+    (
+        REFERENCES,
+        FLOAT,
+        FOOTNOTE,
+        CODE,
+        RUNNING_HEAD,
+        REJOINED,
+        FRONT_MATTER,
+        SUB_ARTICLE,
+        FURTHER_ABSTRACT,
+        DEBRIS,
+        FURNITURE,
+    )
+)
 
 HEADER_NUMBER = re.compile(
     r"(?:(?P<arabic>(?:[1-9]\d?|[A-H](?=\.\d))(?:\.\d{1,2}){0,4})\.?"

@@ -43,7 +43,7 @@ def read_pdf(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
 
     layout = Layout(lines)
     lines, with_code = layout.without_code(lines), lines
-    repairs.note("line of a code listing left out", path, len(with_code) - len(lines))
+    repairs.note(parts.CODE, path, len(with_code) - len(lines))
     hyphens = Hyphens(line.text for line in lines)
     heading = _heading([line for line in lines if line.page == lines[0].page], stated_title, layout)
     title = hyphens.join(_without_note_signs(line) for line in heading)

@@ -172,7 +172,7 @@ class _Lines:
         elif _is_debris(line) and not (
             interrupts and parts.is_prose(held[-1]) and line[-1] in ".,"
         ):
-            kind, length = "line of a table, figure or formula left out", 1
+            kind, length = parts.DEBRIS, 1
         else:
             return False
         self.repairs.note(kind, self.path)

@@ -16,11 +16,10 @@ from cuebook.corpus.readers.paper_trees import content, mathml, prepared, too_de
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element
 
-_FURNITURE = "navigation or other page furniture left out"
 _NOT_TEXT = {"script", "style", "head", "title", "noscript", "template", "svg", "button", "select"}
 _TAGS_LEFT_OUT = {
     **dict.fromkeys(("table", "figure", "figcaption", "caption"), parts.FLOAT),
-    **dict.fromkeys(("nav", "aside", "footer", "dialog", "iframe"), _FURNITURE),
+    **dict.fromkeys(("nav", "aside", "footer", "dialog", "iframe"), parts.FURNITURE),
     "address": parts.FRONT_MATTER,
     "pre": parts.CODE,
 }
@@ -33,8 +32,8 @@ _NAMES_LEFT_OUT = tuple(
         ("footnotes?|endnotes|fn-group|ltx_note|sidenote", parts.FOOTNOTE),
         ("fig|figure|caption|msocaption|table-wrap", parts.FLOAT),
         ("authors?|affiliations?|byline|keywords|kwd-group|copyright", parts.FRONT_MATTER),
-        ("sub-article|peer-review", "peer review or other sub-article left out"),
-        ("navigation|navbar|banner|sidebar|breadcrumbs?|toc|menu|footer|sr-only", _FURNITURE),
+        ("sub-article|peer-review", parts.SUB_ARTICLE),
+        ("navigation|navbar|banner|sidebar|breadcrumbs?|toc|menu|footer|sr-only", parts.FURNITURE),
     )
 )
 _ABSTRACT = re.compile(r"(?:^|[\s_-])abstract(?:\s|$)")
@@ -161,7 +160,7 @@ class _Page:
             if element.tag == "span" and kind in (parts.FLOAT, parts.REFERENCES):
                 return None
         # A layout table, or a wrapper named "has-sidebar", may hold the paper itself.
-        if (kind == _FURNITURE or element.tag == "table") and 2 * _size(element) > self.size:
+        if (kind == parts.FURNITURE or element.tag == "table") and 2 * _size(element) > self.size:
             has_headers = next(element.iter(*_HEADERS), None) is not None
             return None if has_headers else kind
         return kind

@@ -64,7 +64,7 @@ def test_a_paper_in_two_columns(tmp_path):
     across = " ".join(ACROSS).replace("-|", "").replace("|", " ")
     assert [s.text for s in paper.sentences] == [FILLER, FILLER, across, *[FILLER] * 4]
     assert repairs.counts["running head or page number left out"] == 4
-    assert repairs.counts["line of a code listing left out"] == 1
+    assert repairs.counts["code listing, or a line of one, left out"] == 1
 
 
 def test_a_scanned_page_among_others_is_reported(tmp_path):

@@ -1,0 +1,46 @@
+"""The rhetorically annotated extract of Teufel and Moens (1999): key sentences with their roles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from cuebook.classifier.annotation import AnnotatedPaper, AnnotatedSentence, PaperSource, annotate
+from cuebook.classifier.models import Model
+from cuebook.corpus.errors import InputError
+
+# About as many as are gold in a paper of the corpus that the starter was trained on.
+DEFAULT_SENTENCES = 8
+
+
+@dataclass(frozen=True)
+class Extract:
+    """Some of a paper's sentences. `paper` has them all."""
+
+    paper: AnnotatedPaper
+    sentences: tuple[AnnotatedSentence, ...]
+
+    @property
+    def title(self) -> str:
+        """The paper's title, or the name of its file if it has none."""
+        return self.paper.document.title or self.paper.document.name
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+
+def extract(
+    paper: PaperSource, sentences: int = DEFAULT_SENTENCES, model: Model | None = None
+) -> Extract:
+    """The sentences most worth extracting, in the order of the text. A repeat is taken once."""
+    if sentences < 1:
+        raise InputError(f"an extract needs at least one sentence, not {sentences}")
+    annotated = annotate(paper, model)
+    distinct: dict[str, AnnotatedSentence] = {}
+    for sentence in most_probable_first(annotated.sentences):
+        distinct.setdefault(sentence.text.casefold(), sentence)
+    chosen = list(distinct.values())[:sentences]
+    return Extract(annotated, tuple(sorted(chosen, key=lambda sentence: sentence.index)))
+
+
+def most_probable_first(sentences: Iterable[AnnotatedSentence]) -> list[AnnotatedSentence]:
+    return sorted(sentences, key=lambda sentence: (-sentence.probability, sentence.index))
