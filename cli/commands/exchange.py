@@ -63,7 +63,7 @@ def import_phrases(
     from cuebook.corpus.repairs import Repairs
     from cuebook.lexicon.exchange import importing
     from cuebook.lexicon.exchange.phrase_tables import read_phrase_table
-    from cuebook.lexicon.store.failures import NoStoreError
+    from cuebook.lexicon.store.lexicons import find_lexicon
     from cuebook.lexicon.store.names import check_name
 
     check_name("lexicon", name)
@@ -84,16 +84,16 @@ def import_phrases(
             reasons.append(f"settle {conflicts} with --on-conflict keep or overwrite")
         return "; ".join(reasons)
 
-    # Planned without the write lock first, so that a refusal or a dry run creates no store.
-    try:
-        with reading(context) as db:
-            plan = planned(db)
-    except NoStoreError:
-        plan = planned(None)
-    if not dry_run and not refusal(plan) and (plan.added or plan.updated):
-        with writing(context) as db:
-            plan = planned(db)
-            if not refusal(plan):
+    def is_due(plan: ImportPlan) -> bool:
+        return not dry_run and not refusal(plan) and bool(plan.added or plan.updated)
+
+    # Where there is no store yet, the file is checked first, so that a refusal creates none.
+    plan = None if open_store(context).exists() else planned(None)
+    if plan is None or is_due(plan):
+        with reading(context) if dry_run else writing(context) as db:
+            if plan is None or find_lexicon(db, name):
+                plan = planned(db)
+            if is_due(plan):
                 importing.apply_import(db, name, plan)
     for line in (*repairs.lines(), *plan.repairs.lines()):
         tell(f"repaired or skipped: {line}")

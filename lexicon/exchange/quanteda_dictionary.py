@@ -10,7 +10,7 @@ from cuebook.corpus.json_records import json_line
 from cuebook.corpus.placeholders import PLACEHOLDERS
 from cuebook.lexicon.exchange.expansion import Slot, expand, limited
 from cuebook.lexicon.exchange.losses import Exported, Losses
-from cuebook.lexicon.patterns import MAX_GAP_TOKENS, Gap, escape
+from cuebook.lexicon.patterns import Gap, escape
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -21,14 +21,13 @@ ALWAYS_LOST = (
 
 # quanteda 4.4 takes these two characters for wildcards even after a backslash.
 _UNSAYABLE = frozenset({*PLACEHOLDERS, "*", "?"})
-_GAPS = tuple(" ".join("*" * width) for width in range(1, MAX_GAP_TOKENS + 1))
 # Cuebook makes a token of these, and quanteda leaves them on the word before.
 _CLITIC = re.compile(r" (?=(?:n't|'(?:s|re|ve|ll|d|m))(?: |$))")
 _INITIALS = re.compile(r"(?:\w\.){2,}")
 
 
 def write_quanteda_dictionary(snapshot: Snapshot, path: Path) -> Exported:
-    """The values are glob patterns, which is how quanteda reads a dictionary by default."""
+    """The values hold no wildcard, so they read the same as `glob` and as `fixed`."""
     losses, written = Losses(), 0
     by_class: dict[str, dict[int, set[str]]] = {class_: {} for class_ in snapshot.scheme.classes}
     for phrase in sorted(snapshot.phrases, key=lambda phrase: phrase.pattern):
@@ -50,14 +49,16 @@ def write_quanteda_dictionary(snapshot: Snapshot, path: Path) -> Exported:
 
 
 def _values(slots: tuple[Slot, ...], phrase: Phrase, losses: Losses) -> Iterator[str]:
+    if Gap() in slots:
+        # quanteda spells a wildcard out as every word of the corpus, and runs out of memory.
+        losses.note("wordings with a gap are left out", phrase)
+        return
     choices: list[tuple[str, ...]] = []
     for slot in slots:
         if isinstance(slot, frozenset):
             for word in sorted(slot & _UNSAYABLE):
                 losses.note(f"wordings with {escape(word)} are left out", phrase)
             choices.append(tuple(map(_as_tokenised, sorted(slot - _UNSAYABLE))))
-        elif isinstance(slot, Gap):
-            choices.append(_GAPS)
         else:
             losses.note("^ is dropped, so the phrase matches anywhere in a sentence", phrase)
     for words in product(*choices):

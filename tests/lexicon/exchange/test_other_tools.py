@@ -19,7 +19,6 @@ PLAIN = [
     "we ~show",
     "we (also)? ~find",
     "(unlike|in contrast to) moss",
-    "we * that",
     "state-of-the-art",
     "we don't know",
     "cannot",
@@ -27,6 +26,7 @@ PLAIN = [
     "no",
 ]
 ONLY_SPACY = [
+    "we * that",
     "^ however",
     "^ * moss",
     "by [NUM] %",
@@ -110,19 +110,17 @@ def test_what_cannot_be_said_is_left_out_and_listed(tmp_path, write):
     assert "ferns" in (tmp_path / "out").read_text()
 
 
-def test_a_quanteda_dictionary_has_globs_by_class_and_quality(tmp_path):
-    patterns = ["^ we * it", "why ?", "it's"]
+def test_a_quanteda_dictionary_has_wordings_by_class_and_quality(tmp_path):
+    patterns = ["^ we (*)? saw", "why ?", "it's"]
     exported = write_quanteda_dictionary(snapshot_of(patterns), tmp_path / "d.yml")
     assert (tmp_path / "d.yml").read_text(encoding="utf-8").splitlines() == [
         '"SOLU":',
         '  "quality 2":',
         '''    - "it's"''',
         '    - "it’s"',
-        '    - "we * * * it"',
-        '    - "we * * it"',
-        '    - "we * it"',
+        '    - "we saw"',
     ]
-    assert list(exported.losses.patterns.values()) == [["^ we * it"], ["why ?"]]
+    assert list(exported.losses.patterns.values()) == [["^ we (*)? saw"]] * 2 + [["why ?"]]
 
 
 def test_quanteda_finds_what_cuebook_finds(tmp_path):
