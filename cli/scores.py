@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from cuebook.cli.output import counted, percent, print_table, say, warn
 
 if TYPE_CHECKING:
+    from cuebook.classifier.discourse.evaluation import Comparison as TreeComparison
+    from cuebook.classifier.discourse.trials import Trial
     from cuebook.classifier.evaluation import Evaluation, RoleScores
 
 
@@ -14,7 +16,7 @@ def span(low: float, high: float) -> str:
     return f"{percent(low)} to {percent(high)}"
 
 
-def warn_of_origins(evaluation: Evaluation) -> None:
+def warn_of_origins(evaluation: Evaluation | Trial | TreeComparison) -> None:
     if evaluation.seen:
         warn('these figures are "seen": documents that were scored fed the lexicon or the model')
     if evaluation.unknown_origin:

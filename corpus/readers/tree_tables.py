@@ -79,10 +79,12 @@ class TreeTables:
                 _key(name), self._spelt(annotator or UNNAMED, row), row, "gold" in table.columns
             )
 
+    def know(self, annotators: Iterable[str]) -> None:
+        """Keep these spellings of annotators' names."""
+        self._spellings |= {_spelling(annotator): annotator for annotator in annotators}
+
     def _spelt(self, annotator: str, row: Row) -> str:
-        """`Ann`, `ann` and `Ann.` are one annotator, under the first spelling."""
-        key = " ".join(unicodedata.normalize("NFKC", annotator).casefold().rstrip(".").split())
-        first = self._spellings.setdefault(key, annotator)
+        first = self._spellings.setdefault(_spelling(annotator), annotator)
         self.repairs.note("annotator's name read as spelt before", row.place, first != annotator)
         return first
 
@@ -102,12 +104,13 @@ class TreeTables:
             chosen = entry.extracts.setdefault(annotator, [])
             chosen += ranges if not marked or is_gold(row) else []
 
-    def note_unused(self, names: Iterable[str]) -> None:
-        """Count the documents that the tables name and that are not among `names`."""
+    def check_names(self, names: Iterable[str]) -> int:
+        """How many of the tables' documents are among `names`. The others are noted as skipped."""
         known = set(map(_key, names))
         unused = [(name, e.place) for name, e in self._entries.items() if name not in known]
         for name, place in unused:
             self.repairs.note("table entry without a tree skipped", f"{place}, {name!r}")
+        return len(self._entries) - len(unused)
 
     def applied_to(self, document: Document) -> Document:
         """The document with its extracts, its genre, its abstract and the gold derived from it."""
@@ -132,6 +135,11 @@ class TreeTables:
                     )
                 extracts[annotator].update(range(first - 1, last))
         return with_extracts(document, extracts) if extracts else document
+
+
+def _spelling(annotator: str) -> str:
+    """`Ann`, `ann` and `Ann.` are one annotator."""
+    return " ".join(unicodedata.normalize("NFKC", annotator).casefold().rstrip(".").split())
 
 
 def _key(name: str) -> str:

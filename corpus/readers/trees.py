@@ -49,7 +49,7 @@ def with_tree_tables(
         if form in TREE_FORMATS:
             name, rank = tree_name(file.path.name), TREE_FORMATS.index(form)
             best[name] = min(rank, best.get(name, rank))
-    tables.note_unused(best)
+    tables.check_names(best)
     kept: list[tuple[F, Format | None]] = []
     for file, form in rest:
         if form is None or form not in TREE_FORMATS:

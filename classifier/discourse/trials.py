@@ -1,0 +1,125 @@
+"""Ranking trees that a summarizer has not seen: by folds, by split, or with a finished model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.classifier.crossvalidation import split_folds
+from cuebook.classifier.discourse.methods import (
+    METHODS,
+    Method,
+    Ranking,
+    Summarizer,
+    check_method,
+    gold_sample,
+    train_summarizer,
+)
+from cuebook.classifier.heldout import check_held_out
+from cuebook.classifier.options import Options
+from cuebook.classifier.samples import Sample
+from cuebook.corpus.arrays import Floats
+from cuebook.corpus.documents import Corpus, Document
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Design:
+    """With no `folds`, methods train on the training split and rank the test split.
+
+    With no `annotator`, an EDU is gold if anyone chose it. `options` are for `combined`.
+    """
+
+    folds: int | None = 10
+    seed: int = 0
+    annotator: str | None = None
+    options: Options | None = None
+    allow_seen: bool = False
+
+
+_DEFAULTS = Design()
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Each method's ranking of each document. `position`, the baseline, is always among them.
+
+    `seen` says that some of the documents fed the snapshot or model. `unknown_origin` counts the
+    phrases for which that cannot be told.
+    """
+
+    documents: Sequence[Document]
+    rankings: Mapping[Method, Sequence[Ranking]]
+    seen: bool = False
+    unknown_origin: int = 0
+
+    @property
+    def golds(self) -> list[set[int]]:
+        return [{i for i, s in enumerate(d.sentences) if s.gold} for d in self.documents]
+
+    def scores(self, method: Method) -> Floats:
+        """Each document's F at the length of its gold, where recall and precision equal it."""
+        pairs = zip(self.rankings[method], self.golds, strict=True)
+        return np.array([len(gold & {*r.best(len(gold))}) / len(gold) for r, gold in pairs])
+
+
+def run_trial(
+    corpus: Corpus,
+    methods: Sequence[Method] = METHODS,
+    design: Design = _DEFAULTS,
+    snapshot: Snapshot | None = None,
+    progress: Progress = silent,
+) -> Trial:
+    """Without a snapshot, `combined` acquires one from the training documents of each fold."""
+    for method in methods:
+        check_method(method)
+    if design.folds is None:
+        scored = gold_sample(corpus.part("test"), design.annotator, "test")
+        rounds = [(gold_sample(corpus.part("train"), design.annotator, "training"), scored)]
+        fed = {"the training": rounds[0][0].fingerprints}
+    else:
+        scored = gold_sample(corpus, design.annotator)
+        rounds, fed = list(split_folds(scored, design.folds, design.seed)), {}
+    if snapshot and "combined" in methods:
+        fed = {snapshot.ref: snapshot.seen, **fed}
+    seen = sum(check_held_out(scored.fingerprints, fed[by], by, design.allow_seen) for by in fed)
+
+    wanted = [method for method in METHODS if method == "position" or method in methods]
+    trials: list[Trial] = []
+    while rounds:
+        progress("Folds", len(trials), design.folds or 1)
+        training, held_out = rounds.pop(0)
+        phrases = snapshot
+        if phrases is None and "combined" in methods:
+            phrases = snapshot_of(acquire(training.source))
+        trained = [train_summarizer(training, m, phrases, design.options) for m in wanted]
+        trials.append(_trial(trained, held_out))
+    documents = [document for trial in trials for document in trial.documents]
+    rankings = {m: [ranking for t in trials for ranking in t.rankings[m]] for m in wanted}
+    return Trial(documents, rankings, bool(seen), trials[0].unknown_origin)
+
+
+def model_trial(
+    summarizer: Summarizer,
+    corpus: Corpus,
+    *,
+    annotator: str | None = None,
+    allow_seen: bool = False,
+) -> Trial:
+    """Rank every tree given: pass the test split. One that fed the model is refused."""
+    sample = gold_sample(corpus, annotator, "test")
+    seen = check_held_out(sample.fingerprints, summarizer.seen, "the model", allow_seen)
+    baseline = Summarizer("position", length_factor=summarizer.length_factor)
+    return replace(_trial([baseline, summarizer], sample), seen=bool(seen))
+
+
+def _trial(summarizers: Sequence[Summarizer], sample: Sample) -> Trial:
+    # In a fixed order, which the bootstrap's draws depend on.
+    digests = (each.digest for each in sample.fingerprints)
+    pairs = sorted(zip(digests, sample.corpus.documents, strict=True), key=lambda pair: pair[0])
+    documents = [document for _, document in pairs]
+    rankings = {s.method: [s.rank(document) for document in documents] for s in summarizers}
+    unknown = sum(s.snapshot.unknown_origin for s in summarizers if s.snapshot)
+    return Trial(documents, rankings, unknown_origin=unknown)
