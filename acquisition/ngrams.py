@@ -9,15 +9,14 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from cuebook.acquisition.key_counts import KeyCounts
-from cuebook.acquisition.shards import HeldShards, Shard, Shards, Source, summed
-from cuebook.acquisition.vocabulary import count_words
+from cuebook.acquisition.shards import HeldShards, S, Shard, Source, summed
+from cuebook.acquisition.vocabulary import WordCounts
 from cuebook.corpus.arrays import Ints, offsets, run_starts
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
@@ -26,8 +25,6 @@ from cuebook.corpus.tokens import Tokens
 from cuebook.lexicon.edges import Edges
 
 _ROWS_AT_ONCE = 2**14
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,20 +140,24 @@ def count_ngrams(
         raise InputError(f"no n-gram has at least {min_n} and at most {max_n} tokens")
     if min_count < 1 or (top is not None and top < 1):
         raise InputError("min_count and top must be at least 1")
+    scheme = corpus.scheme
+    column = None if role is None else scheme.roles.index(scheme.parse_role(role))
     shards = HeldShards.of(corpus) if isinstance(corpus, Corpus) else corpus.shards
-    if role is not None:
-        shards = _OneRole(shards, corpus.scheme.roles.index(corpus.scheme.parse_role(role)))
+
+    def count(job: Callable[[Shard], S]) -> S:
+        return summed(shards, job if column is None else partial(_on_role, job, column))
 
     progress("Counting n-grams", 0, max_n + 1)
-    counted, spellings = count_words(shards)
+    words = count(WordCounts.of)
+    counted = words.counts
     least = min_count
     if min_n == 1:
         least = _needed(np.fromiter(counted.values(), np.int64), top, least)
-    trie = _Trie(tuple(sorted(word for word, count in counted.items() if count >= least)))
+    trie = _Trie(tuple(sorted(word for word, uses in counted.items() if uses >= least)))
     counts = [np.array([counted[word] for word in trie.words], np.int64)]
     while len(counts) < max_n and len(counts[-1]):
         progress("Counting n-grams", len(counts), max_n + 1)
-        found = summed(shards, partial(_count_longer, trie))
+        found = count(partial(_count_longer, trie))
         if top and len(counts) + 1 >= min_n:
             least = _needed(np.concatenate([*counts[min_n - 1 :], found.counts]), top, least)
         kept = (found.counts >= least).nonzero()[0]
@@ -166,8 +167,8 @@ def count_ngrams(
     progress("Counting n-grams", max_n, max_n + 1)
     every, shorter = np.concatenate(counts), sum(trie.sizes[: min_n - 1])
     listed = np.argsort(-every[shorter:], kind="stable")[:top] + shorter
-    spread = summed(shards, partial(_spread, trie))
-    return Ngrams(trie, spellings, corpus.scheme.roles, listed, every, spread)
+    spread = count(partial(_spread, trie))
+    return Ngrams(trie, words.spellings, scheme.roles, listed, every, spread)
 
 
 def _needed(counts: Ints, top: int | None, least: int) -> int:
@@ -177,18 +178,8 @@ def _needed(counts: Ints, top: int | None, least: int) -> int:
     return max(least, int(np.partition(counts, -top)[-top]))
 
 
-@dataclass(frozen=True)
-class _OneRole:
-    """Shards in which every sentence without the role is empty."""
-
-    shards: Shards
-    role: int
-
-    def map(self, job: Callable[[Shard], T]) -> Iterator[T]:
-        return self.shards.map(partial(_on_role, job, self.role))
-
-
-def _on_role(job: Callable[[Shard], T], role: int, shard: Shard) -> T:
+def _on_role(job: Callable[[Shard], S], role: int, shard: Shard) -> S:
+    """`job` on the shard with every sentence that lacks the role emptied."""
     tokens, kept = shard.tokens, shard.labels.has_role[:, role]
     ids, bounds = tokens.ids[np.repeat(kept, tokens.lengths)], offsets(tokens.lengths * kept)
     return job(Shard(replace(tokens, ids=ids, bounds=bounds), shard.labels))

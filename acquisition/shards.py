@@ -4,16 +4,18 @@ Acquisition is a few rounds, each of which runs one job on every shard and merge
 keep no state, so it does not matter where they run, in what order, or how often.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import add
+from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
 from cuebook.corpus.arrays import Ints
-from cuebook.corpus.documents import Corpus
+from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels import Labels
 from cuebook.corpus.schemes import Scheme
@@ -61,10 +63,8 @@ class HeldShards:
 
     @classmethod
     def of(cls, corpus: Corpus, sentences: int = SHARD_SENTENCES) -> "HeldShards":
-        ends = np.cumsum([len(document.sentences) for document in corpus.documents])
-        cuts = [0, *(np.diff(ends // sentences).nonzero()[0] + 1).tolist(), len(ends)]
-        pieces = (corpus.documents[cuts[i] : cuts[i + 1]] for i in range(len(cuts) - 1))
-        return cls([Shard.of(corpus.with_documents(piece)) for piece in pieces])
+        runs = pieces(corpus.documents, sentences)
+        return cls([Shard.of(corpus.with_documents(documents)) for documents in runs])
 
     def map(self, job: Callable[[Shard], T]) -> Iterator[T]:
         return map(job, self.shards)
@@ -72,13 +72,17 @@ class HeldShards:
 
 @dataclass(frozen=True)
 class Source:
-    """What acquisition needs of a corpus. `seen` has a fingerprint for each of its documents."""
+    """What acquisition needs of a corpus. `seen` has a fingerprint for each of its documents.
+
+    `path` is where a corpus that is in no store can be read again.
+    """
 
     name: str
     scheme: Scheme
     language: str
     seen: tuple[Fingerprint, ...]
     shards: Shards
+    path: Path | None = None
 
     @classmethod
     def of(cls, corpus: Corpus, seen: Sequence[Fingerprint] | None = None) -> "Source":
@@ -87,11 +91,22 @@ class Source:
 
 
 def summed(shards: Shards, job: Callable[[Shard], S]) -> S:
-    """The sum of the results of `job`."""
-    # Like is added to like, or a sum that keeps growing would be copied once for each shard.
-    partial_sums: list[S] = []
-    for done, result in enumerate(shards.map(job), 1):
-        partial_sums.append(result)
-        while len(partial_sums) > done.bit_count():
-            partial_sums.append(partial_sums.pop() + partial_sums.pop())
-    return reduce(add, reversed(partial_sums))
+    """The sum of the results of `job`. Shards that can add up where they are do so."""
+    return total(getattr(shards, "partial_sums", shards.map)(job))
+
+
+def total(results: Iterable[S]) -> S:
+    # Like is added to like, or a sum that keeps growing would be copied once for each result.
+    sums: list[S] = []
+    for done, result in enumerate(results, 1):
+        sums.append(result)
+        while len(sums) > done.bit_count():
+            sums.append(sums.pop() + sums.pop())
+    return reduce(add, reversed(sums))
+
+
+def pieces(documents: Sequence[Document], sentences: int) -> list[Sequence[Document]]:
+    """One or more runs of whole documents, of about so many sentences each."""
+    ends = np.cumsum([len(document.sentences) for document in documents])
+    cuts = [0, *(np.diff(ends // sentences).nonzero()[0] + 1).tolist(), len(ends)]
+    return [documents[start:end] for start, end in pairwise(cuts)]

@@ -1,13 +1,14 @@
 """A corpus's words, their families of inflections, and which of them are subject matter."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import compress
+from operator import add
 
 import numpy as np
 
-from cuebook.acquisition.shards import Shard, Shards, summed
+from cuebook.acquisition.shards import Shard, Shards, T, summed
 from cuebook.corpus.arrays import Bools, Floats, Ints, run_starts
 from cuebook.corpus.inflection import lemma
 from cuebook.corpus.languages import ENGLISH, stemmer, stop_words
@@ -53,19 +54,33 @@ class Vocabulary:
         return bursty
 
 
-def count_words(shards: Shards) -> tuple[Counter[str], dict[str, str]]:
+@dataclass(frozen=True)
+class WordCounts:
     """How often each word occurs, and the spellings of those that case folding respells."""
-    counted: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    for counts, spelt in shards.map(_word_counts):
-        counted.update(counts)
-        for word, spelling in spelt.items():
-            spellings[word] = min(spelling, spellings.get(word, spelling))
-    return counted, spellings
+
+    counts: dict[str, int]
+    spellings: dict[str, str]
+
+    @classmethod
+    def of(cls, shard: Shard) -> "WordCounts":
+        tokens = shard.tokens
+        counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary)).tolist()
+        used = dict(compress(zip(tokens.vocabulary, counts, strict=True), counts))
+        return cls(used, {word: spelt for word, spelt in tokens.spellings.items() if word in used})
+
+    def __add__(self, other: "WordCounts") -> "WordCounts":
+        return WordCounts(
+            _merged(self.counts, other.counts, add), _merged(self.spellings, other.spellings, min)
+        )
+
+
+def _merged(a: dict[str, T], b: dict[str, T], combine: Callable[[T, T], T]) -> dict[str, T]:
+    return a | b | {word: combine(a[word], value) for word, value in b.items() if word in a}
 
 
 def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
-    counted, spellings = count_words(shards)
+    every = summed(shards, WordCounts.of)
+    counted, spellings = every.counts, every.spellings
     words = tuple(sorted(word for word, count in counted.items() if count > 1))
     by_frequency = sorted(words, key=counted.__getitem__, reverse=True)
 
@@ -101,13 +116,6 @@ def _root(word: str, language: str) -> str:
     if word in stop_words(ENGLISH) and root not in _AUXILIARIES:
         return word
     return root if root in real_words(ENGLISH) else word
-
-
-def _word_counts(shard: Shard) -> tuple[dict[str, int], dict[str, str]]:
-    tokens = shard.tokens
-    counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary)).tolist()
-    used = {word: count for word, count in zip(tokens.vocabulary, counts, strict=True) if count}
-    return used, {word: spelt for word, spelt in tokens.spellings.items() if word in used}
 
 
 def _repeats(family: Mapping[str, int], families: int, shard: Shard) -> Ints:

@@ -1,23 +1,24 @@
 """From files to a corpus: documents with unique names, a split each, and roles of one scheme."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cuebook.corpus.documents import Corpus, Document, Split
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labelling import (
+    LabelCounts,
     count_labels,
     extend_scheme,
-    labels_mark_gold,
     with_labelled_as_gold,
     with_roles,
 )
 from cuebook.corpus.languages import check_language
 from cuebook.corpus.progress import Progress, silent
-from cuebook.corpus.readers.detection import read_files
-from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.readers.detection import Found, read_files
+from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.native import NATIVE, read_header
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.scheme_files import SchemeFile, load_scheme
@@ -32,6 +33,7 @@ class Imported:
     """`corpus` is the whole corpus after the import.
 
     `removed` names the training documents that it held before and that now have a copy in test.
+    `labels` and `labelled_as_gold` say how the files' labels were read.
     """
 
     corpus: Corpus
@@ -39,6 +41,17 @@ class Imported:
     removed: tuple[str, ...]
     repairs: Repairs
     notices: tuple[str, ...]
+    labels: SchemeFile
+    labelled_as_gold: bool
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Files that were read elsewhere: their documents without text, and what the text implies."""
+
+    files: Sequence[tuple[Found, Format, list[Document]]]
+    prints: Sequence[Fingerprint]
+    labels: LabelCounts
 
 
 def import_corpus(
@@ -51,11 +64,13 @@ def import_corpus(
     holdout: float | None = None,
     scheme: str | None = None,
     existing: Corpus | None = None,
+    outline: Callable[[ReadOptions, Repairs], Outline] | None = None,
     progress: Progress = silent,
 ) -> Imported:
     """Read files and folders as a new corpus, or as additions to `existing`.
 
-    `scheme` is the name of a shipped scheme or mapping, or the path of a TOML file.
+    `scheme` is the name of a shipped scheme or mapping, or the path of a TOML file. `outline`
+    reads the files instead, where their text does not fit in memory.
     """
     if split and holdout is not None:
         raise InputError("--split and --holdout exclude each other; give one")
@@ -68,7 +83,9 @@ def import_corpus(
     exports: list[Corpus] = []
     prose: list[str] = []
     named: dict[Split, list[str]] = {}
-    for found, form, read in read_files(paths, options, repairs, format, progress):
+    known = outline(options, repairs) if outline else None
+    files = known.files if known else read_files(paths, options, repairs, format, progress)
+    for found, form, read in files:
         if form.name in ("text", "markdown") and not format:
             prose.append(found.path.name)
         if form is NATIVE:
@@ -88,14 +105,17 @@ def import_corpus(
         notices.append(f"file names set the split ({sides}); --split or --holdout overrides this")
 
     all_roles = existing is not None and existing.has_roles and not existing.has_gold
-    if not exports and not all_roles and labels_mark_gold(documents):
+    counts = known.labels if known else LabelCounts.of(documents)
+    as_gold = not exports and not all_roles and counts.mark_gold
+    if as_gold:
         documents = [with_labelled_as_gold(document) for document in documents]
         notices.append("a minority of sentences have a label, so those are taken as gold")
-    source = _scheme(name, count_labels(documents), given, existing, exports, notices)
+    source = _scheme(name, counts.labels, given, existing, exports, notices)
     documents = with_roles(documents, source, repairs)
 
     old = existing.documents if existing else ()
-    placed = place_documents(documents, old, DEFAULT_HOLDOUT if holdout is None else holdout)
+    share = DEFAULT_HOLDOUT if holdout is None else holdout
+    placed = place_documents(documents, old, share, known.prints if known else ())
     added = _uniquely_named(placed.added, old, repairs)
     language = _language(exports[0].language, existing) if exports else options.language
     language = language if options.language == "en" else options.language
@@ -105,7 +125,7 @@ def import_corpus(
         notices += _empty_side_notices(corpus)
     kept = {document.name for document in placed.kept}
     removed = tuple(document.name for document in old if document.name not in kept)
-    return Imported(corpus, added, removed, repairs, tuple(notices))
+    return Imported(corpus, added, removed, repairs, tuple(notices), source, as_gold)
 
 
 def _language(asked: str, existing: Corpus | None) -> str:

@@ -4,13 +4,43 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.scheme_files import MAX_ROLES, SchemeFile
 from cuebook.corpus.schemes import ZERO, Scheme
+
+
+@dataclass(frozen=True)
+class LabelCounts:
+    """`labelled` and `unlabelled` count the sentences of the documents that have any label."""
+
+    labels: Counter[str] = field(default_factory=Counter)
+    labelled: int = 0
+    unlabelled: int = 0
+    gold: int = 0
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "LabelCounts":
+        annotated = [d for d in documents if any(s.roles for s in d.sentences)]
+        labelled = [bool(s.roles) for d in annotated for s in d.sentences]
+        gold = sum(s.gold for d in documents for s in d.sentences)
+        return cls(count_labels(documents), sum(labelled), labelled.count(False), gold)
+
+    def __add__(self, other: "LabelCounts") -> "LabelCounts":
+        return LabelCounts(
+            self.labels + other.labels,
+            self.labelled + other.labelled,
+            self.unlabelled + other.unlabelled,
+            self.gold + other.gold,
+        )
+
+    @property
+    def mark_gold(self) -> bool:
+        """Whether someone singled sentences out by labelling a minority, and marked no gold."""
+        return self.labelled < self.unlabelled and not self.gold
 
 
 def count_labels(documents: Sequence[Document]) -> Counter[str]:
@@ -61,14 +91,6 @@ def with_roles(
         replace(d, sentences=_mapped(d.sentences, roles), abstract=_mapped(d.abstract, roles))
         for d in documents
     ]
-
-
-def labels_mark_gold(documents: Sequence[Document]) -> bool:
-    """Whether someone singled sentences out by labelling a minority, and marked no other gold."""
-    annotated = [d for d in documents if any(s.roles for s in d.sentences)]
-    sentences = [s for d in annotated for s in d.sentences]
-    minority = 2 * sum(bool(s.roles) for s in sentences) < len(sentences)
-    return minority and not any(s.gold for d in documents for s in d.sentences)
 
 
 def with_labelled_as_gold(document: Document) -> Document:

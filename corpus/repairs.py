@@ -17,6 +17,10 @@ class Repairs:
             self.counts[kind] += count
             self.places.setdefault(kind, str(place))
 
+    def add(self, later: "Repairs") -> None:
+        for kind, count in later.counts.items():
+            self.note(kind, later.places[kind], count)
+
     def lines(self) -> list[str]:
         counts = sorted(self.counts.items())
         return [f"{kind}: {count:,} (first at {self.places[kind]})" for kind, count in counts]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document, Split
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.fingerprints import copy_groups, fingerprint
+from cuebook.corpus.fingerprints import Fingerprint, copy_groups, fingerprint
 
 DEFAULT_HOLDOUT = 0.2
 
@@ -48,7 +48,10 @@ def split_by_name(path: Path, folders: Sequence[str], documents: int) -> Split |
 
 
 def place_documents(
-    new: Sequence[Document], old: Sequence[Document] = (), holdout: float = DEFAULT_HOLDOUT
+    new: Sequence[Document],
+    old: Sequence[Document] = (),
+    holdout: float = DEFAULT_HOLDOUT,
+    new_prints: Sequence[Fingerprint] = (),
 ) -> Placement:
     """Give a split to each new document that has none, and keep copies on one side.
 
@@ -56,7 +59,7 @@ def place_documents(
     can move it. What then stands on both sides stays in test alone.
     """
     documents = [*old, *new]
-    prints = [fingerprint(document) for document in documents]
+    prints = [*map(fingerprint, old), *(new_prints or map(fingerprint, new))]
     leaked, repeated = dict[int, int](), dict[int, int]()
     for group in copy_groups(prints):
         given = {documents[i].split for i in group}

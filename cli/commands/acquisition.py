@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cuebook.cli.groups import app, example
-from cuebook.cli.options import CorpusArgument, JsonFlag, MaxPhrasesOption, MethodOption
+from cuebook.cli.inheriting import FromOption, acquire_recorded, inherit
+from cuebook.cli.options import JsonFlag, MaxPhrasesOption, MethodOption
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.stores import reading, writing
+from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
+from cuebook.cli.stores import reading, resolve_snapshot, writing
 
 if TYPE_CHECKING:
     from cuebook.lexicon.runs import Run
@@ -20,12 +24,13 @@ _SHOWN = 15
 @app.command(
     "acquire",
     epilog=example(
-        "cuebook acquire papers --into cues", "cuebook acquire papers --into cues --accept"
+        "cuebook acquire papers --into cues",
+        "cuebook acquire shards/ --into cues --accept --workers 8",
     ),
 )
 def acquire_phrases(
     context: typer.Context,
-    corpus: CorpusArgument,
+    corpus: SourceArgument,
     into: Annotated[
         str, typer.Option("--into", metavar="LEXICON", help="A new lexicon, or one to add to.")
     ],
@@ -34,31 +39,34 @@ def acquire_phrases(
     accept: Annotated[
         bool, typer.Option("--accept", help="Accept the candidates without review.")
     ] = False,
+    start: FromOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Mine, cluster and grade phrases from a corpus's training split.
 
     Values that a person set, and rejected phrases, stay as they are.
     """
-    from cuebook.acquisition.acquire import acquire
     from cuebook.acquisition.settings import Settings
-    from cuebook.acquisition.shards import Source
-    from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
+    from cuebook.lexicon.store.failures import NoStoreError
     from cuebook.lexicon.store.lexicons import find_lexicon, load_word_classes
     from cuebook.lexicon.store.names import check_name
     from cuebook.lexicon.store.runs import save_run
 
     check_name("lexicon", into)
-    with reading(context) as db:
-        training = load_corpus(db, corpus, "train")
-        seen = corpus_fingerprints(db, corpus, "train")
-        lexicon = find_lexicon(db, into)
-        word_classes = load_word_classes(db, lexicon) if lexicon else None
-    with progress_bar() as progress:
-        run = acquire(
-            Source.of(training, seen), Settings(method, max_phrases), word_classes, progress
-        )
+    base = resolve_snapshot(context, start) if start else None
+    settings, word_classes = Settings(method, max_phrases), None
+    with suppress(NoStoreError), reading(context) as db:
+        if lexicon := find_lexicon(db, into):
+            word_classes = load_word_classes(db, lexicon)
+    with training_source(context, corpus, workers, scheduler) as source, progress_bar() as progress:
+        inherited, run = acquire_recorded(base, source, settings, word_classes, progress)
+    if source.path:
+        run = replace(run, settings={**run.settings, "path": str(source.path)})
     with writing(context) as db:
+        if inherited:
+            inherit(db, into, inherited)
         saved = save_run(db, into, run, accept)
 
     if as_json:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuebook.cli.groups import app, example
-from cuebook.cli.options import CorpusArgument, JsonFlag
+from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import print_table, progress_bar, tell
-from cuebook.cli.stores import reading
+from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
 
 if TYPE_CHECKING:
     from cuebook.acquisition.ngrams import Ngram, Ngrams
@@ -23,12 +23,12 @@ _ROLES_SHOWN = 4
     "ngrams",
     epilog=example(
         "cuebook ngrams papers --role PU/PR --min-n 3 --top 20",
-        "cuebook ngrams papers --max-n 6 --min-count 3 --json",
+        "cuebook ngrams shards/ --max-n 6 --min-count 3 --workers 8 --json",
     ),
 )
 def list_ngrams(
     context: typer.Context,
-    corpus: CorpusArgument,
+    corpus: SourceArgument,
     role: Annotated[
         str | None,
         typer.Option("--role", metavar="R", help="Count only the sentences with this role."),
@@ -52,6 +52,8 @@ def list_ngrams(
             help=f"List the N most frequent. Default: {_SHOWN}, or all with --json.",
         ),
     ] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Count the n-grams of a corpus's training split, by document and by role.
@@ -59,13 +61,13 @@ def list_ngrams(
     Counts are of occurrences, and exact. No n-gram crosses the end of a sentence.
     """
     from cuebook.acquisition.ngrams import count_ngrams
-    from cuebook.lexicon.store.corpora import load_corpus
 
     if max_n is not None and min_n > max_n:
         raise typer.BadParameter(f"--min-n {min_n} is more than --max-n {max_n}")
-    with reading(context) as db:
-        source = load_corpus(db, corpus, "train")
-    with progress_bar() as progress:
+    with (
+        training_source(context, corpus, workers, scheduler, with_seen=False) as source,
+        progress_bar() as progress,
+    ):
         ngrams = count_ngrams(
             source,
             role=role,

@@ -52,6 +52,15 @@ class Found:
     folders: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Planned:
+    """A file to read. An `optional` one is skipped if it is a table without a text column."""
+
+    found: Found
+    form: Format
+    optional: bool
+
+
 def format_named(name: str) -> Format:
     try:
         return FORMATS[_ALIASES.get(name.lower(), name.lower())]
@@ -92,7 +101,21 @@ def read_files(
     format: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[tuple[Found, Format, list[Document]]]:
-    """The documents of each file under `paths`. A damaged file is an error, wherever it lies.
+    """The documents of each file under `paths`. A damaged file is an error, wherever it lies."""
+    plan, anything = plan_files(paths, options, repairs, format), False
+    for done, file in enumerate(plan):
+        progress("reading", done, len(plan))
+        if (documents := read_planned(file, options, repairs)) is not None:
+            anything = anything or bool(documents)
+            yield file.found, file.form, documents
+    if not anything:
+        raise no_documents(paths, repairs)
+
+
+def plan_files(
+    paths: Sequence[Path], options: ReadOptions, repairs: Repairs, format: str | None = None
+) -> list[Planned]:
+    """The files to read.
 
     Files of no known kind in a folder are skipped and noted, as are loose notes that lie beside a
     labelled corpus.
@@ -103,9 +126,9 @@ def read_files(
     labelled = sum(form in _LABELLED for _, form in files)
     loose = [f for f, form in files if form and form.name in ("text", "markdown") and not f.named]
     notes = set(loose) if len(loose) <= labelled else set()
-    anything = False
-    for done, (found, form) in enumerate(files):
-        progress("reading", done, len(files))
+    others = any(form not in (None, ROWS) for _, form in files) and not named_columns(options)
+    plan = []
+    for found, form in files:
         if form is None and found.named:
             raise _unknown(found.path)
         if form is None:
@@ -115,19 +138,24 @@ def read_files(
         elif not found.named and not found.path.stat().st_size:
             repairs.note("empty file skipped", found.path)
         else:
-            try:
-                documents = _documents(found.path, form, options, repairs)
-            except MissingColumnError:
-                others = any(other not in (None, ROWS) for _, other in files)
-                if found.named or not others or named_columns(options):
-                    raise
-                repairs.note("table without a text column skipped", found.path)
-                continue
-            anything = anything or bool(documents)
-            yield found, form, documents
-    if not anything:
-        reasons = "".join(f"; {line}" for line in repairs.lines())
-        raise InputError(f"there are no documents in {', '.join(map(str, paths[:3]))}{reasons}")
+            plan.append(Planned(found, form, others and not found.named))
+    return plan
+
+
+def read_planned(file: Planned, options: ReadOptions, repairs: Repairs) -> list[Document] | None:
+    """The file's documents, or None if it is skipped after all."""
+    try:
+        return _documents(file.found.path, file.form, options, repairs)
+    except MissingColumnError:
+        if not file.optional:
+            raise
+        repairs.note("table without a text column skipped", file.found.path)
+        return None
+
+
+def no_documents(paths: Sequence[Path], repairs: Repairs) -> InputError:
+    reasons = "".join(f"; {line}" for line in repairs.lines())
+    return InputError(f"there are no documents in {', '.join(map(str, paths[:3]))}{reasons}")
 
 
 def find_files(paths: Sequence[Path], repairs: Repairs) -> list[Found]:
