@@ -117,7 +117,8 @@ def _merge_values(
             conflicts.append(Conflict("phrase", ours.pattern, field.rstrip("_"), *sides))
         if (side or prefer) == "theirs":
             taken |= {name: getattr(theirs, name) for name in (field, setter) if name}
-    if theirs.status_by == "person":
+    settled = bases and all(base and base.status_by == "person" for base in bases)
+    if theirs.status_by == "person" and not settled:
         taken["status_by"] = "person"
     return replace(ours, **taken), conflicts
 
