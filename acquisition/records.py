@@ -10,6 +10,8 @@ import numpy as np
 from cuebook.acquisition.shards import Shard, Source, summed
 from cuebook.lexicon.runs import Run
 
+_NAMED = 3
+
 
 def with_record(run: Run, source: Source) -> Run:
     """The run with its input's digest among its settings. Nothing is random, so no seed."""
@@ -23,6 +25,25 @@ def input_digest(source: Source) -> str:
     """
     parts = (summed(source.shards, _sum_of_hashes), source.scheme.roles, source.language)
     return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def input_changes(run: Run, source: Source) -> list[str]:
+    """How `source` differs from what the run read, in words. Empty if it does not."""
+    if input_digest(source) == run.settings["input"]:
+        return []
+    then, now = (
+        {each.name for each in one if each.digest not in digests}
+        for one, other in ((run.seen, source.seen), (source.seen, run.seen))
+        for digests in [{each.digest for each in other}]
+    )
+    kinds = {"edited": then & now, "gone": then - now, "new": now - then}
+    changes = [
+        f"{kind} among the training documents: {len(names):,} "
+        f"({', '.join(sorted(names)[:_NAMED])}{', ...' * (len(names) > _NAMED)})"
+        for kind, names in kinds.items()
+        if names
+    ]
+    return changes or ["the training documents have other labels, punctuation or sentence ends"]
 
 
 def _sum_of_hashes(shard: Shard) -> int:

@@ -26,7 +26,7 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 # A class is judged on at least so many sentences with a role, and a quality where so many would be
 # gold if it held (or, for a negative one, if it did not).
 _ROLE_SENTENCES, _GOLD_SENTENCES = 5, 3
-# A class holds if its share has gone this much of the way from chance to certainty.
+# A class that the counts do not single out holds if it is this far from chance to certainty.
 _RELIABLE = 0.1
 # A positive quality promises odds of gold at least this many times the corpus's.
 _PROMISED_ODDS = 2.5
@@ -145,14 +145,15 @@ def _corresponding(by_role: Tally, grader: Grader) -> list[tuple[str, ...]]:
 
 def _verdicts(snapshot: Snapshot, counts: Tally, grader: Grader, expected: Bools) -> list[Verdict]:
     """A phrase claims a class, a quality or both. It holds if no claim that can be tested fails."""
-    chance = expected @ grader.role_prior
-    share: Floats = (grader.role_shares(counts) * expected).sum(axis=1)
+    chance, shares = expected @ grader.role_prior, grader.role_shares(counts)
+    share: Floats = (shares * expected).sum(axis=1)
     class_tested = (counts.roles.sum(axis=1) >= _ROLE_SENTENCES) & (chance > 0) & (chance < 0.999)
-    class_fails = class_tested & (share - chance < _RELIABLE * (1 - chance))
-    changes = class_fails
-    if class_fails.any():
+    class_fails = changes = class_tested
+    if class_tested.any():
         now = grader.members[grader.classes(counts)] > 0
-        changes = class_fails & now.any(axis=1) & ~(now & expected).any(axis=1)
+        other = class_tested & ~(now & expected).any(axis=1)
+        class_fails = other & (share - chance < _RELIABLE * (1 - chance))
+        changes = other & now.any(axis=1) & (class_fails | ((shares * now).sum(axis=1) > share))
 
     quality_tested = quality_fails = np.zeros(len(counts), bool)
     if grader.meaning == snapshot.quality_meaning == "gold":

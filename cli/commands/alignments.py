@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cuebook.corpus.alignment import Aligned
     from cuebook.corpus.documents import Corpus, Document
 
-_CORRECTED = "alignment corrected"
+CORRECTED = "alignment corrected"
 _RUNNERS_UP = 3
 _PASSED_OVER = {
     "no_match": "with no sentence like one of the abstract",
@@ -136,7 +136,7 @@ def list_alignments(
     if body and document is None:
         raise typer.BadParameter("--body needs a DOCUMENT")
     with reading(context) as db:
-        corpus, events = load_corpus(db, name), list_events(db, _CORRECTED, name)
+        corpus, events = load_corpus(db, name), list_events(db, CORRECTED, name)
     documents = sorted(corpus.part(split).documents, key=lambda each: each.name)
     if document is not None:
         documents = [_named(corpus, document)]
@@ -201,7 +201,7 @@ def correct_link(
         if after != before:
             save_documents(db, corpus.with_documents([after]))
             change = {"document": document, "abstract": abstract, "old": old, "new": new}
-            record_event(db, _CORRECTED, name, change)
+            record_event(db, CORRECTED, name, change)
     if as_json:
         print_json({**new, "before": [link["sentence"] for link in old["sentences"]]})
         return

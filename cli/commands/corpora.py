@@ -50,6 +50,11 @@ SchemeOption = Annotated[
 EncodingOption = Annotated[
     str | None, _text_option("--encoding", "NAME", "The files' encoding. Default: detected.")
 ]
+DocumentColumnOption = Annotated[str | None, _column_option("document", "document names")]
+TextColumnOption = Annotated[str | None, _column_option("text", "sentences")]
+LabelColumnOption = Annotated[str | None, _column_option("label", "roles")]
+SectionColumnOption = Annotated[str | None, _column_option("section", "section headers")]
+GoldColumnOption = Annotated[str | None, _column_option("gold", "marks for gold")]
 HoldoutOption = Annotated[
     float | None,
     typer.Option(
@@ -148,11 +153,11 @@ def add_corpus(
     language: LanguageOption = "en",
     scheme: SchemeOption = None,
     encoding: EncodingOption = None,
-    document_column: Annotated[str | None, _column_option("document", "document names")] = None,
-    text_column: Annotated[str | None, _column_option("text", "sentences")] = None,
-    label_column: Annotated[str | None, _column_option("label", "roles")] = None,
-    section_column: Annotated[str | None, _column_option("section", "section headers")] = None,
-    gold_column: Annotated[str | None, _column_option("gold", "marks for gold")] = None,
+    document_column: DocumentColumnOption = None,
+    text_column: TextColumnOption = None,
+    label_column: LabelColumnOption = None,
+    section_column: SectionColumnOption = None,
+    gold_column: GoldColumnOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Import documents into a corpus.

@@ -2,45 +2,61 @@
 
 from __future__ import annotations
 
-import re
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cuebook.cli.commands.acquisition import print_candidates, run_headline
+from cuebook.cli.commands.alignments import alignment_headline
 from cuebook.cli.commands.corpora import (
+    DocumentColumnOption,
     EncodingOption,
     FormatOption,
+    GoldColumnOption,
     HoldoutOption,
+    LabelColumnOption,
     LabelsOption,
-    PathsArgument,
     SchemeOption,
+    SectionColumnOption,
+    TextColumnOption,
     tell_import,
 )
 from cuebook.cli.groups import app, example
+from cuebook.cli.inheriting import FromOption
 from cuebook.cli.options import (
     ClassifierOption,
     JsonFlag,
     LanguageOption,
     MaxPhrasesOption,
     MethodOption,
+    SeedOption,
 )
-from cuebook.cli.output import counted, print_json, progress_bar, say, tell
-from cuebook.cli.scores import print_headline_scores
-from cuebook.cli.stores import writing
-from cuebook.cli.trained import find_or_train, free_name, model_options
+from cuebook.cli.output import counted, print_json, progress_bar, say, tell, warn
+from cuebook.cli.scores import print_headline_scores, warn_of_origins
+from cuebook.cli.stores import reading, resolve_snapshot, writing
 
 if TYPE_CHECKING:
+    from cuebook.classifier.loop import Corrections, Loop
+    from cuebook.classifier.recipes import Recipe
+    from cuebook.cli.loop_storing import StoredLoop
     from cuebook.corpus.documents import Corpus
-    from cuebook.lexicon.runs import Run
-    from cuebook.lexicon.store.transactions import Transaction
 
 
-@app.command("run", epilog=example("cuebook run papers/", "cuebook run train.jsonl test.jsonl"))
-def run_loop(
+@app.command(
+    "run",
+    epilog=example(
+        "cuebook run papers/", "cuebook run train.jsonl test.jsonl", "cuebook run recipe.toml"
+    ),
+)
+def run_whole_loop(
     context: typer.Context,
-    paths: PathsArgument,
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Files, folders, or one recipe ending in .toml."),
+    ],
     name: Annotated[
         str | None,
         typer.Option("--name", metavar="NAME", help="For the corpus and lexicon. Default: PATH's."),
@@ -51,109 +67,115 @@ def run_loop(
     language: LanguageOption = "en",
     scheme: SchemeOption = None,
     encoding: EncodingOption = None,
+    document_column: DocumentColumnOption = None,
+    text_column: TextColumnOption = None,
+    label_column: LabelColumnOption = None,
+    section_column: SectionColumnOption = None,
+    gold_column: GoldColumnOption = None,
+    from_: FromOption = None,
     method: MethodOption = "contrast",
     max_phrases: MaxPhrasesOption = None,
     classifier: ClassifierOption = "linear",
+    folds: Annotated[
+        int | None,
+        typer.Option("--folds", metavar="N", min=2, help="Also cross-validate, in N folds."),
+    ] = None,
+    seed: SeedOption = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Import documents, acquire a lexicon, freeze it, train and evaluate.
 
-    All of it is stored, or none. A corpus or lexicon of the same name that holds anything else is
-    left alone, and the new one gets a number after its name.
+    Papers without labels get their gold by alignment with their abstracts. Options outrank a
+    recipe's keys, which have the same names. A step that the documents do not allow is left out,
+    with a warning. A corpus or lexicon of the same name that holds anything else is left alone,
+    and the new one gets a number after its name.
     """
-    from cuebook.acquisition.acquire import acquire, snapshot_of
-    from cuebook.acquisition.settings import Settings
-    from cuebook.classifier.evaluation import evaluate
-    from cuebook.classifier.samples import Sample
-    from cuebook.corpus.importing import import_corpus
-    from cuebook.corpus.readers.formats import ReadOptions
+    from cuebook.classifier.loop import prepare, recipe_name, run_loop
+    from cuebook.cli.loop_storing import earlier_corrections, save_loop
+    from cuebook.lexicon.store.failures import NoStoreError
     from cuebook.lexicon.store.names import check_name
-    from cuebook.lexicon.store.runs import save_run
-    from cuebook.lexicon.store.snapshots import create_snapshot
 
-    first = paths[0].resolve()
-    called = first.name if first.is_dir() else first.stem if len(paths) == 1 else first.parent.name
-    name = name or re.sub(r"[^\w.-]+", "-", called).strip("-.")[:60] or "corpus"
-    check_name("lexicon", name)
+    recipe = _recipe(context, paths)
+    check_name("lexicon", stem := recipe_name(recipe))
+    base = resolve_snapshot(context, recipe.from_) if recipe.from_ else None
+    corrections: Corrections = {}
+    with suppress(NoStoreError), reading(context) as db:
+        corrections = earlier_corrections(db, stem)
     with progress_bar() as progress:
-        imported = import_corpus(
-            name,
-            paths,
-            ReadOptions(language, labels, encoding),
-            format=format,
-            holdout=holdout,
-            scheme=scheme,
-            progress=progress,
-        )
-    tell_import(imported)
-    corpus = imported.corpus
+        prepared = prepare(recipe, corrections, progress)
+    tell_import(prepared.imported)
+    if prepared.aligned:
+        tell(f"note: there are no labels to train on. {alignment_headline(prepared.aligned)}")
+    if kept := sum(map(len, prepared.corrections.values())):
+        tell(f"note: kept {counted(kept, 'alignment')} that people have corrected")
     with progress_bar() as progress:
-        training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
-        run = acquire(training.source, Settings(method, max_phrases), progress=progress)
-        progress("Training", 0, 1)
-        trained = find_or_train(None, snapshot_of(run, name), training, model_options(classifier))
-        progress("Scoring", 0, 1)
-        evaluation = evaluate(trained.model, held_out)
-
+        loop = run_loop(recipe, prepared, base, progress)
     with writing(context) as db:
-        run = replace(run, corpus=_save_corpus(db, corpus))
-        lexicon = _lexicon_for(db, run, trained.model.snapshot.hash, name)
-        saved = save_run(db, lexicon, run, accept=True)
-        snapshot = create_snapshot(db, lexicon)
-        trained = replace(
-            trained, model=replace(trained.model, snapshot=snapshot, corpus=run.corpus)
-        )
-        model = trained.save_with(db, run.corpus, evaluation)
+        stored = save_loop(db, prepared.corpus, loop)
 
+    for warning in loop.warnings:
+        warn(warning)
+    if scored := loop.crossval.evaluation if loop.crossval else loop.evaluation:
+        warn_of_origins(scored)
     if as_json:
-        about = {"snapshot": snapshot.ref, "hash": snapshot.hash, "model": model, "run": saved.id}
-        print_json(
-            {
-                **evaluation.to_json(),
-                **about,
-                "corpus": run.corpus,
-                "phrases": len(snapshot.phrases),
-            }
-        )
-        return
-    sentences = sum(len(document.sentences) for document in corpus.documents)
+        print_json(_loop_json(loop, stored))
+    else:
+        _print_loop(prepared.corpus, loop, stored)
+
+
+def _recipe(context: typer.Context, paths: list[Path]) -> Recipe:
+    """The recipe that PATH names, or else one of the paths, with the options that were typed."""
+    from cuebook.classifier.recipes import KEYS, Recipe, read_recipe
+
+    typed = {
+        name: context.params[name]
+        for name in KEYS.values()
+        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
+    }
+    del typed["paths"]
+    recipe = Recipe(tuple(paths))
+    if any(path.suffix.lower() == ".toml" and not path.is_dir() for path in paths):
+        if len(paths) > 1:
+            raise typer.BadParameter("a recipe comes alone; list the documents under its `paths`")
+        recipe = read_recipe(paths[0])
+    # Absolute, so that the run can be repeated from any folder.
+    return replace(recipe, **typed).anchored(Path.cwd())
+
+
+def _loop_json(loop: Loop, stored: StoredLoop) -> dict[str, Any]:
+    from cuebook.classifier.evaluation import Evaluation
+
+    snapshot = stored.snapshot
+    return {
+        **(loop.scores or Evaluation(None, None, [], 0)).to_json(),
+        "scored_by": "holdout" if loop.evaluation else "crossval" if loop.crossval else None,
+        "snapshot": snapshot and snapshot.ref,
+        "hash": snapshot and snapshot.hash,
+        "model": stored.model,
+        "run": stored.run,
+        "corpus": stored.corpus,
+        "phrases": len(snapshot.phrases) if snapshot else 0,
+        "crossval": loop.crossval and loop.crossval.to_json(),
+        "warnings": loop.warnings,
+    }
+
+
+def _print_loop(corpus: Corpus, loop: Loop, stored: StoredLoop) -> None:
     documents = counted(len(corpus.documents), "document")
-    say(f"Corpus {run.corpus}: {documents} and {counted(sentences, 'sentence')}")
-    say(f"Snapshot {snapshot.ref}: {run_headline(run)}")
-    print_candidates(run)
-    say(f"\nModel {model}, on {counted(evaluation.documents, 'unseen document')}\n")
-    print_headline_scores(evaluation)
-    tell(f"Next: cuebook evaluate {snapshot.ref} --corpus {run.corpus}")
-
-
-def _save_corpus(db: Transaction, corpus: Corpus) -> str:
-    """Store the corpus, unless the very same is there, and return the name that it has."""
-    from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
-
-    names, taken = corpus_names(db), set[str]()
-    while (name := free_name(corpus.name, taken)) in names:
-        stored = load_corpus(db, name)
-        same_kind = (stored.scheme, stored.language) == (corpus.scheme, corpus.language)
-        if same_kind and {d.name: d for d in stored.documents} == {
-            d.name: d for d in corpus.documents
-        }:
-            return name
-        taken.add(name)
-    save_documents(db, replace(corpus, name=name))
-    return name
-
-
-def _lexicon_for(db: Transaction, run: Run, content: str, stem: str) -> str:
-    """A new lexicon's name, or that of one which holds just what the same run gave before."""
-    from cuebook.lexicon.store.lexicons import find_lexicon, lexicon_seen
-    from cuebook.lexicon.store.snapshots import working_snapshot
-
-    taken = set[str]()
-    while lexicon := find_lexicon(db, name := free_name(stem, taken)):
-        now = working_snapshot(db, lexicon)
-        untouched = all(p.quality_by == p.class_by == "run" for p in now.phrases)
-        same_seen = {f.digest for f in lexicon_seen(db, lexicon)} == {f.digest for f in run.seen}
-        if now.hash == content and untouched and same_seen:
-            break
-        taken.add(name)
-    return name
+    sentences = counted(sum(len(document.sentences) for document in corpus.documents), "sentence")
+    say(f"Corpus {stored.corpus}: {documents} and {sentences}")
+    if loop.run is None or stored.snapshot is None:
+        tell(f"Next: cuebook corpus show {stored.corpus}")
+        return
+    say(f"Snapshot {stored.snapshot.ref}, by run {stored.run}: {run_headline(loop.run)}")
+    print_candidates(loop.run)
+    if loop.evaluation:
+        say(f"\nModel {stored.model}, on {counted(loop.evaluation.documents, 'unseen document')}\n")
+        print_headline_scores(loop.evaluation)
+    else:
+        say(f"\nModel {stored.model}, not scored")
+    if loop.crossval:
+        say(f"\nAll {documents} in {len(loop.crossval.phrases)} folds, acquiring afresh in each\n")
+        print_headline_scores(loop.crossval.evaluation)
+    if loop.evaluation:
+        tell(f"Next: cuebook evaluate {stored.snapshot.ref} --corpus {stored.corpus}")

@@ -1,0 +1,164 @@
+"""Bootstrapping: new phrases from unlabelled documents, which a snapshot labels provisionally.
+
+Left to itself such a loop drifts, since each mistake recruits more of its kind. The guards:
+
+- Only the more confident guesses become labels.
+- There is one round, and a bootstrapped phrase never labels a sentence by its own grade.
+- A candidate must be told apart, in the same way, in both halves of the documents.
+- It must not match nearly the same sentences as a known phrase, as a piece of that would.
+- It never gets the top quality, and never changes a phrase of the snapshot.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.contrast import contrast_patterns
+from cuebook.acquisition.grading import Grader
+from cuebook.acquisition.proposing import corpus_grader, propose
+from cuebook.acquisition.records import with_record
+from cuebook.acquisition.shards import HeldShards, Shard
+from cuebook.acquisition.transfer import check_same_language
+from cuebook.classifier.grades import Grades, sentence_grades
+from cuebook.classifier.models import Model
+from cuebook.classifier.samples import Sample
+from cuebook.corpus.arrays import Bools
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.labels import Labels
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.evidence import tally, totals
+from cuebook.lexicon.matcher import Matcher
+from cuebook.lexicon.patterns import pattern_key
+from cuebook.lexicon.runs import Run
+from cuebook.lexicon.snapshots import Snapshot
+
+MAX_PHRASES = 500
+_FEWEST_DOCUMENTS = 4
+# A model's guess becomes a label: for gold, in this top share of a document; for a role, from this
+# probability.
+_GOLD_SHARE, _CONFIDENT = 0.05, 0.6
+# A candidate and a known phrase that share more than this of their sentences are one phrase.
+_OVERLAP = 0.8
+_TOP_QUALITY = 2
+_SHORTLIST = 6
+
+
+def bootstrap(
+    snapshot: Snapshot,
+    documents: Sample,
+    teacher: Model | None = None,
+    max_phrases: int = MAX_PHRASES,
+    progress: Progress = silent,
+    held: Collection[str] = (),
+) -> Run:
+    """Propose phrases from every document given, ignoring its labels: pass the training split.
+
+    The `teacher`, a model of the snapshot, labels the sentences; without one, the phrases' grades
+    do. The run's evidence counts these guesses. Patterns in `held` are not proposed either.
+    """
+    check_same_language(snapshot, documents.source)
+    if documents.labels.documents < _FEWEST_DOCUMENTS:
+        raise InputError(
+            f"bootstrapping needs at least {_FEWEST_DOCUMENTS} training documents, and "
+            f"{documents.corpus.name!r} has {documents.labels.documents}"
+        )
+    progress("Labelling", 0, 1)
+    labels = _by_model(teacher, documents) if teacher else _by_grades(snapshot, documents)
+    shard = Shard(documents.shard.tokens, labels)
+    source = replace(documents.source, scheme=snapshot.scheme, shards=HeldShards([shard]))
+    grader = corpus_grader(source)
+    if grader.meaning != snapshot.quality_meaning or not (labels.gold | labels.labelled).any():
+        raise RefusedError(
+            f"{snapshot.ref} singles out no sentences of {source.name!r}, so there is nothing to "
+            "learn from; `cuebook transfer` shows what it matches there"
+        )
+    word_classes = snapshot.word_classes
+    scores = contrast_patterns(source, grader, word_classes, _SHORTLIST * max_phrases, progress)
+    own = {pattern_key(phrase.pattern) for phrase in snapshot.phrases}
+    others = set(map(pattern_key, held)) - own
+    passed_over = sorted(p for p in scores if pattern_key(p) in others)
+    patterns = sorted({p for p in scores if pattern_key(p) not in own} - {*passed_over})
+
+    progress("Checking candidates", 0, 1)
+    matches = Matcher(patterns, word_classes, snapshot.language).matrix(shard.tokens)
+    halves = np.argsort(np.argsort([f.digest for f in documents.fingerprints], kind="stable")) % 2
+    sound = _confirmed(matches, labels, halves == 1, grader)
+    sound &= _distinct(matches, documents.matches(snapshot))
+    passed = sorted(
+        (p for p, ok in zip(patterns, sound, strict=True) if ok), key=lambda p: -scores[p]
+    )
+    kept = {pattern: scores[pattern] for pattern in passed[:max_phrases]}
+
+    settings: dict[str, object] = {"method": "bootstrap", "max_phrases": max_phrases}
+    settings |= {"from": snapshot.ref, "from_hash": snapshot.hash}
+    if passed_over:
+        settings["held"] = passed_over
+    run = propose(source, kept, word_classes, settings, len(kept), progress)
+    # A cluster's wider pattern has passed no guard.
+    candidates = tuple(
+        replace(c, origin="bootstrapped", quality=min(c.quality, _TOP_QUALITY))
+        for c in run.candidates
+        if c.pattern in kept
+    )
+    clusters = tuple(c if c.proposal in kept else replace(c, proposal=None) for c in run.clusters)
+    seen = {each.digest: each for each in (*(teacher.seen if teacher else ()), *run.seen)}
+    run = replace(run, candidates=candidates, clusters=clusters)
+    return with_record(replace(run, seen=tuple(seen[d] for d in sorted(seen))), documents.source)
+
+
+def _by_model(teacher: Model, documents: Sample) -> Labels:
+    found, labels, scheme = teacher.predict(documents), documents.labels, teacher.snapshot.scheme
+    gold = np.zeros(len(labels.gold), bool)
+    if found.gold is not None and teacher.snapshot.quality_meaning == "gold":
+        wanted = np.ceil(_GOLD_SHARE * np.diff(labels.bounds))
+        gold = labels.ranks(found.gold) < wanted[labels.document]
+    has_role = np.zeros((len(gold), len(scheme.roles)), bool)
+    if found.roles is not None and set(teacher.roles) <= set(scheme.roles):
+        has_role[:, [scheme.roles.index(role) for role in teacher.roles]] = (
+            found.roles >= _CONFIDENT
+        )
+    # Where there is gold, a model has learnt the roles of gold sentences alone.
+    return Labels(labels.bounds, gold, has_role & gold[:, None] if gold.any() else has_role)
+
+
+def _by_grades(snapshot: Snapshot, documents: Sample) -> Labels:
+    """A sentence is labelled by its best phrase of quality 2 or 3."""
+    quality = np.array([p.quality * (p.origin != "bootstrapped") for p in snapshot.phrases])
+    matches = sparse.csr_array(documents.matches(snapshot) * (quality >= 2))
+    matches.eliminate_zeros()
+    stated = Grades.stated(snapshot, quality.astype(np.float64))
+    grades = sentence_grades(matches, stated[matches.indices], snapshot)
+    scheme = snapshot.scheme
+    members = [[role in named for role in scheme.roles] for named in scheme.classes.values()]
+    gold = (grades.quality > 0) & (snapshot.quality_meaning == "gold")
+    return Labels(documents.labels.bounds, gold, np.array(members, bool)[grades.class_])
+
+
+def _confirmed(matches: sparse.csr_array, labels: Labels, second: Bools, whole: Grader) -> Bools:
+    """Whether each half of the documents bears out the quality, or the class, that all imply."""
+    counts = tally(matches, labels)
+    classes = whole.classes(counts)
+    quality = whole.qualities(counts, classes)
+    by_quality = (quality != 0) & (whole.meaning == "gold")
+    by_class = whole.members[classes].any(axis=1)
+    for half in (np.flatnonzero(second), np.flatnonzero(~second)):
+        own = labels.select(half)
+        grader, counts = Grader(whole.scheme, totals(own)), tally(matches[labels.rows(half)], own)
+        odds, spread = grader.gold_odds(counts), counts.documents > 1
+        by_quality, by_class = by_quality & spread, by_class & spread
+        by_quality &= np.where(quality > 0, (odds > 2) & (counts.gold > 1), odds < 0.5)
+        hits = (counts.roles * whole.members[classes]).sum(axis=1)
+        by_class &= (hits > 1) & (grader.reliability(counts, classes) > 0.1)
+    confirmed: Bools = by_quality | by_class
+    return confirmed
+
+
+def _distinct(matches: sparse.csr_array, known: sparse.csr_array) -> Bools:
+    """Whether no known phrase matches nearly the same sentences."""
+    shared = (matches.T.astype(np.int64) @ known.astype(np.int64)).tocoo()
+    larger = np.maximum(matches.sum(axis=0)[shared.row], known.sum(axis=0)[shared.col])
+    distinct = np.ones(matches.shape[1], bool)
+    distinct[shared.row[shared.data > _OVERLAP * larger]] = False
+    return distinct

@@ -1,0 +1,191 @@
+"""The whole loop on a recipe, as far as its documents allow. No store is involved."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.inheriting import acquire_from, snapshot_over
+from cuebook.acquisition.records import input_digest, with_record
+from cuebook.classifier.crossvalidation import CrossValidation, cross_validate
+from cuebook.classifier.evaluation import Evaluation, evaluate
+from cuebook.classifier.heldout import check_held_out
+from cuebook.classifier.models import Model
+from cuebook.classifier.recipes import Recipe
+from cuebook.classifier.samples import Sample
+from cuebook.classifier.training import train
+from cuebook.corpus.alignment import Aligned, align_corpus, correct_alignment
+from cuebook.corpus.documents import Corpus, Document
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.importing import Imported, import_corpus
+from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.splits import place_documents
+from cuebook.lexicon.runs import Run
+from cuebook.lexicon.snapshots import Snapshot
+
+# People's alignments: by `text_key`, sentences of the abstract with theirs in the body, by index.
+Corrections = Mapping[str, Sequence[tuple[int, Sequence[int]]]]
+
+# An interval from fewer held-out documents says next to nothing.
+_FEW_DOCUMENTS = 5
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`corpus` is what was imported, with any alignment. `corrections` are those that applied."""
+
+    corpus: Corpus
+    imported: Imported
+    aligned: Aligned | None
+    corrections: Corrections
+
+
+@dataclass(frozen=True)
+class Loop:
+    """Each step is None if the documents did not allow it, and `warnings` then says why."""
+
+    training: Sample
+    warnings: tuple[str, ...]
+    inherited: Snapshot | None = None
+    run: Run | None = None
+    model: Model | None = None
+    evaluation: Evaluation | None = None
+    crossval: CrossValidation | None = None
+
+    @property
+    def scores(self) -> Evaluation | None:
+        """Those on the held-out documents, or failing that of the cross-validation."""
+        return self.evaluation or (self.crossval.evaluation if self.crossval else None)
+
+
+def recipe_name(recipe: Recipe) -> str:
+    """The name of the corpus and the lexicon: as given, or else that of the file or folder."""
+    first, alone = recipe.paths[0].resolve(), len(recipe.paths) == 1
+    called = first.name if first.is_dir() else first.stem if alone else first.parent.name
+    return recipe.name or re.sub(r"[^\w.-]+", "-", called).strip("-.")[:60] or "corpus"
+
+
+def text_key(document: Document) -> str:
+    """The same exactly when the sentences are, so that their numbers mean the same."""
+    texts = [[s.text for s in part] for part in (document.abstract, document.sentences)]
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]
+
+
+def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silent) -> Prepared:
+    """Read the recipe's files. If no training document has a label, align the abstracts."""
+    imported = import_corpus(
+        recipe_name(recipe),
+        recipe.paths,
+        recipe.read_options,
+        format=recipe.format,
+        holdout=recipe.holdout,
+        scheme=recipe.scheme,
+        progress=progress,
+    )
+    corpus = imported.corpus
+    if not corpus.part("train").documents and _split_by_chance(recipe, corpus):
+        corpus = corpus.with_documents(replace(d, split="train") for d in corpus.documents)
+    # The loop says for itself what an empty side means.
+    notices = tuple(notice for notice in imported.notices if "split is empty" not in notice)
+    training = corpus.part("train")
+    unlabelled = not training.has_gold and not training.has_roles
+
+    applied, documents = {}, []
+    for document in corpus.documents:
+        if corrections and (key := text_key(document)) in corrections:
+            applied[key] = corrections[key]
+            for abstract, sentences in corrections[key]:
+                document = correct_alignment(document, abstract, sentences, corpus.language)
+        documents.append(document)
+    corpus, aligned = corpus.with_documents(documents), None
+    if unlabelled and any(document.abstract for document in training.documents):
+        aligned = align_corpus(corpus, progress=progress)
+        corpus = aligned.corpus
+    return Prepared(corpus, replace(imported, notices=notices), aligned, applied)
+
+
+def run_loop(
+    recipe: Recipe, prepared: Prepared, base: Snapshot | None = None, progress: Progress = silent
+) -> Loop:
+    """Acquire, train and evaluate. `base` is the snapshot that the recipe's `from_` names."""
+    corpus = prepared.corpus
+    training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+    if obstacle := _obstacle(training):
+        return Loop(training, (f"no lexicon and no scores: {obstacle}",))
+    if base and recipe.folds:
+        raise InputError("cross-validation acquires afresh, so folds and from exclude each other")
+    if base:
+        check_held_out(held_out.fingerprints, base.seen, base.ref, allow_seen=False)
+
+    source, inherited = training.source, None
+    if base:
+        inherited, run = acquire_from(base, source, recipe.settings, progress=progress)
+    else:
+        run = acquire(source, recipe.settings, progress=progress)
+    record = {
+        "seed": recipe.seed,
+        "held_out": input_digest(held_out.source),
+        "recipe": replace(recipe, from_=base.ref if base else None).to_json(),
+        **({"corrections": prepared.corrections} if prepared.corrections else {}),
+    }
+    run = with_record(replace(run, settings={**run.settings, **record}), source)
+    snapshot = snapshot_over(inherited, run) if inherited else snapshot_of(run)
+    warnings = []
+    if not snapshot.phrases:
+        warnings.append("no phrase has enough evidence, so the model rests on structure alone")
+    progress("Training", 0, 1)
+    model = train(replace(snapshot, lexicon=corpus.name), training, recipe.options)
+    progress("Scoring", 0, 1)
+    evaluation = _scored(model, held_out, warnings)
+    folds, crossval = recipe.folds, None
+    few = held_out.labels.documents < _FEW_DOCUMENTS <= len(corpus.documents)
+    if folds is None and few and not base and _split_by_chance(recipe, corpus):
+        folds = _FEW_DOCUMENTS
+        warnings.append("too few documents are held out to trust, so the loop is cross-validated")
+    if folds:
+        try:
+            crossval = cross_validate(
+                corpus, folds, recipe.seed, recipe.settings, recipe.options, progress
+            )
+        except InputError as error:
+            warnings.append(f"no cross-validation: {error}")
+    return Loop(training, tuple(warnings), inherited, run, model, evaluation, crossval)
+
+
+def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
+    """Whether the split is the default, which goes by each text alone, and not the user's."""
+    if recipe.holdout is not None:
+        return False
+    placed = place_documents([replace(document, split=None) for document in corpus.documents])
+    return placed.added == corpus.documents
+
+
+def _obstacle(training: Sample) -> str | None:
+    labels = training.labels
+    if not labels.documents:
+        return "every document is held out; lower --holdout, or add training files"
+    if 0 < labels.gold.sum() < len(labels.gold) or labels.has_role.any(axis=0).sum() > 1:
+        return None
+    if labels.labelled.any():
+        return "the training sentences have one label between them, so nothing tells them apart"
+    if labels.gold.any():
+        return "every training sentence is gold and none has a role, so nothing tells them apart"
+    if any(document.abstract for document in training.corpus.documents):
+        return "the training documents have no labels, and no sentence is like one of its abstract"
+    return "the training documents have no labels, and no abstracts to derive gold from"
+
+
+def _scored(model: Model, held_out: Sample, warnings: list[str]) -> Evaluation | None:
+    if not held_out.labels.documents:
+        warnings.append("the model is not scored: no document is held out")
+        return None
+    try:
+        found = evaluate(model, held_out)
+    except InputError:
+        warnings.append("the model is not scored: the held-out documents lack its labels")
+        return None
+    if found.roles and sum(count > 0 for count in model.role_counts) < 2:
+        warnings.append("roles are not scored: the training documents have only one")
+        found = replace(found, roles=None)
+    return found if found.extraction or found.roles else None

@@ -1,0 +1,97 @@
+"""How `cuebook run` uses the store: it adds to it, and overwrites nothing."""
+
+from dataclasses import dataclass, replace
+from itertools import chain, count, takewhile
+
+from cuebook.classifier.loop import Corrections, Loop, text_key
+from cuebook.classifier.training import training_key
+from cuebook.cli.commands.alignments import CORRECTED
+from cuebook.cli.inheriting import inherit
+from cuebook.cli.trained import Trained, free_name
+from cuebook.corpus.documents import Corpus
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
+from cuebook.lexicon.store.history import list_events
+from cuebook.lexicon.store.lexicons import find_lexicon
+from cuebook.lexicon.store.runs import save_run
+from cuebook.lexicon.store.snapshots import create_snapshot, working_snapshot
+from cuebook.lexicon.store.transactions import Transaction
+
+
+@dataclass(frozen=True)
+class StoredLoop:
+    """What the corpus, run, snapshot and model are called in the store."""
+
+    corpus: str
+    run: int | None = None
+    snapshot: Snapshot | None = None
+    model: str | None = None
+
+
+def earlier_corrections(db: Transaction, stem: str) -> Corrections:
+    """What people have corrected in the corpora that earlier runs of this name stored."""
+    held = set(corpus_names(db))
+    names = set(takewhile(held.__contains__, chain([stem], (f"{stem}-{n}" for n in count(2)))))
+    events = [event for event in list_events(db, CORRECTED) if event.subject in names]
+    documents = {
+        (name, document.name): document
+        for name in {event.subject for event in events}
+        for document in load_corpus(db, name).documents
+    }
+    latest = {
+        (text_key(document), event.details["abstract"] - 1): event.details["new"]
+        for event in events
+        if (document := documents.get((event.subject, event.details["document"])))
+    }
+    found: dict[str, list[tuple[int, list[int]]]] = {}
+    for (key, abstract), new in sorted(latest.items()):
+        if new["set_by"] == "person":
+            sentences = [link["sentence"] - 1 for link in new["sentences"]]
+            found.setdefault(key, []).append((abstract, sentences))
+    return found
+
+
+def save_loop(db: Transaction, corpus: Corpus, loop: Loop) -> StoredLoop:
+    name = _save_corpus(db, corpus)
+    if loop.run is None or loop.model is None:
+        return StoredLoop(name)
+    lexicon = _lexicon_for(db, loop.model.snapshot, corpus.name)
+    if loop.inherited:
+        inherit(db, lexicon, loop.inherited)
+    saved = save_run(db, lexicon, replace(loop.run, corpus=name), accept=True)
+    snapshot = create_snapshot(db, lexicon)
+    # A model's weights go by the order of its snapshot's phrases.
+    stored, used = ([p.pattern for p in each.phrases] for each in (snapshot, loop.model.snapshot))
+    assert stored == used, "the store froze other phrases than were trained on"
+    model = replace(loop.model, snapshot=snapshot, corpus=name)
+    trained = Trained(model, training_key(loop.training, model.options))
+    called = trained.save_with(db, name, loop.evaluation) if loop.evaluation else trained.save(db)
+    return StoredLoop(name, saved.id, snapshot, called)
+
+
+def _save_corpus(db: Transaction, corpus: Corpus) -> str:
+    """Store the corpus, unless the very same is there, and return the name that it has."""
+    names, taken = corpus_names(db), set[str]()
+    while (name := free_name(corpus.name, taken)) in names:
+        stored = load_corpus(db, name)
+        same_kind = (stored.scheme, stored.language) == (corpus.scheme, corpus.language)
+        if same_kind and set(stored.documents) == set(corpus.documents):
+            return name
+        taken.add(name)
+    save_documents(db, replace(corpus, name=name))
+    return name
+
+
+def _lexicon_for(db: Transaction, wanted: Snapshot, stem: str) -> str:
+    """A new lexicon's name, or that of one which holds just what the same run gave before."""
+
+    def content(snapshot: Snapshot) -> object:
+        setters = {(p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases}
+        return snapshot.hash, setters, {each.digest for each in snapshot.seen}
+
+    taken = set[str]()
+    while lexicon := find_lexicon(db, name := free_name(stem, taken)):
+        if content(working_snapshot(db, lexicon)) == content(wanted):
+            break
+        taken.add(name)
+    return name
