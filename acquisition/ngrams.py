@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,23 +63,25 @@ class _Trie:
     def walk(self, tokens: Tokens) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
         """For each length: where its n-grams start and their numbers, and then likewise the
         places and keys of those one word longer that could reach the minimum."""
-        numbers = np.array([self._numbers.get(word, -1) for word in tokens.vocabulary], np.int32)
-        words = numbers[tokens.ids]
+        numbers = map(self._numbers.get, tokens.vocabulary, repeat(-1))
+        words = np.fromiter(numbers, np.int32, len(tokens.vocabulary)).take(tokens.ids)
         at = (words >= 0).nonzero()[0]
-        found = words[at].astype(np.int64)
+        found = words.take(at).astype(np.int64)
         closes = np.zeros(len(words), bool)
         closes[tokens.bounds[1:][tokens.lengths > 0] - 1] = True
         for length, edges in enumerate([*self._edges, None], 1):
             overlapping = np.diff(at) == 1
             if length == 1:
-                overlapping &= ~closes[at[:-1]]
+                overlapping &= ~closes.take(at[:-1])
             going = overlapping.nonzero()[0]
-            starts = at[going]
-            keys = found[going] * len(self.words) + words[length:][starts]
+            starts, keys = at.take(going), found.take(going)
+            keys *= len(self.words)
+            keys += words[length:].take(starts)
             yield at, found, starts, keys
             if edges:
                 hits, found = edges.follow(keys)
-                at, found = starts[hits], found - 1
+                at = starts.take(hits)
+                found -= 1
 
 
 @dataclass(frozen=True)

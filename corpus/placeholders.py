@@ -12,8 +12,10 @@ SIGNS = dict(zip("\ufdd0\ufdd1\ufdd2\ufdd3", PLACEHOLDERS, strict=True))
 FILLER = "\ufdd4"
 _SIGN_OF = {placeholder[1:-1]: sign for sign, placeholder in SIGNS.items()}
 
+# A longer form comes before a shorter one, so that the s of "figs1" belongs to the word.
 _POINTER_WORDS = (
-    "appendix|chapters?|eqn?s?|equations?|figs?|figures?|sect?s?|(?:sub)?sections?|tables?|§"
+    "appendix|chapters|chapter|eqns|eqn|eqs|eq|equations|equation|figs|fig|figures|figure|"
+    "sects|sect|secs|sec|subsections|subsection|sections|section|tables|table|§"
 )
 POINTER_WORD = re.compile(_POINTER_WORDS)
 
@@ -24,6 +26,8 @@ _CROSS_REFERENCE = re.compile(
     r"(\(\d{1,3}[a-z]?\)|s?\d{1,3}(?:\.\d{1,3}){0,4}[a-z]?(?!\w))",
     re.I,
 )
+# A quick test for the above, on reversed text: `re` skips fast to a digit, but not to a word.
+_AFTER_POINTER = re.compile(rf"\d(?i:[(s]?\s{{0,3}}(?:\. ?)?(?:{_POINTER_WORDS[::-1]}))")
 _NUMBERED_CITATION = re.compile(r"\[ ?[1-9][\d\s,;\u2010-\u2015-]{0,200}\]")
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _ANY_YEAR = re.compile(r"(?:19|20)\d\d")
@@ -35,6 +39,7 @@ _NO_AUTHOR = (
 )
 _AUTHOR = rf"(?<![\w-])(?!(?:{_NO_AUTHOR})\b)[^\W\d_][\w'’-]{{1,40}}"
 _ET_AL = r"\s{1,3}et\.?\s{1,3}al(?: ?\.)?"
+_ANY_ET_AL = re.compile(r"[eE][tT]\.?\s{1,3}[aA][lL]")
 _BRACKETED = re.compile(r"\([^()]{4,400}\)|\[[^\[\]]{4,400}\]")
 _ENDS_IN_AUTHOR_YEAR = re.compile(
     rf"{_AUTHOR}(?: ?\.)?(?: ?,)?\s{{1,3}}{_YEAR}(?: ?[,;] ?(?:{_YEAR}|[a-z])){{0,9}}{_PAGES} ?.\Z",
@@ -63,16 +68,22 @@ def mask(text: str, marks: Iterable[Mark] = ()) -> str:
         text = _WRITTEN.sub(lambda found: _sign(found[1].upper(), len(found[0])), text)
         text = _NUMBERED_CITATION.sub(_citation, text)
     if _DIGIT.search(text):
-        pointers = _CROSS_REFERENCE.finditer(text)
-        text = _masked(text, [Mark(*found.span(1), "CREF") for found in pointers])
-        if _ANY_YEAR.search(text):
-            text = _masked(text, _author_year_citations(text))
-            text = _AUTHORS_AND_OTHERS.sub(_citation, text)
+        if _AFTER_POINTER.search(text[::-1]):
+            pointers = _CROSS_REFERENCE.finditer(text)
+            text = _masked(text, [Mark(*found.span(1), "CREF") for found in pointers])
+        if ("19" in text or "20" in text) and _ANY_YEAR.search(text):
+            text = _with_others_masked(_masked(text, _author_year_citations(text)))
     if "\ufdd0" in text:
         if " al" in text or " AL" in text or "\nal" in text:
-            text = _AUTHORS_AND_OTHERS.sub(_citation, text)
-        text = _CITATIONS.sub(_citation, text)
+            text = _with_others_masked(text)
+        # Nothing before the first citation's bracket can match, and scanning it is slow.
+        start = max(text.index("\ufdd0") - 2, 0)
+        text = text[:start] + _CITATIONS.sub(_citation, text[start:])
     return text
+
+
+def _with_others_masked(text: str) -> str:
+    return _AUTHORS_AND_OTHERS.sub(_citation, text) if _ANY_ET_AL.search(text) else text
 
 
 def _author_year_citations(text: str) -> list[Mark]:

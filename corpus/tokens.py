@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, count, islice
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -30,17 +30,16 @@ _RESPELT = {"''": '"', "--": "-", "---": "-"}
 _LINE_BREAK = re.compile(rf"{_SOFT_HYPHEN}\s+")
 _CHUNK = re.compile(r"\S+")
 _NUMBER = re.compile(r"\.?\d+(?:[.,-]\d+)*")
-# Applied to a chunk's shape, in which every letter is one of a-z and every digit is 0.
+# Applied to a chunk's shape, in which every letter is one of a-z and every digit one of 0-9.
 _TOKEN = re.compile(
     rf"""[{"".join(SIGNS)}]{FILLER}*
     | '' | --?-?
     | (?:[a-z]\.){{2,}}
     | can(?=not\b) | [a-z]+(?=n't\b) | n't\b | '(?:s|re|ve|ll|d|m)\b
-    | (?:(?<![\w.)\]])\.(?=0))? [a-z0]+ (?:(?:-|(?<=0)[.,](?=0))[a-z0]+)*
+    | (?:(?<![\w.)\]])\.(?=[0-9]))? [a-z0-9]+ (?:(?:-|(?<=[0-9])[.,](?=[0-9]))[a-z0-9]+)*
     | .""",
     re.VERBOSE | re.DOTALL,
 )
-_BATCH = 4096
 # Unicode normalisation takes quadratic time on a long run of combining marks.
 _LONGEST_NORMALISED = 1000
 
@@ -102,29 +101,48 @@ def tokenize(text: str, marks: Iterable[Mark] = ()) -> list[Token]:
 def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
     """The tokens that `tokenize` gives, without offsets. Each distinct chunk is split once."""
     chunk_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    batches, sizes = [np.zeros(0, np.int32)], list[int]()
-    texts = (_prepared(s) if isinstance(s, str) else _prepared(s.text, s.marks) for s in sentences)
-    while batch := [text.split() for text in islice(texts, _BATCH)]:
-        sizes += map(len, batch)
-        batches.append(np.fromiter(map(chunk_ids.__getitem__, chain(*batch)), np.int32))
-    chunks = np.concatenate(batches)
+    chunk_id, numbered, ends = chunk_ids.__getitem__, list[int](), [0]
+    for s in sentences:
+        text = _prepared(s) if isinstance(s, str) else _prepared(s.text, s.marks)
+        numbered += map(chunk_id, text.split())
+        ends.append(len(numbered))
+    chunks = np.fromiter(numbered, np.int32, len(numbered))
+    del numbered
 
-    word_ids: defaultdict[str, int] = defaultdict(count().__next__)
     spellings: dict[str, str] = {}
-    parts, part_counts = list[int](), []
+    words, part_counts = list[str](), []
     for chunk in chunk_ids:
-        split = _split(chunk)
-        parts += [word_ids[word] for word, _, _ in split]
+        split = _ascii_words(chunk) if chunk.isascii() else _other_words(chunk, spellings)
+        words += split
         part_counts.append(len(split))
-        if not chunk.isascii():
-            for word, start, end in split:
-                spelling = chunk[start:end].lower()
-                if "ß" in spelling or "ς" in spelling:
-                    spellings[word] = min(spelling, spellings.get(word, spelling))
+    word_ids: defaultdict[str, int] = defaultdict(count().__next__)
+    parts = np.fromiter(map(word_ids.__getitem__, words), np.int32, len(words))
     counts = np.array(part_counts, np.int32)
-    lengths = counts[chunks]
-    ids = np.array(parts, np.int32)[ranges(offsets(counts)[chunks], lengths)]
-    return Tokens(ids, offsets(lengths)[offsets(np.array(sizes))], tuple(word_ids), spellings)
+    lengths = counts.take(chunks)
+    ids = parts.take(ranges(offsets(counts).take(chunks), lengths))
+    return Tokens(ids, offsets(lengths)[ends], tuple(word_ids), spellings)
+
+
+def _ascii_words(chunk: str) -> list[str]:
+    """The words that `_split` gives. In lower case, ASCII is nearly its own shape."""
+    chunk = chunk.lower()
+    if chunk.isalpha() and chunk != "cannot":
+        return [chunk]
+    words: list[str] = _TOKEN.findall(chunk := chunk.replace("`", "'"))
+    if "--" in chunk or "''" in chunk:
+        return [_RESPELT.get(word, word) for word in words]
+    return words
+
+
+def _other_words(chunk: str, spellings: dict[str, str]) -> list[str]:
+    """The words that `_split` gives. Those that case folding respells are noted in `spellings`."""
+    split, lower = _split_recent(chunk), chunk.lower()
+    if "ß" in lower or "ς" in lower or "Σ" in chunk:
+        for word, start, end in split:
+            spelling = chunk[start:end].lower()
+            if "ß" in spelling or "ς" in spelling:
+                spellings[word] = min(spelling, spellings.get(word, spelling))
+    return [word for word, _, _ in split]
 
 
 def _prepared(text: str, marks: Iterable[Mark] = ()) -> str:

@@ -26,21 +26,22 @@ class Edges:
 
     def follow(self, keys: Ints) -> tuple[Ints, Ints]:
         """The indices of the keys that are in the table, and their targets."""
-        targets = np.zeros(len(keys), np.int64)
         slots = self._slots(keys)
-        asking = np.arange(len(keys))
+        held = self._keys.take(slots)
+        found = held == keys
+        asking = ((held != _EMPTY) ^ found).nonzero()[0]
         while len(asking):
-            held = self._keys[slots]
-            hits = (held == keys).nonzero()[0]
-            targets[asking[hits]] = self._targets[slots[hits]]
-            again = ((held != _EMPTY) & (held != keys)).nonzero()[0]
-            asking, keys, slots = asking[again], keys[again], self._next(slots[again])
-        found = targets.nonzero()[0]
-        return found, targets[found]
+            slots[asking] = further = self._next(slots.take(asking))
+            held = self._keys.take(further)
+            found[asking] = hit = held == keys.take(asking)
+            asking = asking[(held != _EMPTY) ^ hit]
+        hits = found.nonzero()[0]
+        return hits, self._targets.take(slots.take(hits)).astype(np.int64)
 
     def _slots(self, keys: Ints) -> Ints:
-        spread = keys.astype(np.uint64) * _FIBONACCI
-        return (spread >> np.uint64(64 - self._bits)).view(np.int64)
+        spread = keys.astype(np.int64, copy=False).view(np.uint64) * _FIBONACCI
+        spread >>= np.uint64(64 - self._bits)
+        return spread.view(np.int64)
 
     def _next(self, slots: Ints) -> Ints:
         following: Ints = (slots + 1) & (len(self._keys) - 1)
