@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from cuebook.cli.output import tell, warn
-from cuebook.corpus.errors import NotFoundError
+from cuebook.corpus.errors import NotFoundError, RefusedError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -95,6 +96,13 @@ def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = 
             f"is read under version {RULES_VERSION}, so its phrases may match differently"
         )
     return snapshot
+
+
+def refuse_store(context: typer.Context, file: Path) -> None:
+    """An export replaces its target, which must not be the store."""
+    store = open_store(context).location.path
+    if store and store.exists() and file.exists() and file.samefile(store):
+        raise RefusedError(f"{file} is the store itself; name another file")
 
 
 def stamp_json(stamp: Stamp) -> dict[str, str]:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from cuebook.cli.caveats import caveats, shown_json, warn_of
 from cuebook.cli.groups import app, example
 from cuebook.cli.options import (
     AbstractFlag,
@@ -97,6 +98,7 @@ def evaluate_snapshot(
     """
     from cuebook.classifier.evaluation import evaluate
     from cuebook.classifier.heldout import check_held_out
+    from cuebook.lexicon.store.disclosures import find_disclosures
     from cuebook.lexicon.store.failures import StoreError
 
     options = model_options(classifier, extraction_features, role_features, abstract, gold)
@@ -107,6 +109,7 @@ def evaluate_snapshot(
         snapshot = resolve_snapshot(context, ref, db)
         scored = load_sample(db, corpus, None if split == "all" else split)
         check_held_out(scored.fingerprints, snapshot.seen, snapshot.ref, allow_seen)
+        shown = find_disclosures(db, scored.fingerprints)
         progress("Training", 0, 1)
         if model:
             trained = named_model(context, db, model, snapshot)
@@ -125,9 +128,10 @@ def evaluate_snapshot(
         warn(f"the evaluation is not recorded: {error}")
 
     warn_of_origins(evaluation)
+    warn_of(caveats(shown))
     if as_json:
         about = {"snapshot": snapshot.ref, "hash": snapshot.hash, "model": name, "corpus": corpus}
-        print_json({**evaluation.to_json(), **about})
+        print_json({**evaluation.to_json(), **about, **shown_json(shown)})
         return
     documents = counted(evaluation.documents, "document" if evaluation.seen else "unseen document")
     kind, source = trained.model.options.classifier, trained.model.corpus

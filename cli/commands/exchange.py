@@ -12,7 +12,7 @@ import typer
 from cuebook.cli.groups import example, phrase_app, snapshot_app
 from cuebook.cli.options import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.output import counted, print_json, say, tell, warn
-from cuebook.cli.stores import open_store, reading, resolve_snapshot, writing
+from cuebook.cli.stores import open_store, reading, refuse_store, resolve_snapshot, writing
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ def export_phrases(
     from cuebook.lexicon.exchange.quanteda_dictionary import write_quanteda_dictionary
     from cuebook.lexicon.exchange.spacy_patterns import write_spacy_patterns
 
-    _refuse_store(context, file)
+    refuse_store(context, file)
     format = format or ("quanteda" if file.suffix.lower() in (".yml", ".yaml") else "table")
     snapshot, phrases = _phrases_of(context, source)
     if format == "table":
@@ -223,7 +223,7 @@ def export_snapshot(
     """Write a snapshot as one file, with its hash and its record of seen documents."""
     from cuebook.lexicon.exchange.bundles import write_bundle
 
-    _refuse_store(context, file)
+    refuse_store(context, file)
     snapshot = resolve_snapshot(context, ref)
     write_bundle(snapshot, file)
     if as_json:
@@ -275,10 +275,3 @@ def _bundle_summary(snapshot: Snapshot) -> str:
         f"{counted(len(snapshot.phrases), 'phrase')}, "
         f"{counted(len(snapshot.seen), 'seen document')}, hash {snapshot.hash[:12]}"
     )
-
-
-def _refuse_store(context: typer.Context, file: Path) -> None:
-    """An export replaces its target, which must not be the store."""
-    store = open_store(context).location.path
-    if store and store.exists() and file.exists() and file.samefile(store):
-        raise RefusedError(f"{file} is the store itself; name another file")

@@ -66,24 +66,42 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 def write_bundle(snapshot: Snapshot, path: Path) -> None:
     """Replace `path` with the snapshot's bundle, gzipped if the name ends in `.gz`."""
-    checksum, lines = hashlib.sha256(), []
-    for record in _records(snapshot):
-        checksum.update(_canonical(record).encode())
-        lines.append(json_line(record))
-    lines.append(json_line({"checksum": checksum.hexdigest()}))
-    data = "".join(f"{line}\n" for line in lines).encode()
-    if len(data) > MAX_BUNDLE_BYTES or max(map(len, lines)) > MAX_LINE_CHARACTERS:
+    write_lines(bundle_lines(snapshot), path)
+
+
+def bundle_lines(snapshot: Snapshot) -> list[str]:
+    lines = with_checksum(list(_records(snapshot)))
+    size = sum(len(line.encode()) + 1 for line in lines)
+    if size > MAX_BUNDLE_BYTES or max(map(len, lines)) > MAX_LINE_CHARACTERS:
         raise InputError(
             f"{snapshot.ref} is too large for a bundle, which holds {MAX_BUNDLE_BYTES >> 20} MB "
             f"and {MAX_LINE_CHARACTERS:,} characters in a note or word class; copy the store"
         )
+    return lines
+
+
+def with_checksum(records: Sequence[dict[str, Any]]) -> list[str]:
+    """A line for each record, and one for their checksum."""
+    return [json_line(record) for record in (*records, {"checksum": checksum_of(records)})]
+
+
+def checksum_of(records: Sequence[dict[str, Any]]) -> str:
+    return hashlib.sha256("".join(map(_canonical, records)).encode()).hexdigest()
+
+
+def write_lines(lines: Sequence[str], path: Path) -> None:
+    data = "".join(f"{line}\n" for line in lines).encode()
     with replacing(path) as temporary:
         temporary.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
 
 
 def read_bundle(path: Path) -> Snapshot:
     """The snapshot in a bundle. One that was changed, cut short or is too new is refused."""
-    lines = _lines(decode(read_bytes(path, MAX_BUNDLE_BYTES), path))
+    return parse_bundle(numbered_lines(decode(read_bytes(path, MAX_BUNDLE_BYTES), path)), path)
+
+
+def parse_bundle(lines: Iterator[tuple[int, str]], path: Path) -> Snapshot:
+    """The bundle that takes up the rest of a file's `numbered_lines`."""
     number, line = next(lines, (1, ""))
     if FORMAT not in line[:MAX_LINE_CHARACTERS]:
         raise InputError(
@@ -108,7 +126,7 @@ def read_bundle(path: Path) -> Snapshot:
             if "word_class" in record:
                 word_classes[record["word_class"]] = _members(record)
             elif "seen" in record:
-                seen.append(_fingerprint(record))
+                seen.append(parse_seen(record))
             else:
                 phrase = _phrase(record, scheme)
                 if phrases.setdefault(phrase.pattern, phrase) is not phrase:
@@ -166,11 +184,15 @@ def _records(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
         yield {"word_class": name, "members": list(members)}
     for phrase in sorted(snapshot.phrases, key=lambda phrase: phrase.pattern):
         yield dict(zip(_PHRASE, astuple(phrase), strict=True))
-    for digest, sketch, name in sorted({(f.digest, f.sketch, f.name) for f in snapshot.seen}):
+    yield from seen_records(snapshot.seen)
+
+
+def seen_records(seen: Sequence[Fingerprint]) -> Iterator[dict[str, Any]]:
+    for digest, sketch, name in sorted({(f.digest, f.sketch, f.name) for f in seen}):
         yield {"seen": digest, "name": name, "sketch": b64encode(sketch).decode()}
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that hold anything, with their numbers."""
     number, counted = 1, 0
     for found in re.finditer(r"[^\s\x1a\ufeff][^\r\n]*", text):
@@ -231,7 +253,7 @@ def _phrase(record: dict[str, Any], scheme: Scheme) -> Phrase:
     return Phrase(*(record[key] for key in _PHRASE))
 
 
-def _fingerprint(record: dict[str, Any]) -> Fingerprint:
+def parse_seen(record: dict[str, Any]) -> Fingerprint:
     sketch = b64decode(_checked(record, _SEEN)["sketch"], validate=True)
     whole = len(sketch) % 4 == 0 and len(sketch) <= _MAX_SKETCH_BYTES
     if not whole or not re.fullmatch("[0-9a-f]{64}", record["seen"]):

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.store.history import record_event
 from cuebook.lexicon.store.names import check_name, not_found
 from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.store.tables import changesets, evaluations, models
@@ -87,6 +88,19 @@ def load_model(db: Transaction, name: str) -> StoredModel:
     query = select(models.c.seen_id, models.c.payload).where(models.c.name == name)
     row = db.connection.execute(query).one()
     return StoredModel(known[name], load_seen(db, row.seen_id), row.payload)
+
+
+def rename_model(db: Transaction, old: str, new: str) -> None:
+    """Its evaluations follow it. A name that is taken is refused."""
+    check_name("model", new)
+    known = [info.name for info in list_models(db)]
+    if old not in known:
+        raise not_found("model", old, known, "train one with `cuebook train`")
+    if new in known:
+        raise RefusedError(f"there is already a model {new!r}; choose another name")
+    db.connection.execute(models.update().where(models.c.name == old).values(name=new))
+    db.connection.execute(evaluations.update().where(evaluations.c.model == old).values(model=new))
+    record_event(db, "model renamed", new, {"old": old, "new": new})
 
 
 def find_model(
