@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.alphabet import EVERY_VIEW, Alphabet, Symbol
+from cuebook.acquisition.alphabet import Alphabet, Symbol
 from cuebook.acquisition.key_counts import KeyCounts
 from cuebook.acquisition.shards import Shard, Shards, summed
 from cuebook.corpus.arrays import Bools, Ints, distinct, offsets, ranges
@@ -24,6 +24,7 @@ from cuebook.lexicon.patterns import MAX_GAP_TOKENS
 
 ANYWHERE, AT_START = 0, 1
 _LONGEST_BEFORE_GAP = 3
+_PADDING = MAX_GAP_TOKENS + 1
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def mine(
 
 
 class _Walks(NamedTuple):
-    """Partial matches: the token that each ended on, its node or key, and its possible views."""
+    """Partial matches: the place that each ended on, its node or key, and its possible views."""
 
     last: Ints
     node: Ints
@@ -118,20 +119,15 @@ def _count_extensions(trie: Trie, support: Support, shard: Shard) -> KeyCounts:
     walker = _Walker(trie, shard)
     longest = deque(walker.levels(), maxlen=1)
     extended = walker.next_steps(longest[0]) if longest else walker.first_steps()
-    sentences = max(len(shard.tokens), 1)
-    cells = distinct(extended.node * sentences + shard.tokens.sentence_of[extended.last])
-    keys, sentence = np.divmod(cells, sentences)
+    keys, sentence = walker.sentences(extended)
     marked = shard.labels.gold | shard.labels.labelled
-    return KeyCounts.of_sorted(keys, np.where(marked, support.plain, support.marked)[sentence])
+    return KeyCounts.of_sorted(keys, np.where(marked, support.plain, support.marked).take(sentence))
 
 
 def _tally_nodes(trie: Trie, shard: Shard) -> Tally:
-    sentences = max(len(shard.tokens), 1)
-    cells = [
-        distinct(walks.node * sentences + shard.tokens.sentence_of[walks.last])
-        for walks in _Walker(trie, shard).levels()
-    ]
-    node, sentence = np.divmod(np.concatenate([np.zeros(0, np.int64), *cells]), sentences)
+    walker, none = _Walker(trie, shard), np.zeros(0, np.int64)
+    levels = map(walker.sentences, walker.levels())
+    node, sentence = map(np.concatenate, zip((none, none), *levels, strict=True))
     bounds = offsets(np.bincount(node, minlength=len(trie)))
     ones = np.ones(len(node), np.int64)
     by_node = sparse.csr_array((ones, sentence, bounds), shape=(len(trie), len(shard.tokens)))
@@ -139,16 +135,37 @@ def _tally_nodes(trie: Trie, shard: Shard) -> Tally:
 
 
 class _Walker:
-    """Walks the trie from every token of a shard at once."""
+    """Walks the trie from every token of a shard at once.
+
+    Sentences are laid out with unreadable places between them, too many for a gap to cross. A
+    token has a few readings, and each is a column of symbols and views, with no view for none.
+    """
 
     def __init__(self, trie: Trie, shard: Shard) -> None:
-        tokens = shard.tokens
-        bounds, self._symbols, self._views = trie.alphabet.read(tokens)
-        self._trie = trie
-        self._cues = trie.alphabet.cues
-        self._firsts, self._counts = bounds[tokens.ids], np.diff(bounds)[tokens.ids]
-        self._room = np.repeat(tokens.bounds[1:], tokens.lengths) - np.arange(len(tokens.ids)) - 1
-        self._openings = tokens.bounds[:-1][tokens.lengths > 0][: None if trie.anchors else 0]
+        tokens, cues = shard.tokens, trie.alphabet.cues
+        self._trie, self._width = trie, 2 * len(cues)
+        self._shift = len(tokens).bit_length()
+        spans = tokens.lengths + _PADDING
+        self._sentence = np.repeat(np.arange(len(tokens), dtype=np.int32), spans)
+        self._openings = offsets(spans)[:-1][: None if trie.anchors else 0]
+        words = np.full(len(self._sentence), len(tokens.vocabulary))
+        words[ranges(offsets(spans)[:-1], tokens.lengths)] = tokens.ids
+
+        bounds, symbols, views = trie.alphabet.read(tokens)
+        if trie.levels:
+            # No pattern has more support than one of its symbols has alone.
+            alone = np.zeros(len(cues), bool)
+            alone[trie.symbol[2:][trie.parent[2:] == ANYWHERE]] = True
+            views = views * alone[symbols]
+        counts, self._columns = np.diff(bounds), []
+        for column in range(counts.max(initial=1)):
+            symbol, view = np.zeros((2, len(counts) + 1), np.int32)
+            having = (counts > column).nonzero()[0]
+            rows = bounds[having] + column
+            symbol[having], view[having] = symbols[rows], views[rows]
+            after_gap = view * np.append(cues, False)[symbol]
+            by_gap = [each.astype(np.int8).take(words) for each in (view, after_gap)]
+            self._columns.append(((2 * symbol).take(words), by_gap))
 
     def levels(self) -> Iterator[_Walks]:
         """The matches of the trie's patterns, a length at a time."""
@@ -156,31 +173,35 @@ class _Walker:
         for edges in self._trie.levels:
             steps = self.first_steps() if walks is None else self.next_steps(walks)
             hits, nodes = edges.follow(steps.node)
-            yield (walks := _Walks(steps.last[hits], nodes, steps.views[hits]))
+            yield (walks := _Walks(steps.last.take(hits), nodes, steps.views.take(hits)))
 
     def first_steps(self) -> _Walks:
-        anywhere = self._counts.nonzero()[0]
-        at = np.concatenate([anywhere, self._openings])
-        node = np.repeat([ANYWHERE, AT_START], [len(anywhere), len(self._openings)])
-        return self._step(at, node, np.full(len(at), EVERY_VIEW, np.int32), gap=False)
-
-    def next_steps(self, walks: _Walks) -> _Walks:
-        room, steps = self._room[walks.last], []
-        may_gap = self._trie.may_gap[walks.node]
-        for gap in range(MAX_GAP_TOKENS + 1):
-            going = ((room > gap) & (may_gap | (gap == 0))).nonzero()[0]
-            at = walks.last[going] + 1 + gap
-            steps.append(self._step(at, walks.node[going], walks.views[going], gap > 0))
+        steps = []
+        for symbols, (views, _) in self._columns:
+            openings = self._openings[views[self._openings] > 0]
+            for root, at in ((ANYWHERE, (views > 0).nonzero()[0]), (AT_START, openings)):
+                keys = symbols.take(at) + np.int64(root * self._width)
+                steps.append(_Walks(at, keys, views.take(at)))
         return _Walks(*map(np.concatenate, zip(*steps, strict=True)))
 
-    def _step(self, at: Ints, node: Ints, views: Ints, gap: bool) -> _Walks:
-        """Every way to read the tokens `at`, with the key of the edge that it would take."""
-        choices = self._counts[at]
-        walk = np.repeat(np.arange(len(at)), choices)
-        rows = ranges(self._firsts[at], choices)
-        symbol, views = self._symbols[rows], views[walk] & self._views[rows]
-        kept = ((views > 0) & self._cues[symbol] if gap else views > 0).nonzero()[0]
-        walk = walk[kept]
-        return _Walks(
-            at[walk], (node[walk] * len(self._cues) + symbol[kept]) * 2 + gap, views[kept]
-        )
+    def next_steps(self, walks: _Walks) -> _Walks:
+        steps = list(self._steps(walks.last + 1, walks.node * self._width, walks.views, False))
+        going = self._trie.may_gap.take(walks.node).nonzero()[0]
+        last, node, views = (column.take(going) for column in walks)
+        keys = node * self._width + 1
+        for gap in range(1, MAX_GAP_TOKENS + 1):
+            steps += self._steps(last + (1 + gap), keys, views, True)
+        return _Walks(*map(np.concatenate, zip(*steps, strict=True)))
+
+    def sentences(self, walks: _Walks) -> tuple[Ints, Ints]:
+        """Each node or key with each sentence that it is in, once, sorted."""
+        cells = distinct(walks.node << self._shift | self._sentence.take(walks.last))
+        return cells >> self._shift, cells & (2**self._shift - 1)
+
+    def _steps(self, at: Ints, keys: Ints, views: Ints, gap: bool) -> Iterator[_Walks]:
+        """Every way to read the places `at`, with the key of the edge that it would take."""
+        for symbols, allowed in self._columns:
+            left = allowed[gap].take(at) & views
+            kept = (left > 0).nonzero()[0]
+            last = at.take(kept)
+            yield _Walks(last, keys.take(kept) + symbols.take(last), left.take(kept))

@@ -7,13 +7,13 @@ step costs one hash look-up for each walk that is still alive, however many patt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, product
+from itertools import chain, compress, count, product, repeat
 from math import prod
 
 import numpy as np
 from scipy import sparse
 
-from cuebook.corpus.arrays import Ints, distinct, offsets, ranges, run_starts
+from cuebook.corpus.arrays import Ints, distinct, offsets, ranges
 from cuebook.corpus.inflection import bases, forms
 from cuebook.corpus.languages import ENGLISH, stemmer
 from cuebook.corpus.placeholders import CREF, NUM, POINTER_WORD
@@ -94,6 +94,7 @@ class Matcher:
         self._edges = Edges(sources * self._symbols + labels, targets)
         self._after_gap = np.zeros(nodes, np.int64)
         self._after_gap[sources[labels == gap]] = targets[labels == gap]
+        self._has_gaps = bool(self._after_gap.any())
         self._goes_on = np.bincount(sources, minlength=nodes) > 0
         ended, self._ending_patterns = np.array(sorted(set(endings)), np.int64).reshape(-1, 2).T
         self._ending_counts = np.bincount(ended, minlength=nodes)
@@ -102,13 +103,11 @@ class Matcher:
 
     def find(self, tokens: Tokens) -> Matches:
         """Every match, overlapping ones too."""
-        start, end, pattern = np.hstack([np.zeros((3, 0), np.int64), *self._batches(tokens)])
-        order = np.lexsort((pattern, -end, start))
-        start, end, pattern = start[order], end[order], pattern[order]
-        fresh = run_starts(start) | run_starts(end) | run_starts(pattern)
-        sentence = tokens.sentence_of[start[fresh]]
-        first = tokens.bounds[sentence]
-        return Matches(sentence, start[fresh] - first, end[fresh] - first, pattern[fresh])
+        batches = map(self._in_order, self._batches(tokens))
+        start, end, pattern = np.hstack([np.zeros((3, 0), np.int64), *batches])
+        sentence = tokens.sentence_of.take(start)
+        first = tokens.bounds.take(sentence)
+        return Matches(sentence, start - first, end - first, pattern)
 
     def matrix(self, tokens: Tokens) -> sparse.csr_array:
         """Sentences by patterns: 1 where the pattern matches in the sentence."""
@@ -121,6 +120,19 @@ class Matcher:
         bounds = offsets(np.bincount(rows, minlength=len(tokens)))
         ones = np.ones(len(rows), np.float32)
         return sparse.csr_array((ones, columns, bounds), shape=(len(tokens), self._size))
+
+    def _in_order(self, found: Ints) -> Ints:
+        """A batch's matches, each once. Sorting one number for each is much the quickest way."""
+        start, end, pattern = found
+        if not len(start):
+            return found
+        first, longest = start.min(), (end - start).max()
+        keys = distinct(
+            ((start - first) * longest + longest - (end - start)) * self._size + pattern
+        )
+        rest, pattern = np.divmod(keys, self._size)
+        start, shorter_by = np.divmod(rest, longest)
+        return np.stack([start + first, start + first + longest - shorter_by, pattern])
 
     def _paths(self, pattern: str) -> Iterator[tuple[Step, ...]]:
         """The pattern's wordings, with the members of several words spelt out."""
@@ -168,25 +180,28 @@ class Matcher:
                 for form in inflections(word.text) if word.inflected else (word.text,):
                     self._by_word.setdefault(form, set()).add(symbol)
 
-    def _symbols_of(self, word: str) -> set[int]:
-        found = self._by_word.get(word) or set()
-        if is_number(word):
-            found = found | self._by_word.get(NUM, set())
+    def _symbols_of(self, words: Sequence[str]) -> list[frozenset[int] | set[int]]:
+        found = list(map(self._by_word.get, words, repeat(frozenset[int]())))
+        if as_number := self._by_word.get(NUM):
+            for index in compress(count(), map(is_number, words)):
+                found[index] = found[index] | as_number
         if self._by_stem:
-            found = found | self._by_stem.get(stemmer(self._language)(word), set())
+            for index, stem in enumerate(map(stemmer(self._language), words)):
+                if stem in self._by_stem:
+                    found[index] = found[index] | self._by_stem[stem]
         return found
 
     def _batches(self, tokens: Tokens) -> Iterator[Ints]:
         """Rows of start, end and pattern, for a run of whole sentences at a time."""
-        by_word = [self._symbols_of(word) for word in tokens.vocabulary]
+        by_word = self._symbols_of(tokens.vocabulary)
         counts = np.fromiter(map(len, by_word), np.int64, len(by_word))
-        symbols = np.fromiter(chain.from_iterable(by_word), np.int64)
+        symbols = np.fromiter(chain.from_iterable(filter(None, by_word)), np.int64)
         firsts = offsets(counts)
         cuts = np.searchsorted(tokens.bounds, np.arange(0, len(tokens.ids), _BATCH_TOKENS))
         for low, high in zip(cuts, [*cuts[1:], len(tokens)], strict=False):
             bounds = tokens.bounds[low : high + 1]
             ids = tokens.ids[bounds[0] : bounds[-1]]
-            found = self._walk(bounds - bounds[0], firsts[ids], counts[ids], symbols)
+            found = self._walk(bounds - bounds[0], firsts.take(ids), counts.take(ids), symbols)
             found[:2] += bounds[0]
             yield found
 
@@ -200,22 +215,20 @@ class Matcher:
         node = np.repeat([_ANYWHERE, _AT_START], [len(anywhere), len(opening)])
         found = [np.zeros((3, 0), np.int64)]
         while len(node):
-            choices = counts[at]
-            walk = np.repeat(np.arange(len(at)), choices)
-            keys = node[walk] * self._symbols + symbols[ranges(firsts[at], choices)]
-            hits, targets = self._edges.follow(keys)
-            moved = [(start[walk[hits]], at[walk[hits]] + 1, targets)]
-            if len(gapped := self._after_gap[node].nonzero()[0]):
-                moved.append(self._skip(start[gapped], at[gapped], node[gapped], limit))
-            start, at, node = map(np.concatenate, zip(*moved, strict=True))
+            walk, rows = _spread(firsts.take(at), counts.take(at))
+            hits, targets = self._edges.follow(node.take(walk) * self._symbols + symbols.take(rows))
+            walk = walk.take(hits)
+            moved = start.take(walk), at.take(walk) + 1, targets
+            if self._has_gaps and len(gapped := (self._after_gap.take(node) > 0).nonzero()[0]):
+                skipped = self._skip(start.take(gapped), at.take(gapped), node.take(gapped), limit)
+                start, at, node = map(np.concatenate, zip(moved, skipped, strict=True))
+            else:
+                start, at, node = moved
 
-            done = self._ending_counts[node].nonzero()[0]
-            endings = self._ending_counts[node[done]]
-            patterns = self._ending_patterns[ranges(self._ending_starts[node[done]], endings)]
-            done = np.repeat(done, endings)
-            found.append(np.stack([start[done], at[done], patterns]))
-            alive = (self._goes_on[node] & (at < limit[start])).nonzero()[0]
-            start, at, node = start[alive], at[alive], node[alive]
+            done, rows = _spread(self._ending_starts.take(node), self._ending_counts.take(node))
+            found.append(np.stack([start.take(done), at.take(done), self._ending_patterns[rows]]))
+            alive = (self._goes_on.take(node) & (at < limit.take(start))).nonzero()[0]
+            start, at, node = start.take(alive), at.take(alive), node.take(alive)
         return np.hstack(found)
 
     def _skip(self, start: Ints, at: Ints, node: Ints, limit: Ints) -> tuple[Ints, Ints, Ints]:
@@ -227,6 +240,15 @@ class Matcher:
         rest, length = np.divmod(distinct(np.concatenate(skipped)), span)
         node, start = np.divmod(rest, len(limit))
         return start, start + length, node
+
+
+def _spread(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """For each i, the `counts[i]` rows from `firsts[i]` on: every i, and every row."""
+    having = (counts > 0).nonzero()[0]
+    firsts, counts = firsts.take(having), counts.take(having)
+    if counts.max(initial=1) == 1:
+        return having, firsts
+    return np.repeat(having, counts), ranges(firsts, counts)
 
 
 def inflections(word: str) -> frozenset[str]:
