@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from cuebook.cli.output import counted
 
 if TYPE_CHECKING:
-    from cuebook.classifier.comparison import Comparison
+    from cuebook.classifier.comparison import Blame, Comparison
     from cuebook.classifier.differences import Task
     from cuebook.classifier.tracing import Cause
 
@@ -50,6 +50,15 @@ def kind_rows(comparison: Comparison) -> list[tuple[str, list[float]]]:
     if any(abs(each) > 1e-9 for each in indirect):
         rows.append(("(of these, by way of other weights)", indirect))
     return rows
+
+
+def felt_edits(comparison: Comparison) -> list[tuple[Cause, Blame]]:
+    """The edits whose effect shows in a tenth of a point, greatest first."""
+    return [
+        (cause, blame)
+        for cause, blame in comparison.causes.items()
+        if any(round(100 * effect.delta, 1) for effect in blame.effects.values())
+    ]
 
 
 def edit_in_words(cause: Cause) -> str:

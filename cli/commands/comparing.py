@@ -12,7 +12,7 @@ from cuebook.cli.options import AllowSeenFlag, ClassifierOption, CorpusOption, J
 from cuebook.cli.output import counted, percent, print_json, print_table, progress_bar, say, tell
 from cuebook.cli.stores import reading, resolve_snapshot, writing
 from cuebook.cli.trained import load_sample, model_options
-from cuebook.cli.verdicts import edit_in_words, kind_rows, signed, verdict
+from cuebook.cli.verdicts import edit_in_words, felt_edits, kind_rows, signed, verdict
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def _print_causes(found: Comparison, top: int) -> None:
         print_table(
             ["Points due to", *steps], ([words, *map(signed, each)] for words, each in kinds)
         )
-    if felt := [(cause, blame) for cause, blame in found.causes.items() if blame.size]:
+    if felt := felt_edits(found):
         say()
         rows = ([cause.name, edit_in_words(cause), *points(blame)] for cause, blame in felt[:top])
         print_table(["Phrase", "Edit", *steps], rows)
