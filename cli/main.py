@@ -1,5 +1,6 @@
 """The entry point: global options, and the one place where expected errors are caught."""
 
+import gc
 import importlib
 import io
 import os
@@ -48,6 +49,8 @@ def cuebook(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command and exit: 0 for success, 1 for a refusal, 2 for wrong usage."""
+    # Commands build many small values and few cycles; by default Python would keep rescanning them.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -4,12 +4,15 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.schemes import Scheme
 from cuebook.corpus.tokens import RULES_VERSION
-from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.matcher import Matcher
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class Snapshot:
         return hashlib.sha256(text.encode()).hexdigest()
 
     @cached_property
-    def matcher(self) -> Matcher:
+    def matcher(self) -> "Matcher":
         """Matches `phrases`, which it refers to by index."""
+        # It brings in SciPy, which takes longer to import than an edit takes to make.
+        from cuebook.lexicon.matcher import Matcher
+
         return Matcher([p.pattern for p in self.phrases], self.word_classes, self.language)

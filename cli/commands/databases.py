@@ -96,8 +96,8 @@ def upgrade_store(context: typer.Context, as_json: JsonFlag = False) -> None:
 @db_app.command(
     "copy",
     epilog=example(
-        "cuebook db copy postgresql://ann@localhost/team",
-        "cuebook --db postgresql://ann@localhost/team db copy laptop.db",
+        "cuebook db copy postgresql://USER@localhost/team",
+        "cuebook --db postgresql://USER@localhost/team db copy laptop.db",
     ),
 )
 def copy_store(

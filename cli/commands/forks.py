@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from cuebook.lexicon.store.transactions import Transaction
 
 
-@lexicon_app.command("fork", epilog=example("cuebook lexicon fork papers@latest ann"))
+@lexicon_app.command("fork", epilog=example("cuebook lexicon fork papers@latest trial"))
 def fork_lexicon(
     context: typer.Context,
     ref: SnapshotArgument,
@@ -47,8 +47,8 @@ def fork_lexicon(
 @lexicon_app.command(
     "merge",
     epilog=example(
-        "cuebook lexicon merge papers ann@latest --dry-run",
-        "cuebook lexicon merge papers ann@latest --prefer theirs",
+        "cuebook lexicon merge papers trial@latest --dry-run",
+        "cuebook lexicon merge papers trial@latest --prefer theirs",
     ),
 )
 def merge_snapshot(

@@ -29,7 +29,7 @@ OptionalLexicon = Annotated[
 
 @app.command(
     "log",
-    epilog=example("cuebook log papers", "cuebook log --change 14", "cuebook log --author ann"),
+    epilog=example("cuebook log papers", "cuebook log --change 14", "cuebook log --limit 0 --json"),
 )
 def log(
     context: typer.Context,

@@ -94,14 +94,17 @@ def list_phrases(
     offset: int = 0,
 ) -> list[StoredPhrase]:
     """One page, or all, in the same order on every database."""
-    query = (
-        _select()
-        .where(*_conditions(lexicon, where))
-        .order_by(*_ORDERS[order], phrases.c.folded, phrases.c.pattern)
-        .limit(None if limit is None else min(limit, LARGEST_ID))
-        .offset(min(offset, LARGEST_ID))
-    )
-    return [_stored(row) for row in db.connection.execute(query)]
+    conditions = _conditions(lexicon, where)
+    ordering = (*_ORDERS[order], phrases.c.folded, phrases.c.pattern)
+    if limit is None:
+        query = _select().where(*conditions).order_by(*ordering).offset(min(offset, LARGEST_ID))
+        return [_stored(row) for row in db.connection.execute(query).all()]
+    # Sorting ids alone is much faster than sorting whole rows, most of which are not wanted.
+    page = select(phrases.c.id).where(*conditions).order_by(*ordering)
+    page = page.limit(min(limit, LARGEST_ID)).offset(min(offset, LARGEST_ID))
+    ids = db.connection.scalars(page).all()
+    found = phrases_by_id(db, ids)
+    return [found[id_] for id_ in ids]
 
 
 def count_phrases(db: Transaction, lexicon: Lexicon, where: PhraseFilter = EVERY_PHRASE) -> int:

@@ -186,6 +186,8 @@ phrases = Table(
     Column("run_id", Integer, ForeignKey("runs.id")),
     Column("score", Double),
     UniqueConstraint("lexicon_id", "key"),
+    # Through this a lexicon is read in stored order, and not at random as by its hashed keys.
+    Index("phrases_by_lexicon", "lexicon_id"),
     ForeignKeyConstraint(
         ["lexicon_id", "class"],
         ["classes.lexicon_id", "classes.name"],

@@ -201,6 +201,7 @@ def create_phrases() -> None:
         sa.Column("run_id", INTEGER, sa.ForeignKey("runs.id")),
         sa.Column("score", sa.Double),
         sa.UniqueConstraint("lexicon_id", "key"),
+        sa.Index("phrases_by_lexicon", "lexicon_id"),
         sa.ForeignKeyConstraint(
             ["lexicon_id", "class"],
             ["classes.lexicon_id", "classes.name"],
