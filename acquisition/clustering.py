@@ -14,8 +14,10 @@ from cuebook.corpus.languages import ENGLISH
 from cuebook.corpus.repairs import Repairs
 from cuebook.lexicon.matcher import inflections
 from cuebook.lexicon.patterns import (
+    MAX_GAP_TOKENS,
     ClassName,
     Element,
+    Gap,
     Group,
     Pattern,
     PatternError,
@@ -207,4 +209,13 @@ def _merged(wordings: list[_Wording]) -> list[Element]:
 
 def _group(pieces: list[_Wording]) -> list[Element]:
     alternatives = tuple(dict.fromkeys(piece for piece in pieces if piece))
+    if (Gap(),) in alternatives:
+        # A gap takes in any word, so "(have|*)" says no more than "*".
+        alternatives = tuple(
+            piece
+            for piece in alternatives
+            if len(piece) > MAX_GAP_TOKENS or not all(isinstance(step, Word) for step in piece)
+        )
+        if len(alternatives) == 1 and () not in pieces:
+            return [Gap()]
     return [Group(alternatives, optional=() in pieces)] if alternatives else []

@@ -103,7 +103,10 @@ def value_line(sitting: Sitting, ids: Sequence[int]) -> Text:
     phrase = sitting.phrases[ids[0]].phrase
     text = Text(one_line(phrase.pattern), "bold")
     if len(ids) > 1:
-        return Text.assemble(text, (f"  and {len(ids) - 1} more; → decides them singly", "dim"))
+        # The queue gives the head's quality, and the members may not all fit beneath it.
+        low, *_, high = sorted(sitting.phrases[id_].phrase.quality for id_ in ids)
+        spread = f", quality {low} to {high}" * (low < high)
+        return Text.assemble(text, (f"  and {len(ids) - 1} more{spread}; → opens them", "dim"))
     setters = {"status": phrase.status_by, "quality": phrase.quality_by, "class": phrase.class_by}
     own = [name for name, setter in setters.items() if setter == "person" and name != "status"]
     facts = [phrase.status + " by a run" * (is_open(phrase) and phrase.status != "candidate")]

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 from math import prod
 from typing import Literal
 
@@ -166,23 +166,32 @@ def _spans_sentences(words: list[str], language: str) -> bool:
 def _conflicts(
     phrases: list[Phrase], word_classes: WordClasses, scheme: Scheme, language: str
 ) -> Iterator[Finding]:
-    """Classes conflict when they share no role. Each phrase is reported once."""
+    """Classes conflict when they share no role."""
     classed = [phrase for phrase in phrases if scheme.classes[phrase.class_]]
     meanings = VariantIndex([p.pattern for p in classed], word_classes, language).meanings
     blocks: defaultdict[Block, list[int]] = defaultdict(list)
     for index, meaning in enumerate(meanings):
         blocks[block(meaning)].append(index)
     for members in blocks.values():
-        # A pair that a person has graded is the graver, and must be the one that is reported.
+        # What a person has classed comes first: it is the graver, and the one to be named.
         members.sort(key=lambda i: (classed[i].status != "accepted", classed[i].class_by == "run"))
-        reported = set()
-        for i, j in combinations(members, 2):
-            other, phrase = classed[i], classed[j]
-            apart = set(scheme.classes[phrase.class_]).isdisjoint(scheme.classes[other.class_])
-            if apart and j not in reported and agree(meanings[i], meanings[j], language):
-                reported.add(j)
-                variant = f'its near-variant "{other.pattern}" is {other.class_}'
-                message = f"it is {phrase.class_}, but {variant}"
-                # Where a run set both classes, the counts do differ.
-                by_person = "person" in (phrase.class_by, other.class_by)
-                yield finding("L004", [phrase, other], message, by_person)
+        while members:
+            i, *members = members
+            roles = set(scheme.classes[classed[i].class_])
+            clashing = [
+                j
+                for j in members
+                if roles.isdisjoint(scheme.classes[classed[j].class_])
+                and agree(meanings[i], meanings[j], language)
+            ]
+            if clashing:
+                yield _conflict(classed[i], [classed[j] for j in clashing])
+
+
+def _conflict(phrase: Phrase, others: list[Phrase]) -> Finding:
+    others = [other for other in others if other.status == "accepted"] or others
+    more = f" (and {len(others) - 1:,} more differ)" * (len(others) > 1)
+    variant = f'its near-variant "{others[0].pattern}" is {others[0].class_}{more}'
+    # Where a run set both classes, the counts do differ.
+    grave = phrase.class_by == "person"
+    return finding("L004", [phrase, *others], f"it is {phrase.class_}, but {variant}", grave)

@@ -1,10 +1,10 @@
 """Consulting a corpus for a lexicon. What a person is shown has fed it, and is recorded as seen."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.lexicon.concordance import Concordance
 from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.database import Store
 from cuebook.lexicon.store.history import record_event
@@ -13,12 +13,15 @@ from cuebook.lexicon.store.runs import list_runs
 from cuebook.lexicon.store.transactions import Transaction
 from cuebook.lexicon.word_classes import default_word_classes
 
+if TYPE_CHECKING:
+    from cuebook.lexicon.concordance import Concordance
+
 
 @dataclass(frozen=True)
 class Consultation:
     """A training split, and those of its documents that the lexicon has not yet seen."""
 
-    concordance: Concordance
+    concordance: "Concordance"
     lexicon: Lexicon | None = None
     unseen: tuple[Fingerprint, ...] = ()
 
@@ -32,6 +35,9 @@ def usual_corpus(db: Transaction, lexicon: Lexicon) -> str | None:
 
 def consult(db: Transaction, name: str, lexicon: Lexicon | None = None) -> Consultation:
     """Load the training split of a corpus. Call `record_seen` before showing anything of it."""
+    # SciPy is slow to import, and `phrase show` mostly has no need of it.
+    from cuebook.lexicon.concordance import Concordance
+
     corpus = load_corpus(db, name, "train")
     if not corpus.documents:
         raise RefusedError(

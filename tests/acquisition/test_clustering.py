@@ -77,6 +77,7 @@ def test_nothing_to_cluster():
         ),
         (["to our knowledge", "to the best of our knowledge"], "to (the best of)? our knowledge"),
         (["we show", "we have shown"], "we (have)? ~show"),
+        (["we have shown it", "we * shown it"], "we * shown it"),
         (["^ we show", "^ we showed"], "^ we ~show"),
         (["^ we show", "we show"], "we show"),
         (["this @PAPER presents", "this article presents"], "this @PAPER presents"),

@@ -70,6 +70,12 @@ def test_classes_conflict_only_if_they_share_no_role():
     assert codes(show, replace(shown, pattern="we do not show")) == []
 
 
+def test_one_misclassed_phrase_is_one_finding():
+    mined = [Phrase(p, 2, "CO/CL", class_by="run") for p in ("we showed", "we have shown")]
+    [found] = lint_phrases([*mined, Phrase("we show", 2, "BACK")], CLASSES, SCHEME, "en")
+    assert (found.level, found.patterns) == ("fault", ("we show", "we showed", "we have shown"))
+
+
 def test_a_rare_phrase_has_the_benefit_of_the_doubt():
     concordance = Concordance(small_corpus(), CLASSES)
     rare = [Phrase("study moss", -1, "BACK"), Phrase("moss vary", 3, "BACK")]
