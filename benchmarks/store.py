@@ -25,7 +25,7 @@ from cuebook.lexicon.store.runs import save_run
 
 WORDS = """we this our the a in of to that paper method result show argue present propose model
 approach new however previous work find suggest aim goal problem use improve future data evidence
-analysis theory is are was not more than with for on by from @PAPER @WE ~report ~claim""".split()  # noqa: SIM905
+analysis theory is are was not more than with for on by from @PAPER @WE ~report ~claim""".split()
 
 
 def build(location: str, size: int) -> list[str]:

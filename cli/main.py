@@ -15,6 +15,9 @@ from cuebook.cli.groups import app, example
 from cuebook.cli.output import say, tell
 from cuebook.corpus.errors import CuebookError
 
+# The status that Typer turns an interrupt into.
+_CTRL_C = 130
+
 for module in pkgutil.iter_modules(commands.__path__):
     importlib.import_module(f"{commands.__name__}.{module.name}")
 
@@ -59,6 +62,13 @@ def main(arguments: list[str] | None = None) -> None:
             app(args=arguments, prog_name="cuebook")
         finally:
             sys.stdout.flush()
+    except SystemExit as stopped:
+        if stopped.code == _CTRL_C:
+            tell(
+                "interrupted; nothing is half saved. Run the command again, "
+                "or see in `cuebook log` what it had finished"
+            )
+        raise
     except BrokenPipeError:
         # Python flushes stdout again on exit, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

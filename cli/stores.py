@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -30,36 +30,15 @@ def reading(context: typer.Context) -> AbstractContextManager[Transaction]:
     return open_store(context).reading()
 
 
-@contextmanager
 def writing(
     context: typer.Context, create: bool = True, dry_run: bool = False
-) -> Iterator[Transaction]:
+) -> AbstractContextManager[Transaction]:
     """The command's one transaction, logged under its name, such as `phrase add`.
 
     A command that can only change what is there passes `create=False`.
     """
     command = context.command_path.partition(" ")[2]
-    committing = False
-    try:
-        with open_store(context).writing(command, create=create, dry_run=dry_run) as db:
-            yield db
-            committing = True
-    except KeyboardInterrupt:
-        if committing:
-            tell("interrupted while saving, which is all or nothing; `cuebook log` shows which")
-        else:
-            tell("interrupted; nothing was changed, and the command can be run again")
-        raise
-
-
-@contextmanager
-def all_or_nothing(work: str) -> Iterator[None]:
-    """On Ctrl-C, say that `work` on a whole store is safe to start again."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        tell(f"interrupted; the {work} is all or nothing, and the command can be run again")
-        raise
+    return open_store(context).writing(command, create=create, dry_run=dry_run)
 
 
 def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:

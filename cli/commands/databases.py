@@ -9,7 +9,7 @@ import typer
 from cuebook.cli.groups import example, group
 from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import counted, print_json, say
-from cuebook.cli.stores import all_or_nothing, open_store
+from cuebook.cli.stores import open_store
 
 db_app = group("db", "Check, back up, upgrade and copy the store.")
 
@@ -68,8 +68,7 @@ def backup_store(
     from cuebook.lexicon.store import maintenance
 
     store = open_store(context)
-    with all_or_nothing("backup"):
-        written = maintenance.backup_store(store, path)
+    written = maintenance.backup_store(store, path)
     if as_json:
         print_json({"file": str(written), "bytes": written.stat().st_size})
     else:
@@ -82,8 +81,7 @@ def upgrade_store(context: typer.Context, as_json: JsonFlag = False) -> None:
     from cuebook.lexicon.store import maintenance
 
     store = open_store(context)
-    with all_or_nothing("upgrade"):
-        done = maintenance.upgrade_store(store)
+    done = maintenance.upgrade_store(store)
     if as_json:
         print_json({"old": done.old, "new": done.new, "backup": done.backup and str(done.backup)})
     elif done.old == done.new:
@@ -112,8 +110,7 @@ def copy_store(
     from cuebook.lexicon.store.database import Store
 
     source, copy = open_store(context), Store(target)
-    with all_or_nothing("copy"):
-        rows = maintenance.copy_store(source, copy)
+    rows = maintenance.copy_store(source, copy)
     if as_json:
         print_json({"target": copy.location.shown, **{table: rows[table] for table in _COUNTED}})
     else:
