@@ -13,6 +13,7 @@ from cuebook.lexicon.store.history import (
     get_changeset,
     list_changes,
     list_changesets,
+    list_events,
     mark_as_undo,
     seen_id_before,
     undone_changesets,
@@ -58,7 +59,7 @@ def undo(db: Transaction, changeset: int) -> Changeset:
     if by := undone_changesets(db).get(changeset):
         raise RefusedError(f"change {changeset} has been undone; to redo it, undo change {by}")
     made = [each for each in list_changes(db, changeset=changeset) if each.change.reversible]
-    if not _undoable(made):
+    if not _undoable(db, made):
         raise RefusedError(
             f"change {changeset} ({target.command}) cannot be undone: only edits of a lexicon "
             "can. A lexicon, a snapshot and the record of what people were shown all stay"
@@ -77,17 +78,18 @@ def undo(db: Transaction, changeset: int) -> Changeset:
 def _is_edit(db: Transaction, lexicon_id: int, changeset: int) -> bool:
     kinds = changed_kinds(db, lexicon_id, changeset)
     if kinds == {"lexicon"}:
-        return _undoable(list_changes(db, lexicon_id, changeset=changeset))
+        return _undoable(db, list_changes(db, lexicon_id, changeset=changeset))
     return kinds - {"tag"} != {"snapshot"}
 
 
-def _undoable(made: Sequence[LoggedChange]) -> bool:
-    """Not if it only recorded documents as seen: what was read cannot be unread."""
-    return any(
-        change.reversible
-        and (change.kind != "lexicon" or _differing(change.old or {}, change.new or {}))
-        for change in (each.change for each in made)
-    )
+def _undoable(db: Transaction, made: Sequence[LoggedChange]) -> bool:
+    """Not if it only recorded what a person was shown: what was read cannot be unread."""
+    changes = [each.change for each in made if each.change.reversible]
+    if not changes:
+        return False
+    if any(c.kind != "lexicon" or _differing(c.old or {}, c.new or {}) for c in changes):
+        return True
+    return made[0].stamp not in (event.stamp for event in list_events(db, "consulted"))
 
 
 def _differing(old: Values, new: Values) -> set[str]:

@@ -86,7 +86,7 @@ class Game:
         self.counts = Counter()
         cuebook("corpus", "add", "tiny", *SAMPLE[:2], "--split", "train")
         cuebook("lexicon", "create", "main")
-        self.propose("main", State())
+        self.propose("main", State(), accept=True)
         self.snapshot("main", self.past["main"][-1])
         self.fork("main", None)
 
@@ -167,12 +167,12 @@ class Game:
         self.cuebook("word-class", "add", name, "OWN", word)
         self.become(name, replace(state, own=state.own | {word}))
 
-    def propose(self, name, state):
+    def propose(self, name, state, accept=False):
         """A run on made-up documents, whose candidates collide with people's phrases."""
         patterns = self.random.sample(PATTERNS, 4)
         seen = (Fingerprint(self.random.choice("abcdef") * 64, b""),)
         run = make_run(*patterns, clusters=[patterns[:2]], seen=seen, **self.values())
-        accept = self.random.random() < 0.7
+        accept = accept or self.random.random() < 0.6
         with self.store.writing("acquire") as db:
             number = runs.save_run(db, name, run, accept).id
         self.take_run(name, state, number, run, accept)

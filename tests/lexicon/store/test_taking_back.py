@@ -10,6 +10,7 @@ from cuebook.corpus.schemes import default_scheme
 from cuebook.lexicon.edits import Edit
 from cuebook.lexicon.store import clusters, forks, lexicons, phrases, regrouping, runs, snapshots
 from cuebook.lexicon.store.database import Store
+from cuebook.lexicon.store.history import record_event
 from cuebook.lexicon.store.selection import edit_phrases
 from cuebook.lexicon.store.undoing import last_undoable, undo
 from cuebook.lexicon.store.withdrawing import withdraw_run
@@ -148,10 +149,27 @@ def test_documents_stay_seen_while_anything_may_rest_on_them(bench):
 
 def test_what_a_person_was_shown_is_never_undone(bench):
     run = bench.run("a")
-    shown = bench.do(lambda db, lexicon: lexicons.add_seen(db, lexicon, [OTHER]))
+    with bench.store.writing("kwic") as db:
+        lexicons.add_seen(db, lexicons.get_lexicon(db, "main"), [OTHER])
+        record_event(db, "consulted", "main", {})
+        shown = db.recorded
     with pytest.raises(RefusedError, match="cannot be undone"):
         bench.undo(shown)
     with bench.store.writing("test") as db:
         assert last_undoable(db, lexicons.get_lexicon(db, "main")).stamp.changeset == run
     bench.undo(run)
     assert OTHER in bench.state()["seen"]
+
+
+def test_a_restore_that_only_brings_documents_is_the_next_to_be_undone(bench):
+    bench.run("a")
+    bench.do(lambda db, _: snapshots.create_snapshot(db, "main"))
+    other = Bench(bench.store, "other")
+    other.run("b", seen=())
+    restored = other.do(
+        lambda db, lexicon: forks.restore_snapshot(
+            db, lexicon, snapshots.load_snapshot(db, "main@1")
+        )
+    )
+    with bench.store.writing("test") as db:
+        assert last_undoable(db, lexicons.get_lexicon(db, "other")).stamp.changeset == restored
