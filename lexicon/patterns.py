@@ -110,7 +110,8 @@ def parse_pattern(text: str) -> Pattern:
         raise _error(text, "it is empty")
     if _count_wordings(elements) > MAX_WORDINGS:
         raise _error(text, f"its groups allow over {MAX_WORDINGS:,} wordings; use a word class")
-    if "*" in text or "^" in text or "(" in text:
+    # Spelling out every wording is slow, and most patterns can have no faulty one.
+    if text.count("*") > MAX_GAPS or "^" in text[1:] or not _always_has_word(elements):
         for wording in _wordings(elements):
             _check_wording(text, wording)
     return Pattern(elements)
@@ -160,6 +161,15 @@ def _words(text: str, piece: re.Match[str]) -> list[Word]:
             raise _misplaced(text, piece, "needs a word straight after it")
         words[0] = Word(words[0].text, inflected=True)
     return words
+
+
+def _always_has_word(elements: tuple[Element, ...]) -> bool:
+    return any(
+        not element.optional and all(map(_always_has_word, element.alternatives))
+        if isinstance(element, Group)
+        else isinstance(element, Word | ClassName)
+        for element in elements
+    )
 
 
 def _check_wording(text: str, wording: tuple[Step, ...]) -> None:
