@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from pathlib import Path
@@ -60,6 +61,16 @@ def cases(folder: Path) -> Iterator[tuple[str, str, bytes]]:
     yield ADD, "entities-coresc.xml", BOMB + CORESC + b"&e10;</annotationART></s></PAPER>"
     yield ADD, "entities-pubmed.xml", BOMB + PUBMED + b"&e10;</PubmedArticle></PubmedArticleSet>"
     yield ADD, "record-pubmed.xml", packed(PUBMED, b"<a>some words of text here</a>", 4096)
+    yield "extract", "gzip-bomb.md", packed(b"# a", b"word ", 4096)
+    yield "extract", "tags.html", packed(b"<html>", b"<i>a</i>", 45)
+    yield "extract", "entities.nxml", BOMB + b"<article><body><p>&e10;</p></body></article>"
+    doubling = (b"\\def\\%s{\\%sx\\%sx}" % ((b"x" * n,) * 3) for n in range(1, 40))
+    yield "extract", "macro-bomb.tex", b"".join(doubling) + b"\\x"
+    yield "extract", "zip-bomb.pdf", b"%PDF-1.4\nstream\n" + zlib.compress(bytes(300 * MB))
+    yield ADD, "gzip-bomb.dis", packed(b"( Root", b" ", 4096)
+    yield ADD, "nested.dis", b"( Root " + b"( Nucleus " * MB
+    yield ADD, "ampersands.rs3", b"<rst>" + b"&" * 30 * MB
+    yield ADD, "edus.rsd", b"".join(b"%d\ta\t0\t_\t_\t_\t0\tROOT\n" % n for n in range(1, MB))
     yield PHRASES, "zip-bomb.xlsx", workbook(folder, repeat(b" " * MB, 300))
     far = (b'<row r="%d"><c r="XFD%d"><v>1</v></c></row>' % (n, n) for n in range(2, 100_000))
     yield PHRASES, "wide.xlsx", workbook(folder, far)

@@ -23,7 +23,9 @@ _KNOWN_TO_EXPERTS = (_BACKGROUND, "TOPI", "RWRK")
 # A sentence may fill the slot of any role that is this probable, beside its likeliest.
 _SECOND_ROLE = 0.5
 # A role whose best filler is this weak, beside the best of all, has no slot unless it is asked for.
-_WEAK_ROLE = 0.03
+_WEAK_ROLE = 0.05
+# Words that are left over are not spent on a sentence this weak, beside the best of all.
+_PADDING = 0.15
 # A filler that is too long gives way only to one that is nearly as good.
 _SUBSTITUTE = 0.3
 # Two sentences say the same when this share of the shorter's content words is in the other.
@@ -104,6 +106,8 @@ def abstract(
     # Background leads only once there is something for it to lead up to.
     for role in dict.fromkeys([*ranked[:1], *wanted, *ranked[1:]]):
         draft.take(by_role[role], 0 if role in wanted else _SUBSTITUTE)
+    if sentences is None and draft.chosen:
+        fillers = [f for f in fillers if f.strength >= _PADDING * fillers[0].strength]
     while True:
         used = Counter(filler.sentence.role for filler in draft.chosen)
         further = [replace(f, strength=f.strength / (1 + used[f.sentence.role])) for f in fillers]

@@ -21,6 +21,9 @@ from cuebook.corpus.tokens import tokenize
 from cuebook.lexicon.spotting import Occurrence
 
 _MOST_PHRASES = 4
+_MOST_MATCHES = 200
+# A phrase that is this weak beside the sentence's strongest is not shown.
+_FAINTEST = 0.25
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,11 @@ class AnnotatedPaper:
 PaperSource = str | PathLike[str] | Document | AnnotatedPaper
 
 
-def read_paper(path: str | PathLike[str], language: str = "en") -> Document:
-    """The one paper in a file of any format that Cuebook reads."""
-    documents = read_file(Path(path), ReadOptions(language), Repairs())
+def read_paper(
+    path: str | PathLike[str], language: str = "en", repairs: Repairs | None = None
+) -> Document:
+    """The one paper in a file of any format. `repairs` is told what was left out or mended."""
+    documents = read_file(Path(path), ReadOptions(language), repairs or Repairs())
     if len(documents) != 1:
         raise InputError(
             f"{path}: holds {len(documents):,} documents and not one paper; "
@@ -129,19 +134,19 @@ def _telling(
     sentence: Sentence, matches: Sequence[tuple[int, int, int]], support: Floats, model: Model
 ) -> tuple[Occurrence, ...]:
     """The few strongest matches that do not overlap. Of nested ones, the longest reads best."""
-    useful = [match for match in matches if support[match[2]] > 0]
+    useful = [match for match in matches if support[match[2]] > 0][:_MOST_MATCHES]
     if not useful:
         return ()
-
-    def strength(match: tuple[int, int, int]) -> tuple[float, float]:
-        inside = sum(
-            support[p] for start, end, p in useful if match[0] <= start and end <= match[1]
-        )
-        return inside, support[match[2]]
-
+    # A match is as strong as all that lie within it.
+    strength = {
+        (first, last): sum(support[p] for start, end, p in useful if first <= start and end <= last)
+        for first, last, _ in useful
+    }
+    useful.sort(key=lambda match: (-strength[match[:2]], -support[match[2]]))
+    least = _FAINTEST * max(strength.values())
     tokens = tokenize(sentence.text, sentence.marks)
     kept: list[Occurrence] = []
-    for first, last, phrase in sorted(useful[:200], key=strength, reverse=True):
+    for first, last, phrase in (match for match in useful if strength[match[:2]] >= least):
         start, end = tokens[first].start, tokens[last - 1].end
         if all(end <= other.start or other.end <= start for other in kept):
             text = sentence.text[start:end]

@@ -1,10 +1,10 @@
 """The rhetorically annotated extract of Teufel and Moens (1999): key sentences with their roles."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cuebook.classifier.annotation import AnnotatedPaper, AnnotatedSentence, PaperSource, annotate
 from cuebook.classifier.models import Model
+from cuebook.classifier.standalone import is_whole
 from cuebook.corpus.errors import InputError
 
 # About as many as are gold in a paper of the corpus that the starter was trained on.
@@ -31,16 +31,17 @@ class Extract:
 def extract(
     paper: PaperSource, sentences: int = DEFAULT_SENTENCES, model: Model | None = None
 ) -> Extract:
-    """The sentences most worth extracting, in the order of the text. A repeat is taken once."""
+    """The sentences most worth extracting, in the order of the text.
+
+    A repeat is taken once, and a fragment only when no whole sentence is left.
+    """
     if sentences < 1:
         raise InputError(f"an extract needs at least one sentence, not {sentences}")
     annotated = annotate(paper, model)
     distinct: dict[str, AnnotatedSentence] = {}
-    for sentence in most_probable_first(annotated.sentences):
+    for sentence in sorted(
+        annotated.sentences, key=lambda s: (not is_whole(s.text), -s.probability)
+    ):
         distinct.setdefault(sentence.text.casefold(), sentence)
     chosen = list(distinct.values())[:sentences]
     return Extract(annotated, tuple(sorted(chosen, key=lambda sentence: sentence.index)))
-
-
-def most_probable_first(sentences: Iterable[AnnotatedSentence]) -> list[AnnotatedSentence]:
-    return sorted(sentences, key=lambda sentence: (-sentence.probability, sentence.index))

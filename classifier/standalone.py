@@ -39,6 +39,5 @@ def dangles(text: str) -> bool:
 
 def is_whole(text: str) -> bool:
     """Whether this is a finished sentence, unlike a list's lead-in, an item or a run-in header."""
-    words = text.split()
-    resumed = words[0].isalpha() and words[0].islower() if words else True
-    return len(words) >= _FEWEST_WORDS and not resumed and bool(_CLOSED.search(text[-60:]))
+    resumed = re.match(r"[a-z]+[ ,)]", text)
+    return len(text.split()) >= _FEWEST_WORDS and not resumed and bool(_CLOSED.search(text[-60:]))

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 import typer
 
 from cuebook.cli.output import progress_bar, tell
+from cuebook.cli.sources import chosen_workers
 from cuebook.cli.stores import reading, resolve_snapshot
 from cuebook.cli.trained import named_model, newest_model
 from cuebook.corpus.errors import InputError, NotFoundError
+from cuebook.corpus.files import STDIN
 from cuebook.corpus.repairs import Repairs
 
 if TYPE_CHECKING:
-    from cuebook.acquisition.workers import Workers
     from cuebook.classifier.extracts import Extract
     from cuebook.classifier.models import Model
     from cuebook.corpus.documents import Document
@@ -46,22 +47,25 @@ def summarise_files(
     summarise: Callable[[Document], Extract],
     options: ReadOptions,
     format: str | None,
-    workers: Workers,
+    count: int | None,
+    scheduler: str | None,
 ) -> Batch:
     """In the order in which the paths are given, and within a folder by name."""
     from cuebook.corpus.readers.detection import find_files, format_named
 
     if format:
         format_named(format)
+    if STDIN in paths and (count or scheduler):
+        raise typer.BadParameter("workers cannot read standard input; save it as a file")
     batch, files = Batch(), dict[Path, "Found"]()
     for path in paths:
         try:
-            for found in find_files([path], batch.repairs):
+            for found in find_files([path.absolute() if scheduler else path], batch.repairs):
                 files.setdefault(found.path.resolve(), found)
         except InputError as error:
             batch.errors.append(str(error))
     job = partial(_summarise_file, summarise, options, format)
-    with progress_bar() as progress:
+    with chosen_workers(count, scheduler) as workers, progress_bar() as progress:
         for done, outcome in enumerate(workers.map(job, list(files.values())), 1):
             progress("reading", done, len(files))
             batch.add(outcome)

@@ -10,7 +10,7 @@ from cuebook.cli.groups import app, example
 from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import print_json, tell, warn
 from cuebook.cli.papers import chosen_model, summarise_files, tell_batch
-from cuebook.cli.sources import SchedulerOption, WorkersOption, chosen_workers
+from cuebook.cli.sources import SchedulerOption, WorkersOption
 
 FilesArgument = Annotated[
     list[Path],
@@ -85,9 +85,8 @@ def extract_papers(
         raise typer.BadParameter(f"--html takes the page to write, ending in .html, not {html}")
     model = chosen_model(context, ref, name)
     job = partial(extract, sentences=sentences or DEFAULT_SENTENCES, model=model)
-    with chosen_workers(workers, scheduler) as pool:
-        options = ReadOptions(model.snapshot.language, encoding=encoding)
-        batch = summarise_files(paths, job, options, format, pool)
+    options = ReadOptions(model.snapshot.language, encoding=encoding)
+    batch = summarise_files(paths, job, options, format, workers, scheduler)
     if html and batch.extracts:
         from cuebook.cli.extract_page import write_extract_page
 
@@ -156,9 +155,8 @@ def abstract_papers(
     job = partial(
         abstract, words=words, sentences=sentences, reader=reader, roles=chosen, model=model
     )
-    with chosen_workers(workers, scheduler) as pool:
-        options = ReadOptions(model.snapshot.language, encoding=encoding)
-        batch = summarise_files(paths, job, options, format, pool)
+    options = ReadOptions(model.snapshot.language, encoding=encoding)
+    batch = summarise_files(paths, job, options, format, workers, scheduler)
     if as_json:
         print_json([formats.extract_json(*each) for each in batch.extracts])
     elif markdown:

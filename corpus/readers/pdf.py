@@ -1,7 +1,9 @@
 """PDF papers that hold text."""
 
 import re
-from itertools import groupby
+import zlib
+from contextlib import suppress
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import pypdfium2
@@ -23,6 +25,7 @@ from cuebook.corpus.repairs import Repairs
 
 MAX_PAGES = 1_000
 MAX_PAGE_CHARACTERS = 100_000
+MAX_UNPACKED_BYTES = 256 * 2**20
 
 # A scan may still bear a line of text, such as the stamp of the archive that it came from.
 _FEWEST_CHARACTERS = 200
@@ -72,7 +75,7 @@ def read_pdf(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
 def _pages(path: Path, repairs: Repairs) -> tuple[list[list[Line]], str]:
     """The pieces of text on each page, and the title that the file states."""
     try:
-        with pypdfium2.PdfDocument(read_bytes(path)) as pdf:
+        with pypdfium2.PdfDocument(_within_limit(read_bytes(path), path)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise InputError(f"{path}: has more than {MAX_PAGES:,} pages; split it")
             pages, scanned, characters = [], [], 0
@@ -102,6 +105,28 @@ def _pages(path: Path, repairs: Repairs) -> tuple[list[list[Line]], str]:
     for number in scanned:
         repairs.note("scanned or empty page left out", f"{path}, page {number}")
     return pages, title
+
+
+def _within_limit(data: bytes, path: Path) -> bytes:
+    """PDFium unpacks a page whole, and ends the process if memory runs out. Images stay packed."""
+    total, starts = 0, [found.end() for found in re.finditer(rb"(?<!end)stream\r?\n", data)]
+    for start, end in pairwise([*starts, len(data)]):
+        if re.search(
+            rb"/Subtype\s*/Image\b", data[max(0, start - 400) : start].rpartition(b"obj")[2]
+        ):
+            continue
+        unpacker = zlib.decompressobj()
+        with suppress(zlib.error):
+            for offset in range(start, end, 2**14):
+                total += len(unpacker.decompress(data[offset : min(offset + 2**14, end)]))
+                if total > MAX_UNPACKED_BYTES:
+                    raise InputError(
+                        f"{path}: its pages unpack to more than {MAX_UNPACKED_BYTES >> 20} MB; "
+                        "save a copy with its drawings as images"
+                    )
+                if unpacker.eof:
+                    break
+    return data
 
 
 def _stated_title(pdf: pypdfium2.PdfDocument) -> str:

@@ -1,5 +1,6 @@
 """TEI as GROBID writes it."""
 
+import re
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,10 @@ _LEFT_OUT = {
     "listOrg": parts.FRONT_MATTER,
     "fw": parts.RUNNING_HEAD,
 }
+# A short caption at the top of a column may be left within the sentence that it interrupts.
+_INTRUDING_CAPTION = re.compile(
+    r"(?<=[a-z,] )(?:Figure|Table) \W?\d{1,2}\W?: [A-Z][^.]{5,200}\. (?=[a-z\d])"
+)
 
 
 def read_tei(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
@@ -85,6 +90,8 @@ class _Text:
         if parts.CAPTION.match(marked.plain(text)):
             self.repairs.note(parts.FLOAT, self.path)
             return ""
+        text, intruders = _INTRUDING_CAPTION.subn("", text)
+        self.repairs.note(parts.FLOAT, self.path, intruders)
         # GROBID closes a paragraph at each displayed formula and figure, even within a sentence.
         previous = element.getprevious()
         resumes = previous is not None and previous.tag != "head" and text.lstrip()[:1].islower()

@@ -7,6 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from cuebook.corpus.documents import Document
+from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import decode, read_bytes, unicode_encoding
 from cuebook.corpus.readers import paper_parts as parts
 from cuebook.corpus.readers import paper_text as marked
@@ -14,7 +15,7 @@ from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.readers.paper_builder import MAX_MARKUP_CHARACTERS, build_document, check_size
 from cuebook.corpus.readers.paper_trees import content, mathml, prepared, too_deep
 from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.safe_xml import Element
+from cuebook.corpus.safe_xml import MAX_TAGS, Element
 
 _NOT_TEXT = {"script", "style", "head", "title", "noscript", "template", "svg", "button", "select"}
 _TAGS_LEFT_OUT = {
@@ -69,6 +70,8 @@ def html_document(
 ) -> Document:
     """The paper in `text`. A `title` or `abstract` that is given outranks the page's."""
     check_size(text, path, MAX_MARKUP_CHARACTERS)
+    if text.count("<") > MAX_TAGS:
+        raise InputError(f"{path}: has more than {MAX_TAGS:,} tags; check that it is one paper")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode() + b"<p>", parser)
     # Past its own limits the parser keeps what it has and stops, which would be a silent loss.

@@ -41,7 +41,8 @@ def names(made):
 
 
 def test_an_extract_is_the_most_probable_sentences_in_the_order_of_the_text():
-    assert names(extract(paper(), 3)) == ["purpose", "dangling", "lead-in"]
+    assert names(extract(paper(), 3)) == ["purpose", "restated", "dangling"]
+    assert names(extract(paper(), 99)) == list(ROWS)
     assert len(extract(paper([ROWS["result"]] * 3), 3).sentences) == 1
 
 
@@ -64,6 +65,12 @@ def test_an_extract_is_the_most_probable_sentences_in_the_order_of_the_text():
 )
 def test_filling_the_template(options, expected):
     assert names(abstract(paper(), **options)) == expected
+
+
+def test_spare_words_are_not_spent_on_weak_sentences():
+    weak = paper([ROWS["method"], ("SOLU", 0.02, ROWS["short method"][2])])
+    assert names(abstract(weak)) == ["method"]
+    assert names(abstract(weak, sentences=2)) == ["method", "short method"]
 
 
 def test_no_length_is_exceeded():

@@ -91,6 +91,7 @@ def test_a_folder_may_hold_other_files_but_must_hold_a_paper(cuebook, tmp_path):
 
 def test_workers_change_nothing(cuebook):
     assert cuebook("extract", PAPERS, "--workers", 2).out == cuebook("extract", PAPERS).out
+    cuebook("extract", "-", "--workers", 2, status=2)
 
 
 def test_text_stays_text(cuebook, awkward):

@@ -230,6 +230,7 @@ _DOUBLING = "".join(f"\\def\\m{'a' * n}{{\\m{'a' * (n + 1)}\\m{'a' * (n + 1)}}}"
         ("a.nxml", "<article><body><p>Cut sho", "not well-formed"),
         ("a.xml", "<book><p>Eels swim.</p></book>", "no format that Cuebook knows"),
         ("a.doc", "{\\rtf1 Eels swim.}", "no format that Cuebook knows"),
+        ("a.html", "<b>" * 4_000_001, "more than 4,000,000 tags"),
         ("a.txt", "eels " * 1_100_000, "more than 5,000,000 characters"),
         ("a.txt", "eels " * 30_000, "more than 100,000 characters"),
     ],

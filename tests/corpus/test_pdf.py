@@ -1,4 +1,5 @@
 import random
+import zlib
 from contextlib import suppress
 
 import pytest
@@ -93,6 +94,13 @@ def test_what_cannot_be_read_says_why(pages, encrypted, cause, tmp_path):
 def test_a_file_that_is_no_pdf(data, tmp_path):
     (tmp_path / "bad.pdf").write_bytes(data)
     with pytest.raises(InputError, match="is no PDF, or is damaged"):
+        read(tmp_path / "bad.pdf")
+
+
+def test_a_stream_that_unpacks_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("cuebook.corpus.readers.pdf.MAX_UNPACKED_BYTES", 2**20)
+    (tmp_path / "bad.pdf").write_bytes(b"%PDF-1.4\nstream\n" + zlib.compress(bytes(2**21)))
+    with pytest.raises(InputError, match="unpack to more than 1 MB"):
         read(tmp_path / "bad.pdf")
 
 

@@ -4,7 +4,7 @@
 <profileDesc><abstract><div><p>We measured how moss cools roofs.</p></div></abstract></profileDesc></teiHeader>
 <text><body>
 <div><head n="1">Introduction</head>
-<p>Dark roofs overheat in summer <ref type="bibr" target="#b0">1</ref>. Little is known about the naïve remedy of letting moss grow.</p>
+<p>Dark roofs overheat in summer <ref type="bibr" target="#b0">1</ref>. Little is known about the <ref type="figure">Figure 2</ref>: UNWANTED caption. naïve remedy of letting moss grow.</p>
 <p>In this paper we compare twelve roofs.<ref type="foot" target="#foot_0">1</ref></p></div>
 <div><head n="2">Results</head></div>
 <div><head n="2.1">Midday heat</head>
