@@ -173,7 +173,14 @@ def tag_snapshot(
     if move and remove:
         raise typer.BadParameter("they exclude each other", param_hint="--move and --remove")
     with changing(context, as_json) as (db, _):
-        info = snapshots.find_snapshot(db, ref)
+        try:
+            info = snapshots.find_snapshot(db, ref)
+        except NotFoundError:
+            outside = resolve_snapshot(context, ref, db)
+            raise NotFoundError(
+                f"{outside.ref} is not in the store, so it takes no tag; "
+                f"start your own with `cuebook lexicon fork {ref} NAME`"
+            ) from None
         if remove:
             snapshots.untag_snapshot(db, info, tag)
         else:

@@ -166,6 +166,7 @@ def test_a_snapshot_from_outside_is_shown_compared_forked_and_a_base(cuebook, ou
     assert cuebook.json("snapshot", "show", "ann@1")["seen_documents"] == 1
     grade(cuebook, "bo", "we @SAY", 3)
     assert cuebook.json("lexicon", "merge", "bo", "ann@1")["bases"] == ["shipped@0"]
+    assert "takes no tag" in cuebook("snapshot", "tag", "shipped@latest", "x", status=1).err
     assert "--into" in cuebook("snapshot", "restore", "shipped@latest", status=1).err
     assert cuebook.json("snapshot", "restore", "shipped@latest", "--into", "bo")["changed"] == 1
 
