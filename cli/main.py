@@ -1,5 +1,6 @@
 """The entry point: global options, and the one place where expected errors are caught."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -17,6 +18,11 @@ from cuebook.corpus.errors import CuebookError
 
 # The status that Typer turns an interrupt into.
 _CTRL_C = 130
+
+# Commands build many small values and few cycles. Python would keep rescanning them, and once more
+# on exit, which together takes about a third of a short command's time.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 for module in pkgutil.iter_modules(commands.__path__):
     importlib.import_module(f"{commands.__name__}.{module.name}")
@@ -52,8 +58,6 @@ def cuebook(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command and exit: 0 for success, 1 for a refusal, 2 for wrong usage."""
-    # Commands build many small values and few cycles; by default Python would keep rescanning them.
-    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
