@@ -24,6 +24,7 @@ from cuebook.acquisition.transfer import check_same_language
 from cuebook.classifier.grades import Grades, sentence_grades
 from cuebook.classifier.models import Model
 from cuebook.classifier.samples import Sample
+from cuebook.classifier.starter import starter_model
 from cuebook.corpus.arrays import Bools
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.labels import Labels
@@ -33,6 +34,7 @@ from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.starter import starter_snapshot
 
 MAX_PHRASES = 500
 _FEWEST_DOCUMENTS = 4
@@ -57,6 +59,7 @@ def bootstrap(
 
     The `teacher`, a model of the snapshot, labels the sentences; without one, the phrases' grades
     do. The run's evidence counts these guesses. Patterns in `held` are not proposed either.
+    Save it over a fork of the snapshot, which brings along the documents that fed that.
     """
     check_same_language(snapshot, documents.source)
     if documents.labels.documents < _FEWEST_DOCUMENTS:
@@ -85,6 +88,9 @@ def bootstrap(
     matches = Matcher(patterns, word_classes, snapshot.language).matrix(shard.tokens)
     halves = np.argsort(np.argsort([f.digest for f in documents.fingerprints], kind="stable")) % 2
     sound = _confirmed(matches, labels, halves == 1, grader)
+    if teacher is None and grader.meaning == "gold":
+        # That no phrase matches a sentence is no evidence against it.
+        sound &= grader.gold_odds(tally(matches, labels)) > 1
     sound &= _distinct(matches, documents.matches(snapshot))
     passed = sorted(
         (p for p, ok in zip(patterns, sound, strict=True) if ok), key=lambda p: -scores[p]
@@ -103,9 +109,15 @@ def bootstrap(
         if c.pattern in kept
     )
     clusters = tuple(c if c.proposal in kept else replace(c, proposal=None) for c in run.clusters)
-    seen = {each.digest: each for each in (*(teacher.seen if teacher else ()), *run.seen)}
+    taught = set(teacher.seen if teacher else ()) - set(snapshot.seen)
+    seen = {each.digest: each for each in (*taught, *run.seen)}
     run = replace(run, candidates=candidates, clusters=clusters)
     return with_record(replace(run, seen=tuple(seen[d] for d in sorted(seen))), documents.source)
+
+
+def shipped_teacher(snapshot: Snapshot) -> Model | None:
+    """The model that comes with the snapshot, if that is the starter."""
+    return starter_model() if snapshot.hash == starter_snapshot().hash else None
 
 
 def _by_model(teacher: Model, documents: Sample) -> Labels:

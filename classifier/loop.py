@@ -5,20 +5,24 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from cuebook.acquisition.acquire import acquire, snapshot_of
 from cuebook.acquisition.inheriting import acquire_from, snapshot_over
 from cuebook.acquisition.records import input_digest, with_record
-from cuebook.classifier.crossvalidation import CrossValidation, cross_validate
-from cuebook.classifier.evaluation import Evaluation, evaluate
-from cuebook.classifier.heldout import check_held_out
+from cuebook.classifier.crossvalidation import CrossValidation, cross_validate, split_folds
+from cuebook.classifier.evaluation import Evaluation, evaluate, measure
 from cuebook.classifier.models import Model
+from cuebook.classifier.outcomes import Outcomes
 from cuebook.classifier.recipes import Recipe
 from cuebook.classifier.samples import Sample
 from cuebook.classifier.training import train
-from cuebook.corpus.alignment import Aligned, align_corpus, correct_alignment
+from cuebook.corpus.alignment import Aligned, align_corpus, automatic_gold, correct_alignment
 from cuebook.corpus.documents import Corpus, Document
-from cuebook.corpus.errors import InputError
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.fingerprints import find_copies
 from cuebook.corpus.importing import Imported, import_corpus
+from cuebook.corpus.languages import ENGLISH, stop_words
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.splits import place_documents
 from cuebook.lexicon.runs import Run
@@ -29,6 +33,8 @@ Corrections = Mapping[str, Sequence[tuple[int, Sequence[int]]]]
 
 # An interval from fewer held-out documents says next to nothing.
 _FEW_DOCUMENTS = 5
+# A third or more of English prose is function words, and few other languages share many of them.
+_ENGLISH_SHARE, _ENOUGH_WORDS = 0.15, 200
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,8 @@ class Loop:
     model: Model | None = None
     evaluation: Evaluation | None = None
     crossval: CrossValidation | None = None
+    # How many of the gold sentences that were scored rest on automatic alignment alone.
+    automatic_gold: int = 0
 
     @property
     def scores(self) -> Evaluation | None:
@@ -113,10 +121,11 @@ def run_loop(
     training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
     if obstacle := _obstacle(training):
         return Loop(training, (f"no lexicon and no scores: {obstacle}",))
-    if base and recipe.folds:
-        raise InputError("cross-validation acquires afresh, so folds and from exclude each other")
-    if base:
-        check_held_out(held_out.fingerprints, base.seen, base.ref, allow_seen=False)
+    if base and (copies := find_copies(held_out.fingerprints, base.seen)):
+        raise RefusedError(
+            f"{len(copies):,} of the held-out documents fed {base.ref}, such as "
+            f"{held_out.fingerprints[min(copies)].name!r}; start from another snapshot"
+        )
 
     source, inherited = training.source, None
     if base:
@@ -132,6 +141,8 @@ def run_loop(
     run = with_record(replace(run, settings={**run.settings, **record}), source)
     snapshot = snapshot_over(inherited, run) if inherited else snapshot_of(run)
     warnings = []
+    if corpus.language == ENGLISH and _is_foreign(training):
+        warnings.append("the text does not look like English; name its language with --language")
     if not snapshot.phrases:
         warnings.append("no phrase has enough evidence, so the model rests on structure alone")
     progress("Training", 0, 1)
@@ -139,18 +150,35 @@ def run_loop(
     progress("Scoring", 0, 1)
     evaluation = _scored(model, held_out, warnings)
     folds, crossval = recipe.folds, None
-    few = held_out.labels.documents < _FEW_DOCUMENTS <= len(corpus.documents)
-    if folds is None and few and not base and _split_by_chance(recipe, corpus):
-        folds = _FEW_DOCUMENTS
+    few = held_out.labels.documents < _FEW_DOCUMENTS and len(corpus.documents) > 2
+    if folds is None and few and _split_by_chance(recipe, corpus):
+        folds = min(_FEW_DOCUMENTS, len(corpus.documents))
         warnings.append("too few documents are held out to trust, so the loop is cross-validated")
     if folds:
         try:
-            crossval = cross_validate(
-                corpus, folds, recipe.seed, recipe.settings, recipe.options, progress
-            )
-        except InputError as error:
+            crossval = _cross_validated(recipe, Sample.of(corpus), folds, base, progress)
+        except (InputError, RefusedError) as error:
             warnings.append(f"no cross-validation: {error}")
-    return Loop(training, tuple(warnings), inherited, run, model, evaluation, crossval)
+    scored = corpus.documents if crossval else held_out.corpus.documents if evaluation else ()
+    automatic = automatic_gold(scored)
+    return Loop(training, tuple(warnings), inherited, run, model, evaluation, crossval, automatic)
+
+
+def _cross_validated(
+    recipe: Recipe, sample: Sample, folds: int, base: Snapshot | None, progress: Progress
+) -> CrossValidation:
+    if base is None:
+        return cross_validate(sample, folds, recipe.seed, recipe.settings, recipe.options, progress)
+    if copies := find_copies(sample.fingerprints, base.seen):
+        raise RefusedError(f"{len(copies):,} of the documents fed {base.ref}")
+    outcomes, sizes = list[Outcomes](), []
+    for training, held_out in split_folds(sample, folds, recipe.seed):
+        progress("Folds", len(outcomes), folds)
+        snapshot = snapshot_over(*acquire_from(base, training.source, recipe.settings))
+        outcomes.append(Outcomes.of(train(snapshot, training, recipe.options), held_out))
+        sizes.append(len(snapshot.phrases))
+    evaluation = measure(Outcomes.joined(outcomes), unknown_origin=base.unknown_origin)
+    return CrossValidation(evaluation, None, None, sizes)
 
 
 def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
@@ -159,6 +187,14 @@ def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
         return False
     placed = place_documents([replace(document, split=None) for document in corpus.documents])
     return placed.added == corpus.documents
+
+
+def _is_foreign(sample: Sample) -> bool:
+    tokens = sample.shard.tokens
+    counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
+    words = counts @ [word.isalpha() for word in tokens.vocabulary]
+    english = counts @ [word in stop_words(ENGLISH) for word in tokens.vocabulary]
+    return bool(words >= _ENOUGH_WORDS and english < _ENGLISH_SHARE * words)
 
 
 def _obstacle(training: Sample) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, count, takewhile
 
 from cuebook.classifier.loop import Corrections, Loop, text_key
-from cuebook.classifier.training import training_key
+from cuebook.classifier.training import train, training_key
 from cuebook.cli.commands.alignments import CORRECTED
 from cuebook.cli.inheriting import inherit
 from cuebook.cli.trained import Trained, free_name
@@ -60,10 +60,10 @@ def save_loop(db: Transaction, corpus: Corpus, loop: Loop) -> StoredLoop:
         inherit(db, lexicon, loop.inherited)
     saved = save_run(db, lexicon, replace(loop.run, corpus=name), accept=True)
     snapshot = create_snapshot(db, lexicon)
-    # A model's weights go by the order of its snapshot's phrases.
     stored, used = ([p.pattern for p in each.phrases] for each in (snapshot, loop.model.snapshot))
-    assert stored == used, "the store froze other phrases than were trained on"
-    model = replace(loop.model, snapshot=snapshot, corpus=name)
+    # A model's weights go by the order and number of its snapshot's phrases.
+    model = loop.model if stored == used else train(snapshot, loop.training, loop.model.options)
+    model = replace(model, snapshot=snapshot, corpus=name)
     trained = Trained(model, training_key(loop.training, model.options))
     called = trained.save_with(db, name, loop.evaluation) if loop.evaluation else trained.save(db)
     return StoredLoop(name, saved.id, snapshot, called)

@@ -159,7 +159,7 @@ def bootstrap_phrases(
     The snapshot's model labels the sentences, or without one its phrases do. LEXICON gets the
     snapshot's phrases, and candidates whose origin is "bootstrapped".
     """
-    from cuebook.classifier.bootstrapping import bootstrap
+    from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
     from cuebook.lexicon.store.lexicons import find_lexicon
     from cuebook.lexicon.store.names import check_name
     from cuebook.lexicon.store.phrases import list_phrases
@@ -168,16 +168,14 @@ def bootstrap_phrases(
     check_name("lexicon", into)
     with reading(context) as db:
         snapshot, sample = resolve_snapshot(context, ref, db), load_sample(db, corpus, "train")
-        teacher = named_model(context, db, model, snapshot) if model else newest_model(db, snapshot)
+        stored = named_model(context, db, model, snapshot) if model else newest_model(db, snapshot)
         lexicon = find_lexicon(db, into)
-        phrases = [stored.phrase for stored in list_phrases(db, lexicon)] if lexicon else []
+        phrases = [each.phrase for each in list_phrases(db, lexicon)] if lexicon else []
     # Guesses must not regrade what the lexicon has from labels or from people.
     held = [phrase.pattern for phrase in phrases if phrase.origin != "bootstrapped"]
+    name, teacher = (stored.name, stored.model) if stored else (None, shipped_teacher(snapshot))
     with progress_bar() as progress:
-        run = bootstrap(
-            snapshot, sample, teacher.model if teacher else None, max_phrases, progress, held
-        )
-    name = teacher.name if teacher else None
+        run = bootstrap(snapshot, sample, teacher, max_phrases, progress, held)
     with writing(context, create=False) as db:
         inherit(db, into, snapshot)
         saved = save_run(db, into, replace(run, settings={**run.settings, "model": name}), accept)
@@ -190,5 +188,6 @@ def bootstrap_phrases(
     documents = counted(sample.labels.documents, "training document")
     say(f"Run {saved.id}: {candidates} from {documents}; {saved.added:,} are new to {into}.")
     print_candidates(run)
-    tell(f"note: these counts are of guesses by {name or f'the phrases of {snapshot.ref}'}")
+    guesser = name or f"the {'model' if teacher else 'phrases'} of {snapshot.ref}"
+    tell(f"note: these counts are of guesses by {guesser}, not of labels")
     tell(f"Next: cuebook {'snapshot create' if accept else 'review'} {into}")

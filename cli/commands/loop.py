@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cuebook.cli.caveats import caveats, warn_of
 from cuebook.cli.commands.acquisition import print_candidates, run_headline
 from cuebook.cli.commands.alignments import alignment_headline
 from cuebook.cli.commands.corpora import (
@@ -35,7 +36,7 @@ from cuebook.cli.options import (
     SeedOption,
 )
 from cuebook.cli.output import counted, print_json, progress_bar, say, tell, warn
-from cuebook.cli.scores import print_headline_scores, warn_of_origins
+from cuebook.cli.scores import print_headline_scores
 from cuebook.cli.stores import reading, resolve_snapshot, writing
 
 if TYPE_CHECKING:
@@ -115,8 +116,10 @@ def run_whole_loop(
 
     for warning in loop.warnings:
         warn(warning)
-    if scored := loop.crossval.evaluation if loop.crossval else loop.evaluation:
-        warn_of_origins(scored)
+    if loop.scores:
+        warn_of(
+            caveats(unknown_origin=loop.scores.unknown_origin, automatic_gold=loop.automatic_gold)
+        )
     if as_json:
         print_json(_loop_json(loop, stored))
     else:
@@ -148,6 +151,7 @@ def _loop_json(loop: Loop, stored: StoredLoop) -> dict[str, Any]:
     snapshot = stored.snapshot
     return {
         **(loop.scores or Evaluation(None, None, [], 0)).to_json(),
+        "automatic_gold": loop.automatic_gold,
         "scored_by": "holdout" if loop.evaluation else "crossval" if loop.crossval else None,
         "snapshot": snapshot and snapshot.ref,
         "hash": snapshot and snapshot.hash,

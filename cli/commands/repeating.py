@@ -107,12 +107,12 @@ def _source(context: typer.Context, run: Run, stack: ExitStack) -> tuple[Source,
 
 
 def _bootstrapped(context: typer.Context, run: Run, base: Snapshot, source: Source) -> Run:
-    from cuebook.classifier.bootstrapping import bootstrap
+    from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
     from cuebook.cli.trained import load_sample, named_model
 
     with reading(context) as db:
         name = run.settings["model"]
-        teacher = named_model(context, db, name, base).model if name else None
+        teacher = named_model(context, db, name, base).model if name else shipped_teacher(base)
         sample = load_sample(db, source.name, "train")
     held = run.settings.get("held", ())
     return bootstrap(base, sample, teacher, run.settings["max_phrases"], held=held)
