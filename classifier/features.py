@@ -40,6 +40,10 @@ class Features:
     def rows(self, sentences: Ints) -> "Features":
         return Features(self.names, self.matrix[sentences])
 
+    def column(self, name: str) -> Floats:
+        """The values of one feature; zeros if there is none of that name."""
+        return np.asarray(self.matrix @ np.array([each == name for each in self.names], np.float64))
+
     def in_groups(self, groups: Collection[str]) -> "Features":
         kept = [i for i, name in enumerate(self.names) if group_of(name) in groups]
         return Features(tuple(self.names[i] for i in kept), self.matrix[:, kept])

@@ -28,7 +28,7 @@ class Collection:
     @classmethod
     def of(cls, sample: Sample) -> "Collection":
         terms = sample.terms
-        spread = Counter(terms.stems[stem] for stem in terms.stem[terms.spread > 0].tolist())
+        spread = Counter(terms.stems[stem] for stem in terms.stem.tolist())
         return cls(sample.labels.documents, {s: n for s, n in sorted(spread.items()) if n > 1})
 
 
@@ -55,8 +55,7 @@ def _thematic_words(sample: Sample, collection: Collection) -> Floats:
     terms = sample.terms
     spread = np.array([collection.spread.get(stem, 1) for stem in terms.stems], np.float64)
     weights = terms.body.sum(axis=0) * np.log((collection.documents + 1) / spread[terms.stem])
-    alphabetical = np.argsort(np.argsort(np.array(terms.stems, object)))[terms.stem]
-    order = np.lexsort((alphabetical, -weights.round(9), terms.document))
+    order = np.lexsort((-weights.round(9), terms.document))
     place = np.arange(len(order))
     place -= np.maximum.accumulate(np.where(run_starts(terms.document[order]), place, 0))
     weights[order[place >= _THEMATIC_WORDS]] = 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from cuebook.classifier.context import context_columns
 from cuebook.classifier.features import Features
 from cuebook.classifier.grades import Grades, grade_columns, sentence_grades
 from cuebook.classifier.heuristics import Collection, heuristic_columns
@@ -16,6 +17,7 @@ from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.snapshots import Snapshot
 
 
@@ -58,7 +60,7 @@ class Model:
         matches = sample.matches(self.snapshot)
         stated = Grades.stated(self.snapshot, self.specificity)
         grades = sentence_grades(matches, stated[matches.indices], self.snapshot)
-        features = sentence_features(sample, self.snapshot, grades, self.collection)
+        features = sentence_features(sample, self.snapshot, grades, self.options, self.collection)
         gold = roles = None
         if step := self.extraction_step:
             gold = sigmoid(step.scores(features, matches)[:, 0])
@@ -100,12 +102,23 @@ class Model:
 
 
 def sentence_features(
-    sample: Sample, snapshot: Snapshot, grades: Grades, collection: Collection | None
+    sample: Sample,
+    snapshot: Snapshot,
+    grades: Grades,
+    options: Options,
+    collection: Collection | None,
 ) -> Features:
     """The paper's seven features, given a `collection`; otherwise the linear model's."""
     size = len(sample.shard.tokens)
-    if collection is None:
-        structure = sample.structure
-    else:
-        structure = Features.of(heuristic_columns(sample, collection), size)
-    return Features.joined([Features.of(grade_columns(grades, snapshot), size), structure])
+    graded = Features.of(grade_columns(grades, snapshot), size)
+    if collection:
+        return Features.joined([graded, Features.of(heuristic_columns(sample, collection), size)])
+    classes = [f"@{name}" for name in sorted(snapshot.word_classes)]
+    members = Matcher(classes, snapshot.word_classes, snapshot.language).matrix(sample.shard.tokens)
+    parts = [
+        graded,
+        Features(tuple(f"classes:{name}" for name in classes), members),
+        Features.of(context_columns(sample, grades.quality), size),
+        sample.structure,
+    ]
+    return Features.joined([*parts, sample.abstract_likeness] if options.abstract else parts)

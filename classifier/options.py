@@ -13,7 +13,7 @@ GoldStandard = Literal["both", "aligned", "chosen"]
 PAPER_FEATURES = ("quality", "rhetorics", "location", "length", "thematic", "title", "header")
 FEATURES: dict[Kind, tuple[str, ...]] = {
     "bayes": PAPER_FEATURES,
-    "linear": ("phrases", *PAPER_FEATURES, "form", "grammar"),
+    "linear": ("phrases", *PAPER_FEATURES, "form", "grammar", "agents", "classes", "context"),
 }
 # The best sets of Teufel and Moens (1999).
 _BAYES_EXTRACTION = ("quality", "location", "length", "thematic", "title", "header")
@@ -25,7 +25,8 @@ class Options:
     """The features of each step default to the classifier's best set.
 
     `abstract` adds likeness to the document's own abstract to extraction. `gold` says which gold
-    to train on: the paper's standard A (`aligned`), B (`chosen`) or both.
+    to train on: the paper's standard A (`aligned`), B (`chosen`) or both. `tune` chooses the
+    linear model's penalties in inner folds of the training documents.
     """
 
     classifier: Kind = "linear"
@@ -33,6 +34,7 @@ class Options:
     role_features: Sequence[str] | None = None
     abstract: bool = False
     gold: GoldStandard = "both"
+    tune: bool = False
 
     def __post_init__(self) -> None:
         if self.classifier not in FEATURES:
@@ -41,6 +43,8 @@ class Options:
             raise InputError(f"{self.gold!r} is no gold standard; use both, aligned or chosen")
         if self.abstract and self.classifier != "linear":
             raise InputError("likeness to the abstract is a feature of the linear classifier only")
+        if self.tune and self.classifier != "linear":
+            raise InputError("only the linear classifier has settings to tune")
         known = FEATURES[self.classifier]
         for field in ("extraction_features", "role_features"):
             if (given := getattr(self, field)) is None:

@@ -9,6 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.shards import HeldShards, Shard, Source
+from cuebook.classifier.abstract_likeness import abstract_columns
+from cuebook.classifier.agents import agent_columns
 from cuebook.classifier.content import Terms, content_columns
 from cuebook.classifier.features import Features
 from cuebook.classifier.layout import Layout, layout_columns
@@ -64,20 +66,38 @@ class Sample:
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms.of(self.corpus.documents, self.shard, self.corpus.language)
+        return Terms(self.corpus.documents, self.shard, self.corpus.language)
+
+    @cached_property
+    def vectors(self) -> sparse.csr_array:
+        """Each sentence's content words, as a row of length 1."""
+        return self.whole[0].vectors[self._rows] if self.whole else self.terms.vectors
+
+    @cached_property
+    def abstract_likeness(self) -> Features:
+        if self.whole:
+            return self.whole[0].abstract_likeness.rows(self._rows)
+        columns = abstract_columns(self.corpus, self.shard.tokens, self.terms)
+        return Features.of(columns, len(self.shard.tokens))
 
     @cached_property
     def structure(self) -> Features:
         """The linear model's features that owe nothing to a lexicon or to other documents."""
         if self.whole:
-            whole, documents = self.whole
-            return whole.structure.rows(whole.labels.rows(documents))
+            return self.whole[0].structure.rows(self._rows)
         columns = chain(
             layout_columns(self.layout),
             content_columns(self.terms, self.layout),
             wording_columns(self.corpus.documents, self.shard.tokens, self.corpus.language),
+            agent_columns(self.shard.tokens, self.layout.zone, self.corpus.language),
         )
         return Features.of(columns, len(self.shard.tokens))
+
+    @property
+    def _rows(self) -> Ints:
+        """This sample's sentences within the one that it was selected from."""
+        assert self.whole
+        return self.whole[0].labels.rows(self.whole[1])
 
     def matches(self, snapshot: Snapshot) -> sparse.csr_array:
         """Sentences by the snapshot's phrases: 1 where the phrase matches."""

@@ -15,17 +15,14 @@ from cuebook.classifier.heuristics import Collection
 from cuebook.classifier.linear import linear_extraction, linear_roles
 from cuebook.classifier.models import Model, sentence_features
 from cuebook.classifier.options import GoldStandard, Options
+from cuebook.classifier.overruling import with_peoples_classes, with_peoples_qualities
 from cuebook.classifier.samples import Sample
-from cuebook.classifier.steps import Step
-from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.labels import Labels
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Options()
-# What a person's word adds to a phrase's weight: for each step of quality, and for its class.
-_QUALITY_STEP, _CLASS_STEP = 0.5, 1.0
 
 
 def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAULTS) -> Model:
@@ -52,7 +49,7 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
     matches, regrading = sample.matches(snapshot), Regrading.of(snapshot, sample)
     grades = sentence_grades(matches, regrading.of_matches, snapshot)
     collection = Collection.of(sample) if options.classifier == "bayes" else None
-    features = sentence_features(sample, snapshot, grades, collection)
+    features = sentence_features(sample, snapshot, grades, options, collection)
     for_gold = features.in_groups(options.extraction_groups)
     for_roles = features.in_groups(options.role_groups)
     roles, phrases = sample.corpus.scheme.roles, len(snapshot.phrases)
@@ -65,14 +62,14 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
     unused = sparse.csr_array(matches.shape)
     if not collection and extracts:
         own = "phrases" in options.extraction_groups
-        extraction = linear_extraction(for_gold, matches if own else unused, labels)
+        extraction = linear_extraction(for_gold, matches if own else unused, labels, options.tune)
         if own:
-            extraction = _leaning(extraction, _quality_lean(snapshot, regrading))
+            extraction = with_peoples_qualities(extraction, snapshot, regrading)
     if not collection and classifies:
         own = "phrases" in options.role_groups
-        role_step = linear_roles(for_roles, matches if own else unused, labels)
+        role_step = linear_roles(for_roles, matches if own else unused, labels, options.tune)
         if own:
-            role_step = _leaning(role_step, _class_lean(snapshot, regrading, roles))
+            role_step = with_peoples_classes(role_step, snapshot, regrading, roles)
 
     seen = {each.digest: each for each in (*snapshot.seen, *sample.fingerprints)}
     return Model(
@@ -120,24 +117,3 @@ def _with_gold(sample: Sample, standard: GoldStandard) -> Sample:
     kept = Labels(labels.bounds, gold, labels.has_role & (gold | ~labels.gold)[:, None])
     whole = (sample, np.arange(labels.documents))
     return Sample(sample.corpus, Shard(sample.shard.tokens, kept), None, whole)
-
-
-def _leaning(step: Step, lean: Floats) -> Step:
-    """A phrase's own weight would learn to cancel a grade that the counts disagree with. So where
-    a person departs from the counts, the difference is added after training."""
-    return replace(step, phrase_weights=step.phrase_weights + lean)
-
-
-def _quality_lean(snapshot: Snapshot, regrading: Regrading) -> Floats:
-    own = np.array([phrase.quality_by == "person" for phrase in snapshot.phrases], bool)
-    change = regrading.stated.quality - regrading.counted.quality
-    return np.asarray(_QUALITY_STEP * own * change)[:, None]
-
-
-def _class_lean(snapshot: Snapshot, regrading: Regrading, roles: tuple[str, ...]) -> Floats:
-    own = np.array([phrase.class_by == "person" for phrase in snapshot.phrases], bool)
-    classes = snapshot.scheme.classes.values()
-    members = np.array([[role in named for role in roles] for named in classes], np.float64)
-    members /= np.maximum(members.sum(axis=1, keepdims=True), 1)
-    change = members[regrading.stated.class_] - members[regrading.counted.class_]
-    return np.asarray(_CLASS_STEP * own[:, None] * change)

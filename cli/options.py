@@ -44,7 +44,7 @@ ExtractionFeaturesOption = Annotated[
         "--extraction-features",
         metavar="LIST",
         help="Any of quality, rhetorics, location, length, thematic, title and header, with "
-        "commas; for linear also phrases, form and grammar.",
+        "commas; for linear also phrases, form, grammar, agents, classes and context.",
     ),
 ]
 RoleFeaturesOption = Annotated[
@@ -52,6 +52,9 @@ RoleFeaturesOption = Annotated[
 ]
 AbstractFlag = Annotated[
     bool, typer.Option("--abstract", help="Also extract by likeness to the document's abstract.")
+]
+TuneFlag = Annotated[
+    bool, typer.Option("--tune", help="Choose the penalties in inner folds. Ten times slower.")
 ]
 GoldOption = Annotated[
     Literal["both", "aligned", "chosen"],

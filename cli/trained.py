@@ -72,6 +72,7 @@ def model_options(
     role_features: str | None = None,
     abstract: bool = False,
     gold: GoldStandard = "both",
+    tune: bool = False,
 ) -> Options:
     from cuebook.classifier.options import Options
 
@@ -80,7 +81,7 @@ def model_options(
         for given in (extraction_features, role_features)
     ]
     try:
-        return Options(classifier, lists[0], lists[1], abstract, gold)
+        return Options(classifier, lists[0], lists[1], abstract, gold, tune)
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
 

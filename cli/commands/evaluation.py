@@ -21,6 +21,7 @@ from cuebook.cli.options import (
     RoleFeaturesOption,
     SeedOption,
     SnapshotArgument,
+    TuneFlag,
 )
 from cuebook.cli.output import counted, percent, print_json, progress_bar, say, tell, warn
 from cuebook.cli.scores import print_evaluation, warn_of_origins
@@ -47,10 +48,11 @@ def train_model(
     role_features: RoleFeaturesOption = None,
     abstract: AbstractFlag = False,
     gold: GoldOption = "both",
+    tune: TuneFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Train a model on a snapshot and a corpus's training split, and store it."""
-    options = model_options(classifier, extraction_features, role_features, abstract, gold)
+    options = model_options(classifier, extraction_features, role_features, abstract, gold, tune)
     with reading(context) as db, progress_bar() as progress:
         snapshot, training = resolve_snapshot(context, ref, db), load_sample(db, corpus, "train")
         progress("Training", 0, 1)
@@ -89,6 +91,7 @@ def evaluate_snapshot(
     role_features: RoleFeaturesOption = None,
     abstract: AbstractFlag = False,
     gold: GoldOption = "both",
+    tune: TuneFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a snapshot by the classifier that it yields, on a corpus's held-out documents.
@@ -101,7 +104,7 @@ def evaluate_snapshot(
     from cuebook.lexicon.store.disclosures import find_disclosures
     from cuebook.lexicon.store.failures import StoreError
 
-    options = model_options(classifier, extraction_features, role_features, abstract, gold)
+    options = model_options(classifier, extraction_features, role_features, abstract, gold, tune)
     adjusted = options != model_options(classifier)
     if model and adjusted:
         raise typer.BadParameter("--model is already trained, and takes no options for training")
@@ -161,6 +164,7 @@ def cross_validate_corpus(
     role_features: RoleFeaturesOption = None,
     abstract: AbstractFlag = False,
     gold: GoldOption = "both",
+    tune: TuneFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Cross-validate the whole loop by document, acquiring afresh in each fold.
@@ -170,7 +174,7 @@ def cross_validate_corpus(
     from cuebook.acquisition.settings import Settings
     from cuebook.classifier.crossvalidation import cross_validate
 
-    options = model_options(classifier, extraction_features, role_features, abstract, gold)
+    options = model_options(classifier, extraction_features, role_features, abstract, gold, tune)
     with reading(context) as db:
         sample = load_sample(db, corpus, None if split == "all" else split)
     with progress_bar() as progress:

@@ -1,0 +1,46 @@
+"""People outrank runs.
+
+A phrase's own weight would learn to cancel a grade that the counts disagree with. So where a person
+departs from what the training counts imply, the weight is moved after training.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cuebook.classifier.grades import Regrading
+from cuebook.classifier.steps import Step
+from cuebook.lexicon.snapshots import Snapshot
+
+# In log-odds: each step of quality above the counts', and a quality of -1 against them.
+_RAISED, _NEGATIVE = 0.5, -1.5
+# A class of which the counts say nothing, and one that has to prevail against them.
+_CLASSED, _RECLASSED = 1.0, 2.0
+
+
+def with_peoples_qualities(step: Step, snapshot: Snapshot, regrading: Regrading) -> Step:
+    own = np.array([phrase.quality_by == "person" for phrase in snapshot.phrases], bool)
+    stated, counted = regrading.stated.quality, regrading.counted.quality
+    learnt, floor = step.phrase_weights[:, 0], np.maximum(counted, 0)
+    raised = np.maximum(learnt, 0) + _RAISED * (stated - floor)
+    lowered = np.minimum(learnt, learnt * np.maximum(stated, 0) / np.maximum(floor, 1))
+    lowered += _NEGATIVE * (stated < 0)
+    weights = np.select(
+        [own & (stated > counted), own & (stated < counted)], [raised, lowered], learnt
+    )
+    return replace(step, phrase_weights=weights[:, None])
+
+
+def with_peoples_classes(
+    step: Step, snapshot: Snapshot, regrading: Regrading, roles: tuple[str, ...]
+) -> Step:
+    """A class that shares no role with the counts' also takes the learnt weights away."""
+    classes = snapshot.scheme.classes.values()
+    members = np.array([[role in named for role in roles] for named in classes], np.float64)
+    stated, counted = members[regrading.stated.class_], members[regrading.counted.class_]
+    departs = np.array([phrase.class_by == "person" for phrase in snapshot.phrases], bool)
+    departs &= regrading.stated.class_ != regrading.counted.class_
+    contradicts = departs & counted.any(axis=1) & ~(stated * counted).any(axis=1)
+    push = np.where(contradicts, _RECLASSED, _CLASSED) * departs / np.maximum(stated.sum(axis=1), 1)
+    weights = step.phrase_weights * ~contradicts[:, None] + push[:, None] * stated
+    return replace(step, phrase_weights=weights)
