@@ -27,7 +27,10 @@ _CROSS_REFERENCE = re.compile(
     re.I,
 )
 # A quick test for the above, on reversed text: `re` skips fast to a digit, but not to a word.
-_AFTER_POINTER = re.compile(rf"\d(?i:[(s]?\s{{0,3}}(?:\. ?)?(?:{_POINTER_WORDS[::-1]}))")
+_LAST_LETTERS = "".join(sorted({word[-1] for word in _POINTER_WORDS.split("|")}))
+_AFTER_POINTER = re.compile(
+    rf"\d(?i:[(s]?\s{{0,3}}+(?:\. ?)?+(?=[{_LAST_LETTERS}])(?:{_POINTER_WORDS[::-1]}))"
+)
 _NUMBERED_CITATION = re.compile(r"\[ ?[1-9][\d\s,;\u2010-\u2015-]{0,200}\]")
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _ANY_YEAR = re.compile(r"(?:19|20)\d\d")

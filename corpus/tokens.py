@@ -1,6 +1,7 @@
 """The one tokeniser, for documents and patterns alike."""
 
 import re
+import struct
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -40,6 +41,7 @@ _TOKEN = re.compile(
     | .""",
     re.VERBOSE | re.DOTALL,
 )
+_ID = struct.Struct("=i")
 # Unicode normalisation takes quadratic time on a long run of combining marks.
 _LONGEST_NORMALISED = 1000
 
@@ -100,31 +102,31 @@ def tokenize(text: str, marks: Iterable[Mark] = ()) -> list[Token]:
 
 def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
     """The tokens that `tokenize` gives, without offsets. Each distinct chunk is split once."""
-    chunk_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    chunk_id, numbered, ends = chunk_ids.__getitem__, list[int](), [0]
+    chunks = _Chunks()
+    packed, ids, ends = chunks.__getitem__, bytearray(), [0]
     for s in sentences:
         text = _prepared(s) if isinstance(s, str) else _prepared(s.text, s.marks)
-        numbered += map(chunk_id, text.split())
-        ends.append(len(numbered))
-    chunks = np.fromiter(numbered, np.int32, len(numbered))
-    del numbered
-
-    spellings: dict[str, str] = {}
-    words, part_counts = list[str](), []
-    for chunk in chunk_ids:
-        split = _ascii_words(chunk) if chunk.isascii() else _other_words(chunk, spellings)
-        words += split
-        part_counts.append(len(split))
-    word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    parts = np.fromiter(map(word_ids.__getitem__, words), np.int32, len(words))
-    counts = np.array(part_counts, np.int32)
-    lengths = counts.take(chunks)
-    ids = parts.take(ranges(offsets(counts).take(chunks), lengths))
-    return Tokens(ids, offsets(lengths)[ends], tuple(word_ids), spellings)
+        ids += b"".join(map(packed, text.split()))
+        ends.append(len(ids))
+    bounds = np.array(ends, np.int64) // _ID.size
+    return Tokens(np.frombuffer(ids, np.int32), bounds, tuple(chunks.words), chunks.spellings)
 
 
-def _ascii_words(chunk: str) -> list[str]:
-    """The words that `_split` gives. In lower case, ASCII is nearly its own shape."""
+class _Chunks(dict[str, bytes]):
+    """The packed numbers of each chunk's words. A chunk is split when it is first met."""
+
+    def __init__(self) -> None:
+        self.words: defaultdict[str, bytes] = defaultdict(map(_ID.pack, count()).__next__)
+        self.spellings: dict[str, str] = {}
+
+    def __missing__(self, chunk: str) -> bytes:
+        words = ascii_words(chunk) if chunk.isascii() else _other_words(chunk, self.spellings)
+        self[chunk] = packed = b"".join(map(self.words.__getitem__, words))
+        return packed
+
+
+def ascii_words(chunk: str) -> list[str]:
+    """The words of ASCII text without white space or placeholders, which is its own shape."""
     chunk = chunk.lower()
     if chunk.isalpha() and chunk != "cannot":
         return [chunk]

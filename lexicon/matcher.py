@@ -5,8 +5,9 @@ step costs one hash look-up for each walk that is still alive, however many patt
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, compress, count, product, repeat
 from math import prod
 
@@ -17,10 +18,11 @@ from cuebook.corpus.arrays import Ints, distinct, offsets, ranges
 from cuebook.corpus.inflection import bases, forms
 from cuebook.corpus.languages import ENGLISH, stemmer
 from cuebook.corpus.placeholders import CREF, NUM, POINTER_WORD
-from cuebook.corpus.tokens import Tokens, is_number
+from cuebook.corpus.tokens import Tokens, ascii_words, is_number
 from cuebook.lexicon.edges import Edges
 from cuebook.lexicon.patterns import (
     MAX_GAP_TOKENS,
+    MAX_LENGTH,
     MAX_WORDINGS,
     ClassName,
     Gap,
@@ -76,15 +78,22 @@ class Matcher:
             name: [member_words(member) for member in members]
             for name, members in word_classes.items()
         }
+        self._long_members = {
+            name: [words for words in members if len(words) > 1]
+            for name, members in self._members.items()
+        }
         symbols: defaultdict[Step, int] = defaultdict(count().__next__)
         edges: defaultdict[tuple[int, int], int] = defaultdict(count(_AT_START + 1).__next__)
         gap = symbols[Gap()]
+        symbol_of = cache(lambda word: symbols[Word(word)])
         endings = []
         for index, pattern in enumerate(patterns):
-            for path in self._paths(pattern):
-                node = _ANYWHERE
-                for step in path:
-                    node = _AT_START if isinstance(step, Start) else edges[node, symbols[step]]
+            words = _plain_words(pattern)
+            paths = [(False, map(symbol_of, words))] if words else self._paths(pattern, symbols)
+            for anchored, path in paths:
+                node = _AT_START if anchored else _ANYWHERE
+                for symbol in path:
+                    node = edges[node, symbol]
                 endings.append((node, index))
 
         nodes = len(edges) + _AT_START + 1
@@ -134,14 +143,23 @@ class Matcher:
         start, shorter_by = np.divmod(rest, longest)
         return np.stack([start + first, start + first + longest - shorter_by, pattern])
 
-    def _paths(self, pattern: str) -> Iterator[tuple[Step, ...]]:
-        """The pattern's wordings, with the members of several words spelt out."""
+    def _paths(
+        self, pattern: str, symbols: Mapping[Step, int]
+    ) -> Iterator[tuple[bool, Iterable[int]]]:
+        """Whether each wording is anchored, and its symbols, with long members spelt out."""
         total = 0
+        # Only a word class or a number can be read in several ways.
+        varied = "@" in pattern or "[" in pattern
         for wording in parse_pattern(pattern).wordings():
-            if "@" not in pattern and _NUMBER not in wording:
-                yield wording
+            anchored = isinstance(wording[0], Start)
+            steps = wording[anchored:]
+            if not varied or ("@" not in pattern and _NUMBER not in steps):
+                yield anchored, map(symbols.__getitem__, steps)
                 continue
-            choices = list(map(self._readings, (None, *wording), wording))
+            choices = [
+                [[symbols[step] for step in reading] for reading in readings]
+                for readings in map(self._readings, (None, *steps), steps)
+            ]
             total += prod(map(len, choices))
             if total > MAX_WORDINGS:
                 raise PatternError(
@@ -149,16 +167,17 @@ class Matcher:
                     f"{MAX_WORDINGS:,} wordings; split it"
                 )
             for choice in product(*choices):
-                yield tuple(chain(*choice))
+                yield anchored, chain(*choice)
 
     def _readings(self, before: Step | None, step: Step) -> list[tuple[Step, ...]]:
+        if isinstance(step, ClassName):
+            return [(step,), *self._long_members.get(step.name, [])]
         # In text, the number after "table" is a cross-reference, so `table [NUM]` must mean one.
         if step == _NUMBER and any(
             POINTER_WORD.fullmatch(word.text) for word in self._last_words(before)
         ):
             return [(step,), (Word(CREF),)]
-        members = self._members.get(step.name, []) if isinstance(step, ClassName) else []
-        return [(step,), *(words for words in members if len(words) > 1)]
+        return [(step,)]
 
     def _last_words(self, step: Step | None) -> list[Word]:
         if isinstance(step, ClassName):
@@ -240,6 +259,13 @@ class Matcher:
         rest, length = np.divmod(distinct(np.concatenate(skipped)), span)
         node, start = np.divmod(rest, len(limit))
         return start, start + length, node
+
+
+def _plain_words(pattern: str) -> list[str]:
+    """The words of a pattern that is nothing but ASCII letters and spaces, without parsing it."""
+    if pattern.isascii() and pattern.replace(" ", "").isalpha() and len(pattern) <= MAX_LENGTH:
+        return list(chain.from_iterable(map(ascii_words, pattern.split())))
+    return []
 
 
 def _spread(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cuebook.corpus.documents import Mark, Sentence
-from cuebook.corpus.placeholders import mask
+from cuebook.corpus.placeholders import POINTER_WORD, mask
 from cuebook.corpus.tokens import is_number, tokenize, tokenize_all
 
 PIECES = [
@@ -102,3 +102,9 @@ def test_long_repetitive_text_is_tokenised(unit):
 def test_numbers():
     assert all(map(is_number, ["7", "1,000.5", ".05", "3-4", "[NUM]"]))
     assert not any(map(is_number, ["2a", "h2", ".", "[CREF]"]))
+
+
+@pytest.mark.parametrize("word", POINTER_WORD.pattern.split("|"))
+def test_every_pointer_word_makes_a_cross_reference(word):
+    for text in (f"{word} 3", f"{word.upper()} . (4a)", f"{word.title()}.\n S2.1"):
+        assert tokenize(f"see {text} now")[-2].text == "[CREF]", text
