@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -121,10 +122,16 @@ class DaskWorkers:
             ) from None
 
 
+@lru_cache(maxsize=1)
+def _unpacked(job: bytes) -> Any:
+    """Kept from task to task, with whatever it has worked out for itself, such as a matcher."""
+    return pickle.loads(job)
+
+
 def _run(job: bytes, item: bytes) -> tuple[Any, CuebookError | None]:
     """An expected error is returned, or Dask would log it as a fault of the cluster."""
     with _ONE_AT_A_TIME:
         try:
-            return pickle.loads(job)(pickle.loads(item)), None
+            return _unpacked(job)(pickle.loads(item)), None
         except CuebookError as error:
             return None, error
