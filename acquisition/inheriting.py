@@ -42,6 +42,11 @@ def acquire_from(
         quality_meaning=run.quality_meaning,
     )
 
+    if inherited.phrases != base.phrases:
+        # The corpus has had a say in these values, even if the run is later withdrawn.
+        seen = {each.digest: each for each in (*base.seen, *run.seen)}
+        inherited = replace(inherited, seen=tuple(seen[digest] for digest in sorted(seen)))
+
     mined = {pattern_key(candidate.pattern): candidate for candidate in run.candidates}
     for phrase, each in zip(inherited.phrases, found.phrases, strict=True):
         key, judged = pattern_key(phrase.pattern), each.verdict not in ("untested", "absent")

@@ -35,13 +35,17 @@ HEADER_NUMBER = re.compile(
     r"(?:(?P<arabic>(?:[1-9]\d?|[A-H](?=\.\d))(?:\.\d{1,2}){0,4})\.?"
     r"|(?P<roman>[IVX]{1,5})\.|(?P<letter>[A-H])\.)\s+(?:\|\s+)?(?=\S)"
 )
-_ABSTRACT = "abstract|summary|zusammenfassung|résumé|resumen|resumo|riassunto|samenvatting"
+_ABSTRACT = (
+    "abstract|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo|riassunto|samenvatting"
+    "|streszczenie|аннотация|резюме|реферат|анотація"
+)
 ABSTRACT_HEADER = re.compile(_ABSTRACT, re.I)
 ABSTRACT_LEAD = re.compile(rf"(?i:{_ABSTRACT})(?:\s*[:.—–]|\s*-+\s)\s*(?=\S)|ABSTRACT\s+")
 REFERENCES_HEADER = re.compile(
     r"(?:(?:selected|supplementary|additional|cited) )?(?:references?|bibliography)"
     r"(?: and notes| cited| list)?|(?:literature|works) cited|notes and references"
-    r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía",
+    r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía"
+    r"|referências|bibliografia|литература|список литературы|библиография",
     re.I,
 )
 ASIDE_HEADER = re.compile(

@@ -94,6 +94,10 @@ def test_from_another_scheme_keeps_a_persons_quality_and_notes_their_class(cuebo
     phrase = by_pattern(cuebook.json("phrase", "list", "new"))["in recent years"]
     assert (phrase["quality"], phrase["class"]) == (2, "x")
     assert phrase["note"] == "a person gave it BACK in cues@1"
+    cuebook("runs", "withdraw", found["run"])
+    cuebook("snapshot", "create", "new")
+    refusal = cuebook("evaluate", "new@2", "--corpus", "new", "--split", "train", status=1)
+    assert "fed new@2" in refusal.err
 
 
 def test_bootstrapping_proposes_marked_candidates_and_ignores_labels(cuebook):
@@ -124,7 +128,7 @@ def test_bootstrapping_needs_support_in_both_halves_and_sentences_of_its_own(cue
     for n, document in enumerate(abstracts("en", 20)):
         lines = [sentence for sentence, _ in document]
         lines.append(f"{'We conclude' if n % 2 else 'In sum'} {n}, taken together.")
-        lines += [f"In sum {i} remains to be seen." for i in range(12 * (n == 0))]
+        lines += [f"In sum {i} remains to be seen." for i in range(4 * (n < 3))]
         Path(f"papers/{n}.txt").write_text(" ".join(lines))
     cuebook("corpus", "add", "papers", "papers", "--holdout", 0)
     assert cuebook.json("bootstrap", "cues@1", "--corpus", "papers", "--into", "cues")["added"]
@@ -155,7 +159,7 @@ def test_another_language_works_with_no_english_in_it(cuebook, language):
     assert "does not look like English" in cuebook("run", "texts.jsonl").err
 
 
-@pytest.mark.parametrize(("language", "header"), [("de", "Zusammenfassung"), ("ru", "Abstract")])
+@pytest.mark.parametrize(("language", "header"), [("de", "Zusammenfassung"), ("ru", "Аннотация")])
 def test_unlabelled_papers_in_another_language_are_aligned(cuebook, language, header):
     Path("papers").mkdir()
     aim = list(FRAMES[language])[1]
