@@ -1,96 +1,77 @@
-"""Time, memory and recall of clustering, beside RapidFuzz comparing all pairs.
+"""Time, memory and recall of clustering, beside comparing all pairs."""
 
-python benchmarks/clustering.py ../shared/corpora [--candidates 100000] [--sample 600]
-"""
-
-import argparse
-import multiprocessing
 import random
-import re
-import resource
-import time
-from collections import Counter
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, islice
 from pathlib import Path
 
-from rapidfuzz import fuzz, process
+from measuring import Bench, Clock, Row, apart
+from texts import load, real_text
 
-from cuebook.acquisition.clustering import cluster_patterns
-from cuebook.lexicon.variants import VariantIndex, are_variants
-from cuebook.lexicon.word_classes import default_word_classes
-
-CLASSES = default_word_classes("en")
+_CANDIDATES, _SAMPLE, _SCORED = 100_000, 600, 5000
 
 
-def frequent_ngrams(folder: Path, count: int) -> list[str]:
-    """The commonest runs of two to five words in the folder's files, whatever their format."""
-    counts = Counter[str]()
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        text = re.sub(r"<[^>]*>", ".", path.read_text("utf-8", "replace").lower())
-        for run in re.findall(r"[a-z]+(?: [a-z]+)+", text):
-            words = run.split()
-            for n in range(2, 6):
-                counts.update(" ".join(words[i : i + n]) for i in range(len(words) - n + 1))
-    return [text for text, _ in counts.most_common(count)]
+def rows(bench: Bench) -> Iterator[Row]:
+    patterns = apart(_frequent_ngrams, real_text(bench))
+    cost = bench.function(_cluster, patterns)
+    met = cost.seconds < 60 and cost.megabytes < 1000
+    result = f"{len(cost.answer):,} clusters"
+    yield Row(f"{len(patterns):,} candidates", cost, result, "60 s, 1 GB", met)
+
+    some = patterns[:_SCORED]
+    scoring = bench.function(_score_all_pairs, some)
+    whole = scoring.seconds * (len(patterns) / len(some)) ** 2
+    job = f"RapidFuzz, only scoring all pairs of {len(some):,}"
+    yield Row(job, scoring, f"all {len(patterns):,} would take about {whole:,.0f} s")
+
+    sample, pairs, kept, together = apart(_recall, patterns, cost.answer)
+    result = f"blocking keeps {kept:.1%} of {pairs:,} pairs; {together:.1%} end in one cluster"
+    yield Row(f"Comparing all pairs of {sample:,} candidates", None, result, "98%", kept >= 0.98)
 
 
-def timed(patterns: list[str]) -> tuple[float, float, list[list[int]]]:
-    start = time.process_time()
-    clusters = cluster_patterns(patterns, CLASSES, "en")
-    seconds = time.process_time() - start
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, clusters
+def _frequent_ngrams(folder: Path) -> list[str]:
+    """The commonest runs of two to five plain words."""
+    from cuebook.acquisition.ngrams import count_ngrams
+
+    texts = (ngram.text for ngram in count_ngrams(load(folder), min_n=2))
+    plain = (text for text in texts if text.isascii() and text.replace(" ", "").isalpha())
+    return list(islice(plain, _CANDIDATES))
 
 
-def in_fresh_process(function, *arguments):
-    """So that caches are cold, and peak memory is that of one job."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
+def _cluster(clock: Clock, patterns: list[str]) -> list[list[int]]:
+    from cuebook.acquisition.clustering import cluster_patterns
+    from cuebook.lexicon.word_classes import default_word_classes
+
+    with clock.running():
+        return cluster_patterns(patterns, default_word_classes("en"), "en")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--candidates", type=int, default=100_000)
-    parser.add_argument("--sample", type=int, default=600)
-    options = parser.parse_args()
-    patterns = in_fresh_process(frequent_ngrams, options.folder, options.candidates)
+def _score_all_pairs(clock: Clock, patterns: list[str]) -> None:
+    from rapidfuzz import fuzz, process
 
-    for some in (patterns[:2000], patterns):
-        seconds, megabytes, clusters = in_fresh_process(timed, some)
-        print(
-            f"{len(some):,} candidates: {len(clusters):,} clusters, "
-            f"{seconds:.2f} s of CPU, {megabytes:.0f} MB"
-        )
+    with clock.running():
+        process.cdist(patterns, patterns, scorer=fuzz.token_sort_ratio, dtype="uint8")
 
-    start = time.process_time()
-    process.cdist(patterns[:5000], patterns[:5000], scorer=fuzz.token_sort_ratio, dtype="uint8")
-    scale = (len(patterns) / len(patterns[:5000])) ** 2
-    seconds = (time.process_time() - start) * scale
-    print(f"RapidFuzz scores of all pairs, extrapolated from 5,000: {seconds:.0f} s")
 
+def _recall(patterns: list[str], clusters: list[list[int]]) -> tuple[int, int, float, float]:
+    """The sample's size, its pairs of near-variants, and the shares that are found and joined."""
+    from cuebook.lexicon.variants import VariantIndex, are_variants
+    from cuebook.lexicon.word_classes import default_word_classes
+
+    classes = default_word_classes("en")
     # A uniform sample holds almost no variants, so take all candidates with some random words.
-    chooser = random.Random(0)
-    chosen = set[int]()
-    while len(chosen) < min(options.sample, len(patterns) // 2):
+    chooser, chosen = random.Random(0), set[int]()
+    while len(chosen) < min(_SAMPLE, len(patterns) // 2):
         stem = max(chooser.choice(patterns).split(), key=len)[:5]
         chosen.update([i for i, pattern in enumerate(patterns) if stem in pattern][:100])
     pairs = [
         (a, b)
         for a, b in combinations(sorted(chosen), 2)
-        if are_variants(patterns[a], patterns[b], CLASSES, "en")
+        if are_variants(patterns[a], patterns[b], classes, "en")
     ]
-    index = VariantIndex(patterns, CLASSES, "en")
-    index.variants_of(patterns[0])
-    start = time.process_time()
+    index = VariantIndex(patterns, classes, "en")
     found = {a: set(index.variants_of(patterns[a])) for a in chosen}
-    per_query = 1000 * (time.process_time() - start) / len(chosen)
     home = {member: members[0] for members in clusters for member in members}
-    kept = sum(b in found[a] for a, b in pairs) / len(pairs)
-    together = sum(home[a] == home[b] for a, b in pairs) / len(pairs)
-    print(f"comparing all pairs of {len(chosen):,} candidates finds {len(pairs):,} near-variants")
-    print(f"  blocking over all candidates keeps {kept:.1%}, at {per_query:.2f} ms a look-up")
-    print(f"  {together:.1%} end in one cluster")
-
-
-if __name__ == "__main__":
-    main()
+    kept = sum(b in found[a] for a, b in pairs) / max(len(pairs), 1)
+    together = sum(home[a] == home[b] for a, b in pairs) / max(len(pairs), 1)
+    return len(chosen), len(pairs), kept, together

@@ -7,20 +7,23 @@ from typing import Annotated, Literal
 import typer
 
 from cuebook.cli.commands.corpora import (
+    DocumentColumnOption,
     EncodingOption,
     FormatOption,
+    GoldColumnOption,
     HoldoutOption,
+    LabelColumnOption,
     LabelsOption,
     PathsArgument,
     SchemeOption,
+    SectionColumnOption,
+    TextColumnOption,
     tell_import,
 )
 from cuebook.cli.groups import corpus_app, example
 from cuebook.cli.options import JsonFlag, LanguageOption
 from cuebook.cli.output import counted, print_json, progress_bar, say, tell
 from cuebook.cli.sources import SchedulerOption, WorkersOption, chosen_workers, shard_headline
-
-_COLUMN = "As for `corpus add`."
 
 
 @corpus_app.command(
@@ -42,11 +45,11 @@ def shard(
     language: LanguageOption = "en",
     scheme: SchemeOption = None,
     encoding: EncodingOption = None,
-    document_column: Annotated[str | None, typer.Option(metavar="NAME", help=_COLUMN)] = None,
-    text_column: Annotated[str | None, typer.Option(metavar="NAME", help=_COLUMN)] = None,
-    label_column: Annotated[str | None, typer.Option(metavar="NAME", help=_COLUMN)] = None,
-    section_column: Annotated[str | None, typer.Option(metavar="NAME", help=_COLUMN)] = None,
-    gold_column: Annotated[str | None, typer.Option(metavar="NAME", help=_COLUMN)] = None,
+    document_column: DocumentColumnOption = None,
+    text_column: TextColumnOption = None,
+    label_column: LabelColumnOption = None,
+    section_column: SectionColumnOption = None,
+    gold_column: GoldColumnOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,

@@ -76,6 +76,14 @@ def test_the_commands_give_the_same_on_any_workers(cuebook, choice, alone, tmp_p
     assert not list(tmp_path.glob(".*"))
 
 
+def test_a_cluster_extracts_what_one_process_does(cluster, cuebook):
+    cluster.have_workers(2)
+    papers = sorted(SAMPLE.glob("c*.xml"), reverse=True)
+    alone = cuebook.json("extract", *papers)
+    assert cuebook.json("extract", *papers, "--scheduler", cluster.address) == alone
+    assert len(alone) == len(papers) > 4
+
+
 def test_work_that_always_kills_its_process_is_given_up():
     with open_workers(2) as workers, pytest.raises(WorkerError, match=r"died 3 times.*-9"):
         list(workers.map(clusters.die, [1]))

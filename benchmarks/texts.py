@@ -1,0 +1,140 @@
+"""The benchmarks' text: the public corpora as one, and a generated corpus ten times that size.
+
+Both are written as JSON Lines of `sentences` and `labels`.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+from measuring import Bench, apart
+
+from cuebook.corpus.arrays import Ints, offsets
+from cuebook.corpus.documents import Corpus, Document, Sentence
+from cuebook.corpus.schemes import Scheme
+
+_FILE_SENTENCES = 20_000
+# The chance that a generated sentence follows the real one for another word.
+_FOLLOW = 0.3
+# A word with at most so many uses is rare, and with this chance is replaced by a new word.
+_RARE, _COIN = 5, 0.35
+
+Record = dict[str, list]
+
+
+@cache
+def real_text(bench: Bench) -> Path:
+    return _made(bench.scratch / "real", _write_real, bench.corpora)
+
+
+@cache
+def tenfold_text(bench: Bench) -> Path:
+    return _made(bench.scratch / "tenfold", _write_tenfold, real_text(bench))
+
+
+@cache
+def tokenised_text(bench: Bench) -> Path:
+    """The real text as Cuebook's tokens with spaces between, so that peers can agree with it."""
+    return _made(bench.scratch / "tokenised", _write_tokenised, real_text(bench))
+
+
+def load(folder: Path) -> Corpus:
+    documents = [
+        Document(str(number), tuple(map(Sentence, r["sentences"], map(tuple, r["labels"]))))
+        for number, r in enumerate(records(folder))
+    ]
+    roles = sorted({role for d in documents for s in d.sentences for role in s.roles})
+    return Corpus(folder.name, tuple(documents), Scheme("joined", tuple(roles)))
+
+
+def records(folder: Path) -> Iterator[Record]:
+    for path in sorted(folder.iterdir()):
+        with path.open() as lines:
+            yield from map(json.loads, lines)
+
+
+def sentences_of(folder: Path) -> list[str]:
+    return [sentence for record in records(folder) for sentence in record["sentences"]]
+
+
+def _made(folder: Path, write, source: Path) -> Path:
+    if not folder.exists():
+        (unfinished := folder.with_suffix(".part")).mkdir(exist_ok=True)
+        apart(write, source, unfinished)
+        unfinished.rename(folder)
+    return folder
+
+
+def _write_real(corpora: Path, folder: Path) -> None:
+    from cuebook.corpus.importing import import_corpus
+
+    found = [
+        {
+            "sentences": [s.text for s in document.sentences],
+            "labels": [[role.upper() for role in s.roles] for s in document.sentences],
+        }
+        for path in sorted(path for path in corpora.iterdir() if path.is_dir())
+        for document in import_corpus(path.name, [path], split="train").corpus.documents
+    ]
+    _write(found, folder, 0)
+
+
+def _write_tokenised(real: Path, folder: Path) -> None:
+    from cuebook.corpus.tokens import tokenize
+
+    found = list(records(real))
+    for record in found:
+        record["sentences"] = [" ".join(t.text for t in tokenize(s)) for s in record["sentences"]]
+    _write(found, folder, 0)
+
+
+def _write_tenfold(real: Path, folder: Path) -> None:
+    """The real text, and nine times as much from a Markov chain over the words of each role.
+
+    Each round coins its own new words, so the vocabulary keeps growing, and most longer n-grams
+    are new, as they are in more real text. Documents keep the real ones' sequences of roles.
+    """
+    found = list(records(real))
+    _write(found, folder, 0)
+    split = [sentence.split() for record in found for sentence in record["sentences"]]
+    words, ids = np.unique(np.array(list(chain(*split)), object), return_inverse=True)
+    bounds = offsets(np.array([len(sentence) for sentence in split]))
+    labels = ["".join(roles[:1]) for record in found for roles in record["labels"]]
+    role = np.repeat(np.unique(labels, return_inverse=True)[1], np.diff(bounds))
+    rare = (np.bincount(ids) <= _RARE) & np.array([w.isalpha() for w in words])
+    for round_, suffix in enumerate(("ax", "el", "im", "ob", "un", "ar", "eth", "ic", "ov"), 1):
+        random = np.random.default_rng(round_)
+        places, ends = _walk(ids * (role.max() + 1) + role, bounds, random)
+        written = words[ids[places]]
+        written[rare[ids[places]] & (random.random(len(places)) < _COIN)] += suffix
+        texts = (" ".join(written[a:b]) for a, b in pairwise(ends.tolist()))
+        made = [{**r, "sentences": [next(texts) for _ in r["sentences"]]} for r in found]
+        _write(made, folder, round_)
+
+
+def _walk(states: Ints, bounds: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """From each sentence's start, a walk that jumps among the places that have the same state."""
+    order = np.argsort(states, kind="stable")
+    first, last = (np.searchsorted(states[order], states, side) for side in ("left", "right"))
+    closes = np.zeros(len(states), bool)
+    closes[bounds[1:] - 1] = True
+    sentence = np.diff(bounds).nonzero()[0]
+    at, steps = bounds[sentence], []
+    while len(at):
+        steps.append((sentence, at))
+        jumped = order[random.integers(first[at], last[at])]
+        at = np.where(random.random(len(at)) < _FOLLOW, at, jumped)
+        sentence, at = sentence[~closes[at]], at[~closes[at]] + 1
+    sentence, at = map(np.concatenate, zip(*steps, strict=True))
+    lengths = np.bincount(sentence, minlength=len(bounds) - 1)
+    return at[np.argsort(sentence, kind="stable")], offsets(lengths)
+
+
+def _write(found: Sequence[Record], folder: Path, round_: int) -> None:
+    files = np.cumsum([len(record["sentences"]) for record in found]) // _FILE_SENTENCES
+    for file in np.unique(files):
+        lines = (json.dumps(found[i]) + "\n" for i in np.flatnonzero(files == file))
+        (folder / f"part-{round_}-{file:02}.jsonl").write_text("".join(lines))
