@@ -10,12 +10,17 @@ docs/results.md. "Unseen" is `cuebook reproduce az`. "Seen" is `cuebook reproduc
 import argparse
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.classifier.comparison import compare
+from cuebook.classifier.contributions import rank_phrases, worth_keeping
 from cuebook.classifier.figures import Cell, Table
 from cuebook.classifier.reproduction import TITLES, Reproduction, reproduce
 from cuebook.classifier.samples import Sample
+from cuebook.cli.verdicts import signed
+from cuebook.corpus.documents import Corpus
 from cuebook.corpus.files import write_text
 from cuebook.corpus.importing import import_corpus
 from cuebook.corpus.readers.formats import ReadOptions
@@ -99,6 +104,28 @@ def tables(seen: dict[str, Table], unseen: dict[str, Table]) -> Iterator[str]:
     yield markdown("methods", table, table.columns, cells(table, True))
 
 
+def edits(corpus: Corpus) -> str:
+    """What `cuebook compare` finds on the corpus's own split when phrases are taken away."""
+    training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+    whole = snapshot_of(acquire(training.source))
+    helpful = {each.phrase for each in worth_keeping(rank_phrases(whole, training))}
+    lines = [
+        ["Removed", "Phrases left", "Extraction", "Roles", "Extraction, alone", "Roles, alone"]
+    ]
+    lines.append(["---", *["--:"] * 5])
+    for name, kept in (
+        ("nothing", whole.phrases),
+        ("what `prune` drops", [p for p in whole.phrases if p in helpful]),
+        ("quality 3", [p for p in whole.phrases if p.quality < 3]),
+        ("quality 2 and 3", [p for p in whole.phrases if p.quality < 2]),
+        ("every phrase", []),
+    ):
+        found = compare(whole, replace(whole, phrases=tuple(kept)), training, held_out)
+        scores = (*found.scores.values(), *found.alone.values())
+        lines.append([name, f"{len(kept):,}", *(f"{signed(s.delta)} {s.verdict}" for s in scores)])
+    return "\n".join(["### What `compare` finds\n", *(f"| {' | '.join(x)} |" for x in lines)])
+
+
 def by_name(found: Reproduction) -> dict[str, Table]:
     return {figure.name: figure.table for figure in found.figures if figure.table}
 
@@ -111,7 +138,9 @@ def main() -> None:
     sample = Sample.of(import_corpus("az", [given.folder], ReadOptions()).corpus)
     snapshot = snapshot_of(acquire(sample.source))
     seen = reproduce(sample, ["10", "12"], snapshot, folds=None, allow_seen=True)
-    printed = "\n\n".join(tables(by_name(seen), by_name(reproduce(sample))))
+    printed = "\n\n".join(
+        [*tables(by_name(seen), by_name(reproduce(sample))), edits(sample.corpus)]
+    )
     print(printed)
     if given.write:
         before, _, after = re.split(f"({START}.*{END})", PAGE.read_text("utf-8"), flags=re.DOTALL)

@@ -7,7 +7,7 @@ from typing import Any
 
 from cuebook.classifier.differences import TASKS, PairedScore, Task, paired_score
 from cuebook.classifier.heldout import check_held_out
-from cuebook.classifier.options import Options
+from cuebook.classifier.options import FEATURES, Options
 from cuebook.classifier.samples import Sample
 from cuebook.classifier.tracing import KINDS, Cause, Flip, Side, Tracer
 from cuebook.classifier.training import train
@@ -20,7 +20,8 @@ from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Options()
-_CAUSES = 5
+_LEXICON_FEATURES = ("phrases", "quality", "rhetorics")
+_CAUSES, _LEAST_SHARE = 5, 0.02
 # The kind of cause of a changed prediction that no edit accounts for.
 RETRAINING = "retraining"
 
@@ -29,7 +30,7 @@ RETRAINING = "retraining"
 class Effect:
     """Sentences gained and lost, in shares, and what they add to the difference in score.
 
-    `indirect` is the part of `delta` that came about by way of other weights, and is estimated.
+    `indirect` is the part of `delta` that came by way of other weights or sentences, an estimate.
     """
 
     gained: float
@@ -57,7 +58,7 @@ class Blame:
 class ChangedSentence:
     """A held-out sentence that one side has right. `a` and `b` are the predicted roles.
 
-    `causes` are the edits that did most to move it.
+    `causes` are the edits that did most to move it, for the most part `indirect`ly or not.
     """
 
     task: Task
@@ -76,6 +77,9 @@ class ChangedSentence:
 class Comparison:
     """B against A. `causes` has every edit, by effect, and `kinds` their sums with `RETRAINING`.
 
+    `alone` are the scores of a classifier that sees the phrases and nothing else, so that no other
+    feature makes up for an edit.
+
     `seen` says that some of the `documents` fed either side. `notes` name other things than
     phrases and word classes in which the two differ. Whoever reads `sentences` has seen them.
     """
@@ -83,6 +87,7 @@ class Comparison:
     a: str
     b: str
     scores: Mapping[Task, PairedScore]
+    alone: Mapping[Task, PairedScore]
     causes: Mapping[Cause, Blame]
     kinds: Mapping[str, Blame]
     sentences: tuple[ChangedSentence, ...]
@@ -111,6 +116,7 @@ class Comparison:
             "a": self.a,
             "b": self.b,
             **{t: asdict(self.scores[t]) if t in self.scores else None for t in TASKS},
+            "alone": {t: asdict(self.alone[t]) if t in self.alone else None for t in TASKS},
             "causes": {k: {"edits": b.edits, **b.to_json()} for k, b in self.kinds.items()},
             "phrases": phrases,
             "word_classes": word_classes,
@@ -145,13 +151,11 @@ def compare(
     (a, lent_to_a), (b, lent_to_b) = _with_provenance(a, b), _with_provenance(b, a)
 
     progress("Training", 0, 2)
-    first = second = Side.of(train(a, training, options), held_out)
+    first, second, scores = _scored(a, b, training, held_out, options)
     progress("Training", 1, 2)
-    # The order of a snapshot's phrases would otherwise show in the last digits of the weights.
-    if _what_training_reads(a) != _what_training_reads(b):
-        second = Side.of(train(b, training, options), held_out)
-    paired = ((task, paired_score(first.outcomes, second.outcomes, task)) for task in TASKS)
-    scores = {task: score for task, score in paired if score}
+    groups = [name for name in _LEXICON_FEATURES if name in FEATURES[options.classifier]]
+    bare = Options(options.classifier, groups, groups, gold=options.gold)
+    alone = _scored(a, b, training, held_out, bare)[2]
     if not scores:
         raise InputError(
             f"the held-out documents of {name!r} lack the labels that the models predict; "
@@ -166,6 +170,7 @@ def compare(
         a.ref,
         b.ref,
         scores,
+        alone,
         causes,
         kinds,
         tuple(_sentence(flip, held_out, first, second) for flip in flips),
@@ -175,6 +180,17 @@ def compare(
         automatic_gold(held_out.corpus.documents),
         (*lent_to_a, *lent_to_b, *_other_differences(a, b)),
     )
+
+
+def _scored(
+    a: Snapshot, b: Snapshot, training: Sample, held_out: Sample, options: Options
+) -> tuple[Side, Side, dict[Task, PairedScore]]:
+    first = second = Side.of(train(a, training, options), held_out)
+    # The order of a snapshot's phrases would otherwise show in the last digits of the weights.
+    if _what_training_reads(a) != _what_training_reads(b):
+        second = Side.of(train(b, training, options), held_out)
+    paired = ((task, paired_score(first.outcomes, second.outcomes, task)) for task in TASKS)
+    return first, second, {task: score for task, score in paired if score}
 
 
 def _with_provenance(snapshot: Snapshot, other: Snapshot) -> tuple[Snapshot, list[str]]:
@@ -197,8 +213,9 @@ def _with_provenance(snapshot: Snapshot, other: Snapshot) -> tuple[Snapshot, lis
         "trained as coming from the same documents, so `cuebook evaluate` may score it differently"
     )
     lent = replace(snapshot, phrases=phrases, seen=tuple(seen.values()))
-    if len(twins) == len(phrases):
-        lent = replace(lent, quality_meaning=other.quality_meaning)
+    if len(twins) == len(phrases) and set(snapshot.scheme.roles) == set(other.scheme.roles):
+        # Nor does a table say what quality grades, or list the confusion pairs in their order.
+        lent = replace(lent, quality_meaning=other.quality_meaning, scheme=other.scheme)
     return lent, [note]
 
 
@@ -210,7 +227,7 @@ def _what_training_reads(snapshot: Snapshot) -> tuple[object, ...]:
 def _other_differences(a: Snapshot, b: Snapshot) -> list[str]:
     diff = diff_snapshots(a, b)
     notes = [f"the two differ in their {each.name.replace('_', ' ')}" for each in diff.settings]
-    if diff.documents_added or diff.documents_removed:
+    if a.seen and b.seen and (diff.documents_added or diff.documents_removed):
         notes.append("different documents fed the two, and training allows for those")
     return notes
 
@@ -220,12 +237,16 @@ def _blame(
 ) -> tuple[dict[Cause, Blame], dict[str, Blame]]:
     sums: dict[tuple[Cause | str, Task], list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
     for flip in flips:
-        parts: list[tuple[Cause | str, float]] = [*flip.shares.items()]
-        parts += [(cause.kind, share) for cause, share in flip.shares.items()]
-        for key, share in parts or [(RETRAINING, 1.0)]:
+        parts: list[tuple[Cause | str, float, bool]] = [
+            (key, share, indirect)
+            for shares, indirect in ((flip.direct, False), (flip.indirect, True))
+            for cause, share in shares.items()
+            for key in (cause, cause.kind)
+        ]
+        for key, share, indirect in parts or [(RETRAINING, 1.0, True)]:
             counts = sums[key, flip.task]
             counts[0 if flip.gained else 1] += share
-            counts[2] += flip.indirect * (share if flip.gained else -share)
+            counts[2] += indirect * (share if flip.gained else -share)
 
     def blame(key: Cause | str, edits: int = 1) -> Blame:
         effects = {}
@@ -245,6 +266,7 @@ def _sentence(flip: Flip, held_out: Sample, a: Side, b: Side) -> ChangedSentence
     index, position = held_out.labels.document[flip.row], held_out.labels.position[flip.row]
     document = held_out.corpus.documents[index]
     sentence = document.sentences[position]
+    shares = Counter(flip.direct) + Counter(flip.indirect)
     return ChangedSentence(
         flip.task,
         flip.gained,
@@ -254,8 +276,8 @@ def _sentence(flip: Flip, held_out: Sample, a: Side, b: Side) -> ChangedSentence
         sentence.roles,
         a.role(flip.row),
         b.role(flip.row),
-        tuple(sorted(flip.shares, key=lambda cause: (-flip.shares[cause], cause.name)))[:_CAUSES],
-        flip.indirect,
+        tuple(cause for cause, share in shares.most_common(_CAUSES) if share >= _LEAST_SHARE),
+        sum(flip.indirect.values()) > 0.5,
     )
 
 

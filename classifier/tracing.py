@@ -1,8 +1,7 @@
 """Tracing changed predictions to the edits between two snapshots.
 
 Each sentence that is gained or lost is shared among the edits that pushed it that way, by how hard
-each pushed. So the shares add up to the whole difference. Edits that match the sentence come first,
-then those that match a sentence with which it changed places, and last those felt by retraining.
+each pushed. So the shares add up to the whole difference.
 """
 
 from collections import defaultdict
@@ -19,7 +18,7 @@ from cuebook.classifier.models import Model, Predictions
 from cuebook.classifier.outcomes import Outcomes
 from cuebook.classifier.samples import Sample
 from cuebook.classifier.spillover import Spillover
-from cuebook.corpus.arrays import Floats
+from cuebook.corpus.arrays import Floats, Ints
 from cuebook.corpus.schemes import ZERO
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.patterns import parse_pattern
@@ -31,7 +30,7 @@ KINDS: tuple[Kind, ...] = ("added", "removed", "regraded", "confirmed", "word_cl
 _NEGLIGIBLE = 1e-6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cause:
     """One edit. `name` is a pattern, or for a word class `@NAME`.
 
@@ -48,15 +47,21 @@ class Cause:
 class Flip:
     """A sentence, by its row, that one model has right and the other has not.
 
-    `shares` add up to 1, or are empty if no edit accounts for it. Where it is `indirect`, the edits
-    moved it by changing other weights, and their shares are estimates.
+    An edit is `direct` where it matches the sentence, or one with which that changed places. It is
+    `indirect`, and its share an estimate, where it acts through other weights or other sentences.
+    The shares of both add up to 1, or are empty if no edit accounts for the change.
     """
 
     task: Task
     row: int
     gained: bool
-    shares: Mapping[Cause, float]
-    indirect: bool
+    direct: Mapping[Cause, float]
+    indirect: Mapping[Cause, float]
+
+
+Pushes = dict[Cause, float]
+# The keys are roles, or None for the log-odds of gold.
+Signs = Mapping[str | None, int]
 
 
 @dataclass(frozen=True)
@@ -77,12 +82,16 @@ class Side:
         columns = matches.indices[matches.indptr[row] : matches.indptr[row + 1]]
         return {phrases[column].pattern: phrases[column] for column in columns}
 
+    def has(self, row: int, feature: str) -> bool:
+        names, matrix = self.predictions.features.names, self.predictions.features.matrix
+        return feature in names and bool(matrix[row, names.index(feature)])
+
     def grades(self, row: int) -> tuple[int, str]:
         grades, classes = self.predictions.grades, list(self.model.snapshot.scheme.classes)
         return int(grades.quality[row]), classes[grades.class_[row]]
 
-    def weights(self, signs: Mapping[str | None, int]) -> Floats:
-        """Each phrase's weight on a signed sum of scores: of roles, or for None of gold."""
+    def weights(self, signs: Signs) -> Floats:
+        """Each phrase's weight on a signed sum of scores."""
         model, total = self.model, np.zeros(len(self.model.snapshot.phrases))
         for role, sign in signs.items():
             if step := model.extraction_step if role is None else model.role_step:
@@ -116,14 +125,12 @@ class Tracer:
 
     def __init__(self, a: Side, b: Side, training: Sample) -> None:
         self.a, self.b, self._training = a, b, training
-        self._spillovers: dict[Task, Spillover] = {}
         self.causes = list_causes(a.model.snapshot, b.model.snapshot)
+        self._labels = a.outcomes.labels
         self._by_pattern = {p.pattern: c for c in self.causes for p in (c.old, c.new) if p}
         self._word_classes = {c.name[1:]: c for c in self.causes if c.kind == "word_class"}
-        self._entered = np.zeros(len(a.outcomes.labels.gold), np.int64)
-        before, after = a.outcomes.extracted, b.outcomes.extracted
-        if before is not None and after is not None:
-            self._entered = after.astype(np.int64) - before
+        self._spillovers: dict[Task, Spillover] = {}
+        self._cues: dict[int, dict[Cause, float]] = {}
 
     def flips(self, task: Task) -> Iterator[Flip]:
         first, second = hits(self.a.outcomes, task), hits(self.b.outcomes, task)
@@ -132,85 +139,108 @@ class Tracer:
         for row in np.flatnonzero(first[0] != second[0]).tolist():
             gained = bool(second[0][row])
             way = 1 if gained else -1
-            signs: dict[str | None, int] = {None: way}
+            signs: Signs = {None: way}
+            rows = {row: 1.0}
             if task == "roles":
                 signs = {self.b.role(row): 1, self.a.role(row): -1}
-            rivals = self._rivals(row, way) if task == "extraction" else []
-            pushes = self._pushes(row, signs)
-            for rival in [] if pushes else rivals:
-                for cause, push in self._pushes(rival, {None: -way}).items():
-                    pushes[cause] = pushes.get(cause, 0) + push
-            indirect = not pushes
-            if indirect and self.causes:
-                pushes = self._spilt(task, row, rivals, signs)
-            total = sum(pushes.values())
-            yield Flip(task, row, gained, {c: push / total for c, push in pushes.items()}, indirect)
+            elif rivals := self._rivals(row, way):
+                rows |= dict.fromkeys(rivals, -1 / len(rivals))
+            pushes = self._pushes(task, rows, signs) if self.causes else ({}, {})
+            yield Flip(task, row, gained, *_shares(*pushes))
 
     def _rivals(self, row: int, way: int) -> list[int]:
         """An extract has a fixed length, so a sentence also moves when another takes its place."""
-        labels = self.a.outcomes.labels
+        labels = self._labels
         rivals = (self._entered == -way) & (labels.document == labels.document[row])
         return np.flatnonzero(rivals & ~labels.gold).tolist()
 
-    def _spilt(
-        self, task: Task, row: int, rivals: list[int], signs: Mapping[str | None, int]
-    ) -> dict[Cause, float]:
-        """As `_pushes`, for what the edits do to the sentence by way of other weights."""
+    def _pushes(self, task: Task, rows: Mapping[int, float], signs: Signs) -> tuple[Pushes, Pushes]:
+        """What each edit adds to a signed sum of the sentences' scores: directly, and otherwise."""
+        direct: Pushes = defaultdict(float)
+        indirect = self._spilt(task, rows, signs)
+        for row, factor in rows.items():
+            moved = self._moved(row, signs)
+            for part, causes in self._parts(row).items():
+                for cause in causes:
+                    direct[cause] += factor * moved[part] / len(causes)
+            if moved["context"]:
+                for cause, share in self._changed_cues(int(self._labels.document[row])).items():
+                    indirect[cause] += factor * moved["context"] * share
+        return direct, indirect
+
+    def _moved(self, row: int, signs: Signs) -> dict[str, float]:
+        """How much more each phrase, word class and group of features adds under B."""
+        moved: dict[str, float] = defaultdict(float)
+        for side, direction in ((self.a, -1), (self.b, 1)):
+            for role, sign in signs.items():
+                for name, value in side.model.explain(side.predictions, row, role):
+                    key = name if group_of(name) in ("phrase", "classes") else group_of(name)
+                    moved[key] += direction * sign * value
+        return moved
+
+    def _parts(self, row: int) -> dict[str, list[Cause]]:
+        """The parts of a sentence's score on which edits bear, named as in `_moved`."""
+        old, new = self.a.phrases(row), self.b.phrases(row)
+        qualities, classes = map(set, zip(self.a.grades(row), self.b.grades(row), strict=True))
+        parts: dict[str, list[Cause]] = defaultdict(list)
+        for phrase in (*old.values(), *new.values()):
+            causes = self._causes_of(
+                phrase.pattern, phrase.pattern in old and phrase.pattern in new
+            )
+            parts[f"phrase:{phrase.pattern}"] += causes
+            # Besides its own weight, a phrase acts through the quality and class that it gives.
+            if len(qualities) > 1 and phrase.quality in qualities - {0}:
+                parts["quality"] += causes
+            if len(classes) > 1 and phrase.class_ in classes - {ZERO}:
+                parts["rhetorics"] += causes
+        for cause in self._word_classes.values():
+            if self.a.has(row, name := f"classes:{cause.name}") != self.b.has(row, name):
+                parts[name].append(cause)
+        return {part: list(dict.fromkeys(causes)) for part, causes in parts.items()}
+
+    def _changed_cues(self, document: int) -> Pushes:
+        """Features of context follow a document's best cues. The edits to those, in shares."""
+        if document not in self._cues:
+            rows = self._labels.rows(np.array([document]))
+            old, new = (np.exp(side.predictions.grades.quality[rows]) for side in (self.a, self.b))
+            changes, shares = np.abs(new - old), defaultdict[Cause, float](float)
+            for at in np.flatnonzero(changes):
+                causes = self._parts(int(rows[at])).get("quality", [])
+                for cause in causes:
+                    shares[cause] += float(changes[at] / changes.sum()) / len(causes)
+            self._cues[document] = shares
+        return self._cues[document]
+
+    def _spilt(self, task: Task, rows: Mapping[int, float], signs: Signs) -> Pushes:
+        """What the edits add by way of other weights. Naive Bayes has no weights of phrases."""
+        pushes: Pushes = defaultdict(float)
+        if self.b.model.options.classifier == "bayes":
+            return pushes
         if task not in self._spillovers:
             a, b = (side.model.predict(self._training) for side in (self.a, self.b))
             labels, scored = self._training.labels, self.b.predictions
             self._spillovers[task] = Spillover.of(task, a, b, labels, scored)
-        against = [-1 / len(rivals) for _ in rivals]
-        reaches = self._spillovers[task].reach([row, *rivals], [1, *against])
-        pushes: dict[Cause, float] = defaultdict(float)
+        reaches = self._spillovers[task].reach(list(rows), list(rows.values()))
         for side, reach, edited, direction in zip(
             (self.a, self.b), reaches, self._edited, (1, -1), strict=True
         ):
             spilt = (direction * reach * side.weights(signs)).tolist()
             for column, cause in edited:
                 pushes[cause] += spilt[column]
-        return {cause: push for cause, push in pushes.items() if push > _NEGLIGIBLE}
+        return pushes
+
+    @cached_property
+    def _entered(self) -> Ints:
+        """For each sentence: 1 if B alone extracts it, and -1 if A alone does."""
+        before, after = self.a.outcomes.extracted, self.b.outcomes.extracted
+        assert before is not None and after is not None
+        return after.astype(np.int64) - before
 
     @cached_property
     def _edited(self) -> list[list[tuple[int, Cause]]]:
         """For each side, the phrases that an edit bears on, by their columns."""
         sides = (enumerate(side.model.snapshot.phrases) for side in (self.a, self.b))
         return [[(i, c) for i, p in each for c in self._causes_of(p.pattern)] for each in sides]
-
-    def _pushes(self, row: int, signs: Mapping[str | None, int]) -> dict[Cause, float]:
-        """What each edit adds to a signed sum of the sentence's scores, where that is positive.
-
-        The keys of `signs` are roles, or None for the log-odds of gold.
-        """
-        old, new = self.a.phrases(row), self.b.phrases(row)
-        touched = [
-            (phrase, cause)
-            for phrase in (*old.values(), *new.values())
-            for cause in self._causes_of(phrase.pattern, phrase.pattern in old.keys() & new.keys())
-        ]
-        if not touched:
-            return {}
-        moved: dict[str, float] = defaultdict(float)
-        for side, direction in ((self.a, -1), (self.b, 1)):
-            for role, sign in signs.items():
-                for name, value in side.model.explain(side.predictions, row, role):
-                    key = name if group_of(name) == "phrase" else group_of(name)
-                    moved[key] += direction * sign * value
-
-        # Besides its own weight, a phrase acts through the quality and class that it gives.
-        qualities, classes = map(set, zip(self.a.grades(row), self.b.grades(row), strict=True))
-        parts: dict[str, dict[Cause, None]] = defaultdict(dict)
-        for phrase, cause in touched:
-            parts[f"phrase:{phrase.pattern}"][cause] = None
-            if len(qualities) > 1 and phrase.quality in qualities - {0}:
-                parts["quality"][cause] = None
-            if len(classes) > 1 and phrase.class_ in classes - {ZERO}:
-                parts["rhetorics"][cause] = None
-        pushes: dict[Cause, float] = defaultdict(float)
-        for part, causes in parts.items():
-            for cause in causes:
-                pushes[cause] += moved[part] / len(causes)
-        return {cause: push for cause, push in pushes.items() if push > _NEGLIGIBLE}
 
     def _causes_of(self, pattern: str, matches_in_both: bool = False) -> list[Cause]:
         if pattern in self._by_pattern:
@@ -219,3 +249,20 @@ class Tracer:
             return []
         used = sorted(parse_pattern(pattern).class_names() & self._word_classes.keys())
         return [self._word_classes[name] for name in used]
+
+
+def _shares(direct: Pushes, indirect: Pushes) -> tuple[Pushes, Pushes]:
+    """Each way gets a share by its net push, and hands it to the edits that pushed forward.
+
+    Gross pushes would not do: a thousand small indirect ones that cancel out would outweigh all.
+    """
+    forward = [{c: p for c, p in each.items() if p > _NEGLIGIBLE} for each in (direct, indirect)]
+    nets = [max(sum(each.values()), 0.0) for each in (direct, indirect)]
+    nets = [net if ahead else 0.0 for net, ahead in zip(nets, forward, strict=True)]
+    if not any(nets):
+        nets = [sum(ahead.values()) for ahead in forward]
+    shares = []
+    for net, ahead in zip(nets, forward, strict=True):
+        scale = net / sum(nets) / sum(ahead.values()) if net else 0.0
+        shares.append({cause: push * scale for cause, push in ahead.items() if scale})
+    return shares[0], shares[1]

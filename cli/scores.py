@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cuebook.cli.output import counted, percent, print_table, say, warn
+from cuebook.cli.caveats import caveats, warn_of
+from cuebook.cli.output import percent, print_table, say
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.evaluation import Comparison as TreeComparison
@@ -17,13 +18,7 @@ def span(low: float, high: float) -> str:
 
 
 def warn_of_origins(evaluation: Evaluation | Trial | TreeComparison) -> None:
-    if evaluation.seen:
-        warn('these figures are "seen": documents that were scored fed the lexicon or the model')
-    if evaluation.unknown_origin:
-        warn(
-            f"{counted(evaluation.unknown_origin, 'phrase is', 'phrases are')} of unknown origin, "
-            "and may have been drawn from the documents that were scored"
-        )
+    warn_of(caveats((), evaluation.seen, evaluation.unknown_origin))
 
 
 def print_headline_scores(evaluation: Evaluation) -> None:

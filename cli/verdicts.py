@@ -34,6 +34,16 @@ def verdict(comparison: Comparison, task: Task) -> str:
     )
 
 
+def verdict_alone(comparison: Comparison) -> list[str]:
+    """A word on each step where the phrases alone show what the whole classifier does not."""
+    return [
+        f"By its phrases alone, {comparison.b} is {score.verdict} on {task} by "
+        f"{abs(100 * score.delta):.1f} points, which is more than noise."
+        for task, score in comparison.alone.items()
+        if score.verdict in ("better", "worse") and score.verdict != comparison.scores[task].verdict
+    ]
+
+
 def kind_rows(comparison: Comparison) -> list[tuple[str, list[float]]]:
     """The kinds of cause that occur, in words, with what each adds to each step's difference."""
     rows = []
@@ -48,7 +58,7 @@ def kind_rows(comparison: Comparison) -> list[tuple[str, list[float]]]:
     edits = [blame for blame in comparison.kinds.values() if blame.edits]
     indirect = [sum(blame.effects[task].indirect for blame in edits) for task in comparison.scores]
     if any(abs(each) > 1e-9 for each in indirect):
-        rows.append(("(of these, by way of other weights)", indirect))
+        rows.append(("(of these, indirectly)", indirect))
     return rows
 
 

@@ -8,11 +8,25 @@ import typer
 
 from cuebook.cli.caveats import caveats, shown_json, warn_of
 from cuebook.cli.groups import app, example
-from cuebook.cli.options import AllowSeenFlag, ClassifierOption, CorpusOption, JsonFlag
+from cuebook.cli.options import (
+    AllowSeenFlag,
+    ClassifierOption,
+    CorpusOption,
+    ExtractionFeaturesOption,
+    JsonFlag,
+    RoleFeaturesOption,
+)
 from cuebook.cli.output import counted, percent, print_json, print_table, progress_bar, say, tell
 from cuebook.cli.stores import reading, resolve_snapshot, writing
 from cuebook.cli.trained import load_sample, model_options
-from cuebook.cli.verdicts import edit_in_words, felt_edits, kind_rows, signed, verdict
+from cuebook.cli.verdicts import (
+    edit_in_words,
+    felt_edits,
+    kind_rows,
+    signed,
+    verdict,
+    verdict_alone,
+)
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -48,6 +62,8 @@ def compare_snapshots(
         ),
     ] = False,
     allow_seen: AllowSeenFlag = False,
+    extraction_features: ExtractionFeaturesOption = None,
+    role_features: RoleFeaturesOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Tell whether B is better than A, and which edits made it so.
@@ -57,12 +73,12 @@ def compare_snapshots(
     from cuebook.classifier.comparison import compare
     from cuebook.lexicon.store.disclosures import find_disclosures, record_disclosure
 
+    options = model_options(classifier, extraction_features, role_features)
     with reading(context) as db:
         old, new = (resolve_snapshot(context, ref, db) for ref in (a, b))
         training, held_out = load_sample(db, corpus, "train"), load_sample(db, corpus, "test")
         shown = find_disclosures(db, held_out.fingerprints)
     with progress_bar() as progress:
-        options = model_options(classifier)
         found = compare(old, new, training, held_out, options, allow_seen, progress)
     sentences = found.sentences if show_sentences else ()
     if sentences:
@@ -98,17 +114,20 @@ def _print_scores(found: Comparison) -> None:
         ["Measure", found.a + mark, found.b + mark, "Difference", "95% interval"],
         (
             [
-                task.capitalize(),
+                task.capitalize() + suffix,
                 *map(percent, (score.a, score.b)),
                 signed(score.delta),
                 f"{signed(score.low)} to {signed(score.high)}",
             ]
-            for task, score in found.scores.items()
+            for scores, suffix in ((found.scores, ""), (found.alone, ", phrases alone"))
+            for task, score in scores.items()
         ),
     )
     say()
     for task in found.scores:
         say(verdict(found, task))
+    for line in verdict_alone(found):
+        say(line)
 
 
 def _print_causes(found: Comparison, top: int) -> None:
@@ -138,7 +157,7 @@ def _print_sentence(sentence: ChangedSentence) -> None:
     causes = "; ".join(f'"{each.name}" {edit_in_words(each)}' for each in sentence.causes)
     say(f"\n{'+' if sentence.gained else '-'} {sentence.document}: {what}")
     say(f"  {' '.join(sentence.text.split())}")
-    way = ", by way of other weights" if sentence.indirect and causes else ""
+    way = ", indirectly" if sentence.indirect and causes else ""
     say(f"  due to{way}: {causes or 'retraining'}")
 
 

@@ -100,8 +100,9 @@ def prune_snapshot(
 
 
 def _print_ranking(ranked: Sequence[Contribution], kept: set[Contribution], top: int) -> None:
+    steps = [step for step in ("extraction", "roles") if any(getattr(e, step) for e in ranked)]
     print_table(
-        ["Rank", "Phrase", "Quality", "Class", "Sentences", "Extraction", "Roles", "Keep"],
+        ["Rank", "Phrase", "Quality", "Class", "Sentences", *map(str.capitalize, steps), "Keep"],
         (
             [
                 rank,
@@ -109,7 +110,7 @@ def _print_ranking(ranked: Sequence[Contribution], kept: set[Contribution], top:
                 each.phrase.quality,
                 each.phrase.class_,
                 each.sentences,
-                *(f"{round(bits, 1) + 0.0:.1f}" for bits in (each.extraction, each.roles)),
+                *(f"{round(getattr(each, step), 1) + 0.0:.1f}" for step in steps),
                 "yes" if each in kept else "no",
             ]
             for rank, each in enumerate(ranked, 1)

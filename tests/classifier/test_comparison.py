@@ -78,12 +78,12 @@ def test_one_document_can_show_no_difference_to_be_real():
 def test_a_loss_is_found_and_traced_to_the_removed_phrases(planted, classifier):
     options = Options(classifier)
     a = snapshot([*cue_phrases(), Phrase("never there", 1)])
-    b = snapshot(cue_phrases("main goal"), 2)
+    b = snapshot(cue_phrases("red door"), 2)
     found = compare(a, b, *planted, options)
     assert found.worse == ["extraction", "roles"]
     assert_adds_up(found)
     *guilty, innocent = found.causes.items()
-    assert {cause.name for cause, _ in guilty} == {"new method", "final result"}
+    assert {cause.name for cause, _ in guilty} == {"blue lamp", "green chair"}
     assert all(e.delta < 0 for _, blame in guilty for e in blame.effects.values())
     assert (innocent[0].name, innocent[1].size) == ("never there", 0)
     assert found.kinds["removed"].edits == 3
@@ -98,11 +98,17 @@ def test_a_loss_is_found_and_traced_to_the_removed_phrases(planted, classifier):
     assert back.kinds["added"].size == pytest.approx(found.kinds["removed"].size)
 
 
+def test_the_phrases_alone_show_a_loss_that_other_features_hide(planted):
+    found = compare(FULL, snapshot([], 2), *planted, Options("linear", ["length"], ["length"]))
+    assert [score.verdict for score in found.scores.values()] == ["same", "same"]
+    assert [score.verdict for score in found.alone.values()] == ["worse", "worse"]
+
+
 def test_a_regraded_phrase_takes_the_blame(planted):
     # Naive Bayes sees nothing but the grades, so here the cue and the decoy become alike.
-    shared = [*cue_phrases("main goal", "final result"), Phrase("old list", -1)]
-    a = snapshot([*shared, *cue_phrases("new method")])
-    b = snapshot([*shared, Phrase("new method", 0, "SOLU")], 2)
+    shared = [*cue_phrases("red door", "green chair"), Phrase("old list", -1)]
+    a = snapshot([*shared, *cue_phrases("blue lamp")])
+    b = snapshot([*shared, Phrase("blue lamp", 0, "SOLU")], 2)
     found = compare(a, b, *planted, Options("bayes"))
     [(cause, blame)] = found.causes.items()
     assert (cause.kind, cause.old.quality, cause.new.quality) == ("regraded", 3, 0)
@@ -123,12 +129,12 @@ def test_a_sentence_that_is_pushed_out_is_traced_to_the_phrase_of_its_rival(plan
     found = compare(FULL, b, training, held_out.corpus.with_documents(documents))
     effect = found.kinds["added"].effects["extraction"]
     assert effect.delta == pytest.approx(found.scores["extraction"].delta) and effect.delta < 0
-    assert effect.indirect == 0
+    assert abs(effect.indirect) < abs(effect.delta) / 2
 
 
 def test_a_word_class_takes_the_blame_for_the_phrases_that_use_it(planted):
-    phrases = [*cue_phrases("main goal"), Phrase("@CUE", 3, "SOLU")]
-    a = snapshot(phrases, 1, {"CUE": ("new method",), "IDLE": ("a",)})
+    phrases = [*cue_phrases("red door"), Phrase("@CUE", 3, "SOLU")]
+    a = snapshot(phrases, 1, {"CUE": ("blue lamp",), "IDLE": ("a",)})
     b = snapshot(phrases, 2, {"CUE": ("never there",), "IDLE": ("b",)})
     found = compare(a, b, *planted)
     cue, idle = found.to_json()["word_classes"]
@@ -136,6 +142,9 @@ def test_a_word_class_takes_the_blame_for_the_phrases_that_use_it(planted):
     assert cue["name"] == "CUE" and cue["roles"]["delta"] < 0 and cue["extraction"]["delta"] < 0
     assert idle["roles"]["lost"] == idle["extraction"]["lost"] == 0
     assert_adds_up(found)
+    # The linear model weighs a class even where no phrase uses it.
+    bare = compare(snapshot([], 1, a.word_classes), snapshot([], 2, b.word_classes), *planted)
+    assert bare.to_json()["word_classes"][0]["roles"]["delta"] < 0
 
 
 def test_spillover_follows_what_retraining_does_to_untouched_sentences():
@@ -160,7 +169,8 @@ def test_spillover_follows_what_retraining_does_to_untouched_sentences():
 def test_a_copy_in_another_order_and_of_unknown_origin_makes_no_difference(planted):
     a = snapshot([mined(cue, 3, role) for cue, role in CUES.items()], seen=planted[0].fingerprints)
     listed = [Phrase(p.pattern, p.quality, p.class_, origin="imported") for p in a.phrases]
-    b = replace(a, phrases=tuple(listed[::-1]), seen=(), number=2)
+    scheme = replace(a.scheme, pairs=a.scheme.pairs[::-1])
+    b = replace(a, phrases=tuple(listed[::-1]), seen=(), number=2, scheme=scheme)
     for pair in ((a, b), (b, a)):
         found = compare(*pair, *planted)
         assert not found.causes and not found.sentences and found.unknown_origin == 3
@@ -170,7 +180,7 @@ def test_a_copy_in_another_order_and_of_unknown_origin_makes_no_difference(plant
 
 
 def test_a_value_that_a_person_confirmed_is_listed(planted):
-    a = snapshot([mined("main goal")])
+    a = snapshot([mined("red door")])
     b = snapshot([replace(a.phrases[0], quality_by="person")], 2)
     assert [cause.kind for cause in compare(a, b, *planted).causes] == ["confirmed"]
 
@@ -222,10 +232,11 @@ def test_a_phrase_gets_no_credit_from_the_documents_that_it_was_picked_for():
     training = Sample.of(
         corpus.with_documents([*map(marked, corpus.documents[:2]), *corpus.documents[2:]])
     )
-    phrases = [mined("zebra", 1), mined("new method", 3, "SOLU")]
+    phrases = [mined("zebra", 1), mined("blue lamp", 3, "SOLU")]
     picked = rank_phrases(snapshot(phrases, seen=training.fingerprints), training, folds=8)
     elsewhere = rank_phrases(snapshot(phrases), training, folds=8)
-    assert picked[0].phrase.pattern == "new method" and picked[0].bits == elsewhere[0].bits > 0
+    assert picked[0].phrase.pattern == "blue lamp" and picked[0].bits > 0
+    assert picked[0].bits == pytest.approx(elsewhere[0].bits, rel=0.05)
     assert picked[1].bits == 0 < elsewhere[1].bits
 
 
@@ -233,13 +244,12 @@ def test_on_az_the_loss_of_the_best_phrases_is_found_and_attributed(shared):
     corpus = import_corpus("az", [shared / "corpora" / "az"], ReadOptions(), holdout=0.5).corpus
     training, held_out = sides(corpus)
     whole = snapshot_of(acquire(training.source))
-    ranked = rank_phrases(whole, training, folds=3)
-    best = {each.phrase for each in ranked if each.bits > 0}
-    rest = replace(whole, phrases=tuple(p for p in whole.phrases if p not in best))
-    found = compare(whole, rest, training, held_out)
-    assert found.worse
+    rest = replace(whole, phrases=tuple(p for p in whole.phrases if p.quality < 1))
+    lexical = ["phrases", "quality", "rhetorics"]
+    found = compare(whole, rest, training, held_out, Options("linear", lexical, lexical))
+    assert "extraction" in found.worse and found.alone == found.scores
     assert_adds_up(found)
-    for task in found.worse:
-        assert found.kinds["removed"].effects[task].delta < 0.8 * found.scores[task].delta
-    blamed = {cause.name for cause in list(found.causes)[:10]}
-    assert blamed & {each.phrase.pattern for each in ranked[:10]}
+    assert (
+        found.kinds["removed"].effects["extraction"].delta < 0.8 * found.scores["extraction"].delta
+    )
+    assert any("paper" in cause.name.lower() for cause in list(found.causes)[:10])

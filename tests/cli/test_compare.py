@@ -10,7 +10,7 @@ from cuebook.lexicon.phrases import Phrase
 from support.planted import CUES, cue_phrases, fill, planted_corpus, snapshot
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample"
-GOOD, BAD = snapshot(cue_phrases()), snapshot(cue_phrases("main goal"), 2)
+GOOD, BAD = snapshot(cue_phrases()), snapshot(cue_phrases("red door"), 2)
 ON = ("--corpus", "planted")
 
 
@@ -19,26 +19,29 @@ def versions(cuebook):
     fill("cuebook.db", GOOD, BAD)
 
 
-def held_out_texts():
-    return [s.text for each in planted_corpus().part("test").documents for s in each.sentences]
+def corpus_texts():
+    return [s.text for each in planted_corpus().documents for s in each.sentences]
 
 
 def test_a_loss_is_put_in_words_and_fails_a_pipeline(cuebook, versions):
     told = cuebook("compare", "cues@1", "cues@2", *ON)
     assert "Extraction: cues@2 is worse by" in told.out and "2 phrases removed" in told.out
-    assert "new method" in told.out
-    assert not any(text in told.out + told.err for text in held_out_texts())
+    assert "blue lamp" in told.out
+    assert not any(text in told.out + told.err for text in corpus_texts())
 
     found = cuebook.json("compare", "cues@1", "cues@2", *ON, "--fail-if-worse", status=1)
     for step in (found["extraction"], found["roles"]):
         assert step["low"] <= step["delta"] == pytest.approx(step["b"] - step["a"])
         assert step["delta"] <= step["high"] < 0
     assert {(p["pattern"], p["change"]) for p in found["phrases"]} == {
-        ("new method", "removed"),
-        ("final result", "removed"),
+        ("blue lamp", "removed"),
+        ("green chair", "removed"),
     }
     assert "sentences" not in found and found["sentences_shown"] == []
     assert "is better by" in cuebook("compare", "cues@2", "cues@1", *ON, "--fail-if-worse").out
+    blind = ("--extraction-features", "length", "--role-features", "length", "--fail-if-worse")
+    told = cuebook("compare", "cues@1", "cues@2", *ON, *blind)
+    assert "By its phrases alone, cues@2 is worse on roles" in told.out
 
 
 def test_a_copy_makes_no_difference_however_it_was_made(cuebook):
@@ -62,13 +65,13 @@ def test_a_copy_makes_no_difference_however_it_was_made(cuebook):
 
 
 def test_showing_sentences_is_recorded_and_mentioned_ever_after(cuebook, database, monkeypatch):
-    fill(database, GOOD, BAD)
+    fill(database, GOOD, BAD, corpus=planted_corpus(8, 6))
     monkeypatch.setenv("CUEBOOK_USER", "ann")
     cuebook("compare", "cues@1", "cues@1", *ON, "--show-sentences")
     assert "ann" not in cuebook("evaluate", "cues@1", *ON).err
 
     told = cuebook("compare", "cues@1", "cues@2", *ON, "--show-sentences")
-    assert any(text in told.out for text in held_out_texts()) and "recorded" in told.err
+    assert any(text in told.out for text in corpus_texts()) and "recorded" in told.err
     cuebook("corpus", "export", "planted", "copy.jsonl")
     cuebook("corpus", "add", "copy", "copy.jsonl")
     for command in (

@@ -39,9 +39,9 @@ def test_a_model_is_listed_shown_and_renamed_with_its_scores(cuebook, database):
     listed = [(m["model"], m["kind"], m["hash"]) for m in cuebook.json("model", "list")]
     assert listed == [("release", "linear", scores["hash"]), ("simple", "bayes", scores["hash"])]
     shown = cuebook.json("model", "show", "release")
-    assert shown["seen_documents"] == 24 and shown["strongest"]["SOLU"][0] == "new method"
+    assert shown["seen_documents"] == 24 and shown["strongest"]["SOLU"][0] == "blue lamp"
     assert [each["roles"] for each in shown["evaluations"]] == [scores["roles"]]
-    assert "new method" in cuebook("model", "show", "release").out
+    assert "blue lamp" in cuebook("model", "show", "release").out
     assert "already a model" in cuebook("model", "rename", "release", "simple", status=1).err
     assert "did you mean 'release'" in cuebook("model", "rename", "relase", "x", status=1).err
 
@@ -67,7 +67,7 @@ def test_a_model_predicts_the_same_in_another_store_and_knows_what_it_has_seen(c
 
 
 def test_an_import_that_clashes_changes_nothing(cuebook, exported):
-    fill("other.db", snapshot(cue_phrases("main goal")))
+    fill("other.db", snapshot(cue_phrases("red door")))
     cuebook(*OTHER, "train", "cues@1", *ON, "--name", "m")
     importing = (*OTHER, "model", "import", "m.model")
     assert "--into" in cuebook(*importing, "--name", "n", status=1).err

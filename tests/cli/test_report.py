@@ -49,7 +49,7 @@ def test_the_page_stands_alone_and_shows_what_the_commands_say(cuebook, report, 
     assert len(browser.texts("#versions .roles .score")) == 2
     sizes = [text.partition(":")[0] for text in browser.texts("#size .roles .score title")]
     assert sizes == ["0", "10", "40"]
-    assert "main goal: 100.0% of 24" in browser.texts("#scatter circle title")
+    assert "red door: 100.0% of 24" in browser.texts("#scatter circle title")
     assert browser.evaluate("document.querySelectorAll('svg:not([aria-label])').length") == 0
 
     page = Path(report["file"]).read_text(encoding="utf-8")
@@ -65,8 +65,8 @@ def test_the_lexicon_is_searched_sorted_and_paged_on_a_narrow_screen(report, bro
     assert len(browser.texts(ROWS)) == 40
     assert browser.evaluate("document.documentElement.scrollWidth") <= 340
 
-    enter(browser, "#search", "METHOD new")
-    assert browser.texts(ROWS) == ["new method"] and browser.texts("#count") == ["1 of 40 phrases"]
+    enter(browser, "#search", "LAMP blue")
+    assert browser.texts(ROWS) == ["blue lamp"] and browser.texts("#count") == ["1 of 40 phrases"]
     assert len(browser.texts("#scatter circle:not(.out)")) == 1
     enter(browser, "#search", "onerror")
     assert browser.texts("#phrases tbody small") == [HOSTILE]

@@ -13,7 +13,8 @@ from cuebook.lexicon.store.forks import fork_lexicon
 from cuebook.lexicon.store.lexicons import get_lexicon
 from cuebook.lexicon.store.snapshots import save_snapshot
 
-CUES = {"main goal": "PU/PR", "new method": "SOLU", "final result": "RESU"}
+# Words that no general feature of the classifier knows.
+CUES = {"red door": "PU/PR", "blue lamp": "SOLU", "green chair": "RESU"}
 DECOYS = ("left column", "small table", "second line", "upper part", "old list", "last page")
 _FILLER = [a + b + c for a in "bdfgklmnprtvz" for b in ("al", "or", "un", "im") for c in "kmptx"]
 
@@ -26,7 +27,7 @@ def document(number, split):
         words = rng.sample(_FILLER, 8)
         text = " ".join([*words[:4], phrase, *words[4:]]).capitalize() + "."
         roles = (CUES[phrase],) if phrase in CUES else ()
-        first = phrase == "main goal"
+        first = phrase == "red door"
         roles += ("TOPI",) if first and number % 4 == 0 else ()
         sentences.append(Sentence(text, roles, chosen=bool(roles), aligned=first))
     rng.shuffle(sentences)
