@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cuebook.corpus.arrays import offsets, run_starts
 from cuebook.corpus.documents import Document
 
 _SHINGLE = 24
@@ -140,23 +141,35 @@ def _near_pairs(fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[str, str]
     digests = sorted(by_digest)
     if len(digests) < 2:
         return
-    sketches = [np.frombuffer(by_digest[digest], "<u4") for digest in digests]
-    bounds = np.cumsum([0, *map(len, sketches)])
-    _, shingles, spreads = np.unique(
-        np.concatenate(sketches), return_inverse=True, return_counts=True
-    )
-    spread = spreads[shingles]
-    spreads_of = np.split(spread, bounds[1:-1])
-    suggestive = ((spread > 1) & (spread <= _LONG.widest_spread)).astype(np.int16)
-    holds = sparse.csr_array((suggestive, shingles, bounds))
-    holds.eliminate_zeros()
-    held_by = holds.T.tocsr()
+    sketches = [by_digest[digest] for digest in digests]
+    # Each sample above the number of its document, sorted in place: this is what millions of
+    # documents cost in memory.
+    pairs = np.empty((sum(map(len, sketches)) // 4, 2), "<u4")
+    pairs[:, 0] = np.repeat(np.arange(len(sketches), dtype="<u4"), [len(s) // 4 for s in sketches])
+    pairs[:, 1] = np.frombuffer(b"".join(sketches), "<u4")
+    samples = pairs.view("<u8").ravel()
+    samples.sort()
+    spreads = np.diff(np.flatnonzero(np.append(run_starts(pairs[:, 1]), True)))
+    suggestive = (spreads > 1) & (spreads <= _LONG.widest_spread)
+    holders = pairs[:, 0][np.repeat(suggestive, spreads)].view(np.int32)
+    bounds = offsets(spreads[suggestive]).astype(np.min_scalar_type(-len(holders) - 1))
+    del spreads, suggestive
+    ones = np.ones(len(holders), np.int16)
+    held_by = sparse.csr_array((ones, holders, bounds), shape=(len(bounds) - 1, len(digests)))
+    holds = held_by.T.tocsr()
+
+    def with_spreads(document: int) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+        sketch = np.frombuffer(sketches[document], "<u4")
+        lowest = sketch.astype(np.uint64) << 32
+        return sketch, samples.searchsorted(lowest | 2**32 - 1) - samples.searchsorted(lowest)
+
     for start in range(0, len(digests), 2048):
         shared = (holds[start : start + 2048] @ held_by).tocoo()
         likely = (shared.data >= _FEWEST_SHARED) & (shared.row + start < shared.col)
-        pairs = zip((shared.row[likely] + start).tolist(), shared.col[likely].tolist(), strict=True)
-        for a, b in sorted(pairs):
-            if _are_copies(sketches[a], sketches[b], spreads_of[a], spreads_of[b]):
+        found = zip((shared.row[likely] + start).tolist(), shared.col[likely].tolist(), strict=True)
+        for a, b in sorted(found):
+            (first, spread_a), (second, spread_b) = with_spreads(a), with_spreads(b)
+            if _are_copies(first, second, spread_a, spread_b):
                 yield digests[a], digests[b]
 
 
