@@ -75,12 +75,14 @@ class DaskWorkers:
         self._client.close()
 
     def _result(self, future: "distributed.Future[Any]") -> Any:
-        while not future.done():
+        while True:
             try:
                 future.exception(timeout=_POLL_SECONDS)
+                # The worker that holds a finished result may yet die before it is fetched.
+                result, error = future.result(timeout=PATIENCE_SECONDS)
+                break
             except TimeoutError:
                 self.count = self._wait_for_a_worker()
-        result, error = future.result()
         if error:
             raise error
         return result

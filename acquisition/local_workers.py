@@ -4,6 +4,7 @@ Each has a pipe of its own. The standard library's pools share one, so that a pr
 want of memory loses every job in flight, or hangs the pool if it dies while writing.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -89,7 +90,9 @@ class _Worker:
         # A fork would copy the client's memory, and the locks of its progress bar's thread.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process = context.Process(
+            target=_serve, args=(theirs, gc.get_threshold()), daemon=True
+        )
         self.process.start()
         theirs.close()
         self._job: bytes | None = None
@@ -106,7 +109,8 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, collecting: tuple[int, int, int]) -> None:
+    gc.set_threshold(*collecting)
     # Ctrl-C reaches the whole process group, and it is for the client to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_client, daemon=True).start()

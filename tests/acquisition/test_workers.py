@@ -131,12 +131,15 @@ def test_workers_with_another_version_are_refused(cluster, cuebook, monkeypatch)
 
 
 def test_a_cluster_that_loses_every_worker_and_then_its_scheduler(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
     with clusters.running_cluster(tmp_path) as cluster:
         monkeypatch.setattr("cuebook.acquisition.dask_workers.PATIENCE_SECONDS", 0.5)
         cluster.have_workers(1)
         with open_workers(scheduler=cluster.address) as workers:
-            with pytest.raises(WorkerError, match="has had no worker"):
+            with pytest.raises(WorkerError, match="--memory-limit"):
                 list(workers.map(clusters.die, [1]))
+            with pytest.raises(WorkerError, match="has had no worker"):
+                list(workers.map(abs, [1]))
             cluster.stop()
             with pytest.raises(WorkerError, match="was lost"):
                 list(workers.map(abs, [1]))
