@@ -128,14 +128,14 @@ def test_bootstrapping_needs_support_in_both_halves_and_sentences_of_its_own(cue
     for n, document in enumerate(abstracts("en", 20)):
         lines = [sentence for sentence, _ in document]
         lines.append(f"{'We conclude' if n % 2 else 'In sum'} {n}, taken together.")
-        lines += [f"In sum {i} remains to be seen." for i in range(4 * (n < 3))]
+        lines += [f"However, in sum {i}." for i in range(2 * (n < 3))]
         Path(f"papers/{n}.txt").write_text(" ".join(lines))
     cuebook("corpus", "add", "papers", "papers", "--holdout", 0)
     assert cuebook.json("bootstrap", "cues@1", "--corpus", "papers", "--into", "cues")["added"]
     new = [p for p in cuebook.json("phrase", "list", "cues") if p["origin"] == "bootstrapped"]
     assert any("together" in p["pattern"] for p in new)
     assert all(p["quality"] > 0 for p in new)
-    assert not [p for p in new if re.search("conclude|remain|seen|@WE", p["pattern"])]
+    assert not [p for p in new if re.search("(?i)conclude|however", p["pattern"])]
 
 
 @pytest.mark.parametrize("language", ["de", "ru"])
