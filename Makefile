@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 CORPUS ?= data/sample
+CORPORA ?= ../shared/corpora
 BIN = $(VENV)/bin
 PACKAGES = acquisition classifier cli corpus data lexicon migrations
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: $(VENV)/.installed
 	rm -f build/demo.db build/demo.db-*
@@ -18,6 +19,9 @@ lint: $(VENV)/.installed-dev build/typing/cuebook
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cd build/typing && MYPYPATH=. $(abspath $(BIN))/mypy --config-file ../../pyproject.toml
+
+bench: $(VENV)/.installed-bench
+	$(BIN)/python benchmarks/run.py "$(CORPORA)" $(BENCH)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -16,21 +16,27 @@ from cuebook.lexicon.patterns import PatternError, Word, escape, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.word_classes import member_words
 
-# A pattern keeps to one view of the text: as written, by families, or by word classes.
-LITERAL, INFLECTED, CLASSED = 1, 2, 4
-EVERY_VIEW = LITERAL | INFLECTED | CLASSED
+# A pattern keeps to one view of the text: as written, by families, or by narrow or broad classes.
+LITERAL, INFLECTED, CLASSED, BROAD = 1, 2, 4, 8
+EVERY_VIEW = LITERAL | INFLECTED | CLASSED | BROAD
 
 
 @dataclass(frozen=True)
 class Symbol:
     """A cue can carry a phrase; a function word or punctuation mark cannot.
 
-    Symbols that can stand for the same word have the same `kin`.
+    A word, its family and its narrowest class have the same `kin`. `clan` is the broad class that
+    they stand in, if any.
     """
 
     text: str
     is_cue: bool
     kin: str
+    clan: str = ""
+
+    @property
+    def is_broad(self) -> bool:
+        return self.text == self.clan
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,11 @@ def general_alphabet(
 
     A family that occurs fewer than `least` times has no symbol of its own.
     """
-    class_of = _classes_by_word(vocabulary, word_classes, language)
+    by_size = sorted(word_classes, key=lambda name: (len(word_classes[name]), name))
+    class_of = _classes_by_word(
+        vocabulary, {name: word_classes[name] for name in by_size}, language
+    )
+    broad_of = _classes_by_word(vocabulary, {n: word_classes[n] for n in by_size[::-1]}, language)
     forms = Counter(vocabulary.family.tolist())
     uses = np.bincount(vocabulary.family, vocabulary.counts)
     readings = {NUM: {Symbol(NUM, False, NUM): EVERY_VIEW}}
@@ -88,12 +98,15 @@ def general_alphabet(
             continue
         head = vocabulary.heads[family]
         is_cue, kin = bool(name or content or word in PLACEHOLDERS), f"@{name}" if name else head
-        literal = inflected = Symbol(text, is_cue, kin)
+        clan = f"@{broad_of[word]}" if name and broad_of[word] != name else ""
+        literal = inflected = Symbol(text, is_cue, kin, clan)
         if forms[family] > 1 and (spelt := _written(head, vocabulary)):
-            inflected = Symbol(f"~{spelt}", is_cue, kin)
-        classed = Symbol(f"@{name}", True, kin) if name else inflected
+            inflected = Symbol(f"~{spelt}", is_cue, kin, clan)
+        classed = Symbol(kin, True, kin, clan) if name else inflected
+        broad = Symbol(clan, True, clan, clan) if clan else classed
         views = readings[word] = {}
-        for symbol, view in ((literal, LITERAL), (inflected, INFLECTED), (classed, CLASSED)):
+        each_view = (literal, inflected, classed, broad)
+        for symbol, view in zip(each_view, (LITERAL, INFLECTED, CLASSED, BROAD), strict=True):
             views[symbol] = views.get(symbol, 0) | view
     return _numbered(readings)
 
@@ -113,10 +126,10 @@ def _written(word: str, vocabulary: Vocabulary) -> str | None:
 def _classes_by_word(
     vocabulary: Vocabulary, word_classes: WordClasses, language: str
 ) -> dict[str, str]:
-    """For a word in several classes, the first by name."""
+    """For a word in several classes, the first."""
     by_word: dict[str, str] = {}
     by_stem: dict[str, str] = {}
-    for name in sorted(word_classes):
+    for name in word_classes:
         for word, *more in map(member_words, word_classes[name]):
             if more:
                 continue

@@ -6,7 +6,7 @@ import numpy as np
 
 from cuebook.acquisition.alphabet import general_alphabet
 from cuebook.acquisition.association import log_likelihood_ratio
-from cuebook.acquisition.folding import discount_repeats, fold, overlaps
+from cuebook.acquisition.folding import discount_repeats, fold, needless, overlaps
 from cuebook.acquisition.grading import Grader
 from cuebook.acquisition.mining import Support, mine
 from cuebook.acquisition.phrasing import completeness, is_phrase, legibility
@@ -20,11 +20,13 @@ from cuebook.lexicon.phrases import WordClasses
 
 _LONGEST = 5
 # The share of running content words that counts as subject matter, by what quality means.
-_SUBJECT_MATTER = {"gold": 0.5, "class": 0.25}
+_SUBJECT_MATTER = {"gold": 0.65, "class": 0.25}
 # A pattern needs three labelled sentences, or in a large corpus one in this many.
 _RAREST = 8000
 # G² below which an association is not worth a lexicographer's glance.
 _WEAKEST = 2.0
+# In fewer documents than this, a strong association may well be luck.
+_WELL_SPREAD = 6
 # Folding removes about half of a shortlist.
 _SHORTLIST = 2.5
 
@@ -54,16 +56,19 @@ def contrast_patterns(
     if not nodes:
         return {}
     patterns = [trie.pattern(node) for node in nodes]
-    kin = [{step.kin for step in steps if step and step.is_cue} for _, steps in paths]
+    kin = [{step.clan or step.kin for step in steps if step and step.is_cue} for _, steps in paths]
     shared = overlaps(source.shards, Matcher(patterns, word_classes, source.language), kin)
     strength = strength[nodes]
-    kept = fold(shared, strength * np.array([completeness(*path) for path in paths]))[:limit]
+    kept = fold(shared, strength * np.array([completeness(*path) for path in paths]))
+    cores = [tuple(step.kin for step in paths[i][1] if step and step.is_cue) for i in kept]
+    kept = kept[~needless(shared[kept][:, kept], counts[np.array(nodes)[kept]], cores)][:limit]
 
     # G² grows with frequency alone, so the order of review also weighs how telling a match is.
     chosen = counts[np.array(nodes)[kept]]
     quality = grader.qualities(chosen, grader.classes(chosen))
     worth = strength[kept] * np.array([legibility(paths[i][1]) for i in kept])
-    scores = discount_repeats(shared[kept][:, kept], worth * (1 + np.abs(quality)) / 4)
+    worth *= (1 + np.abs(quality)) / 4 * np.minimum(chosen.documents / _WELL_SPREAD, 1)
+    scores = discount_repeats(shared[kept][:, kept], worth)
     return {patterns[i]: round(float(score), 4) for i, score in zip(kept, scores, strict=True)}
 
 

@@ -2,18 +2,22 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
+from cuebook.acquisition.association import log_likelihood_ratio
 from cuebook.acquisition.shards import Shard, Shards, summed
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Bools, Floats, Ints
+from cuebook.lexicon.evidence import Tally
 from cuebook.lexicon.matcher import Matcher
 
 # Two related patterns are one phrase when their sentences overlap this much (Jaccard).
 _SAME = 0.8
+# The G² by which a narrower pattern must differ from a wider one.
+_DIFFERS = 2.7
 # What is left of a phrase's rank when a better one already finds all its sentences.
 _REPEATED = 0.03
 
@@ -39,6 +43,27 @@ def fold(shared: sparse.csr_array, preference: Floats) -> Ints:
     kept = sizes > 0
     kept[pairs.row[alike & (place[pairs.col] < place[pairs.row])]] = False
     return np.flatnonzero(kept)
+
+
+def needless(shared: sparse.csr_array, counts: Tally, cores: Sequence[Hashable]) -> Bools:
+    """Which patterns only narrow a wider one with the same core, to no purpose.
+
+    A narrower pattern has a purpose if its sentences differ, in gold or in some role, from the
+    rest of the wider one's.
+    """
+    sizes, pairs = shared.diagonal(), shared.tocoo()
+    numbers: dict[Hashable, int] = {}
+    core = np.array([numbers.setdefault(each, len(numbers)) for each in cores], np.int64)
+    inside = (pairs.data == sizes[pairs.row]) & (pairs.data < sizes[pairs.col])
+    inside &= core[pairs.row] == core[pairs.col]
+    rows = pairs.row[inside]
+    narrow, wide = counts[rows], counts[pairs.col[inside]]
+    gold = log_likelihood_ratio(narrow.gold, narrow.sentences, wide.gold, wide.sentences)
+    labelled = [part.roles.sum(axis=1, keepdims=True) for part in (narrow, wide)]
+    roles = log_likelihood_ratio(narrow.roles, labelled[0], wide.roles, labelled[1])
+    found = np.zeros(len(sizes), bool)
+    found[rows[np.maximum(np.abs(gold), roles.max(axis=1, initial=0)) < _DIFFERS]] = True
+    return found
 
 
 def discount_repeats(shared: sparse.csr_array, worth: Floats) -> Floats:

@@ -16,13 +16,14 @@ from cuebook.lexicon.phrases import QualityMeaning
 # A phrase's share of gold is shrunk towards the corpus's by a prior worth this many gold sentences.
 _PRIOR_GOLD = 1.0
 # The ratio of a phrase's odds of gold to the corpus's, from which qualities 0, 1, 2 and 3 start.
-_ODDS_STEPS = (0.3, 2.5, 4.0, 7.0)
+_ODDS_STEPS = (0.3, 2.7, 4.7, 8.0)
 # Role shares are shrunk likewise, by a prior worth this many sentences.
 _PRIOR_SENTENCES = 4.0
 # Where quality grades the class: how much of the way from chance to certainty 1, 2 and 3 have gone.
 _RELIABILITY_STEPS = (0.2, 0.45, 0.7)
-# A class needs this G² (p < .05), and a confusion class this share of its sentences in each role.
-_CLASS_EVIDENCE = 3.84
+# A class needs this G² (p < .05, one-sided) and this share of the phrase's labelled sentences.
+_CLASS_EVIDENCE, _CLASS_SHARE = 2.71, 0.3
+# A confusion class needs this share of its sentences in each of its roles.
 _PAIR_MINORITY = 0.25
 # A derived confusion class is the best class of at least this share of the phrases.
 _PAIR_USE = 0.02
@@ -70,7 +71,7 @@ class Grader:
         roles, overall = counts.roles, self.totals.roles[0]
         hits, matches = roles @ self.members.T, roles.sum(axis=1, keepdims=True)
         support = log_likelihood_ratio(hits, matches, self.members @ overall, overall.sum())
-        support[hits < 1.5] = 0
+        support[(hits < 1.5) | (hits < _CLASS_SHARE * matches)] = 0
         raised = roles > matches * self.role_prior
         for index, member in enumerate(self.members.astype(bool)):
             if member.sum() == 2:

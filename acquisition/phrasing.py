@@ -1,7 +1,6 @@
 """Whether a mined string reads as a phrase, and how well."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from cuebook.acquisition.alphabet import Symbol
 from cuebook.corpus.languages import ENGLISH
@@ -14,7 +13,8 @@ _CANNOT_CLOSE = frozenset(
     "the this these those its and or but which our my their his her @OUR @THEIR each any".split()
 )
 _DETERMINERS = frozenset("the a an this these those".split())
-_SUBJECTS = frozenset("we i @WE".split())
+_LEAVES_OPEN = frozenset("a an be have in can".split())
+_SUBJECTS = frozenset("we i @WE @AUTHORS".split())
 
 
 def is_phrase(anchored: bool, steps: Steps, language: str) -> bool:
@@ -43,18 +43,28 @@ def completeness(anchored: bool, steps: Steps) -> float:
     symbols = [step for step in steps if step]
     general = sum(symbol.text[0] in "~@" for symbol in symbols)
     trailing = len(symbols) - max(i for i, symbol in enumerate(symbols) if symbol.is_cue) - 1
-    devices = 3 * anchored + 3 * (len(steps) - len(symbols))
+    devices = 3 * (anchored + len(steps) - len(symbols)) + sum(s.is_broad for s in symbols)
     return 1 + 0.12 * (len(symbols) - trailing) - 0.05 * devices - 0.001 * (general + trailing)
 
 
 def legibility(steps: Steps) -> float:
-    """How readily a person sees what a pattern signals, from 0 to 1."""
+    """How readily a person sees what a pattern signals, from 0 to 1.
+
+    Word classes hold the vocabulary of rhetoric, so words outside them are more often a chance
+    find or a stray subject. A lone word says less than a phrase, and a gap or a broad class
+    hides the wording.
+    """
     symbols = [step for step in steps if step]
     cues = [symbol for symbol in symbols if symbol.is_cue]
     classed = sum(symbol.kin.startswith("@") for symbol in cues)
-    value = 0.3 + 0.25 * min(classed, 2) + 0.1 * (len(symbols) > 1) + 0.1 * (len(cues) > 1)
-    gapped = any(after is None for _, after in pairwise(steps))
-    return value * (0.7 if gapped else 1)
+    value = (0.2, 0.6, 1.0)[min(classed, 2)] * (0.6 if 0 < classed < len(cues) else 1)
+    if len(symbols) == 1:
+        value *= 0.35
+    if any(symbol.is_broad for symbol in cues):
+        value *= 0.15
+    if not symbols[-1].is_cue and symbols[-1].kin in _LEAVES_OPEN:
+        value *= 0.5
+    return value * (0.4 if len(symbols) < len(steps) else 1)
 
 
 def _is_punctuation(symbol: Symbol) -> bool:

@@ -1,22 +1,27 @@
-"""What the sentences around it say of a sentence."""
+"""A sentence's cues in their setting: its zone, its paragraph and the document's other cues."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from cuebook.classifier.agents import self_reference
 from cuebook.classifier.content import standardised
 from cuebook.classifier.features import Column
-from cuebook.classifier.layout import CLOSING, OPENING, ZONES
+from cuebook.classifier.grades import SentenceGrades
+from cuebook.classifier.layout import AFTER, CLOSING, OPENING, ZONES
 from cuebook.classifier.samples import Sample
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Floats
 
 # Over so many sentences, nearness to a pivot falls to a third.
 _REACH = 3
 
 
-def context_columns(sample: Sample, quality: Ints) -> Iterator[Column]:
-    cue = 0.6 * quality + 0.3 * self_reference(sample.structure)
+def context_columns(sample: Sample, grades: SentenceGrades) -> Iterator[Column]:
+    # How well cued a sentence is: by its best phrase, and by how many others bear that out.
+    cue = 0.3 * grades.quality + 0.4 * np.log1p(grades.support)
+    for index, name in enumerate(ZONES[:AFTER]):
+        inside = sample.layout.zone == index
+        yield f"quality:in {name}, cue", inside * (cue - 1)
+        yield f"quality:in {name}, negative phrases", inside * np.log1p(grades.against)
     yield from _pivot_columns(sample, cue)
     yield from _paragraph_columns(sample, cue)
     yield "context:like cued sentences", _like_cued(sample, cue)

@@ -22,7 +22,7 @@ _TRUSTED = 0.9
 
 @dataclass(frozen=True)
 class Grades:
-    """Qualities, and indices into the scheme's classes: of phrases, matches or sentences.
+    """Qualities, and indices into the scheme's classes: of phrases, or of their matches.
 
     Of several phrases in a sentence, the one with the highest `specificity` gives the class.
     """
@@ -44,7 +44,19 @@ class Grades:
         )
 
 
-def sentence_grades(matches: sparse.csr_array, of_matches: Grades, snapshot: Snapshot) -> Grades:
+@dataclass(frozen=True)
+class SentenceGrades:
+    """`support` sums the positive qualities that a sentence matches; `against` counts the negative."""
+
+    quality: Ints
+    class_: Ints
+    support: Ints
+    against: Ints
+
+
+def sentence_grades(
+    matches: sparse.csr_array, of_matches: Grades, snapshot: Snapshot
+) -> SentenceGrades:
     """The highest positive quality, else -1 if one is negative, else 0; the most specific class.
 
     `of_matches` has a row for each stored cell of `matches`.
@@ -53,18 +65,19 @@ def sentence_grades(matches: sparse.csr_array, of_matches: Grades, snapshot: Sna
     row = np.repeat(np.arange(sentences), np.diff(matches.indptr))
     quality = np.zeros(sentences, np.int64)
     np.maximum.at(quality, row, of_matches.quality)
-    negative = np.bincount(row[of_matches.quality < 0], minlength=sentences) > 0
-    quality[negative & (quality == 0)] = -1
+    support = np.bincount(row, np.maximum(of_matches.quality, 0), sentences).astype(np.int64)
+    against = np.bincount(row[of_matches.quality < 0], minlength=sentences)
+    quality[(against > 0) & (quality == 0)] = -1
 
     classed = of_matches.class_ != zero
     specificity, class_ = np.full(sentences, -np.inf), np.full(sentences, zero)
     np.maximum.at(specificity, row[classed], of_matches.specificity[classed])
     best = classed & (of_matches.specificity == specificity[row])
     np.minimum.at(class_, row[best], of_matches.class_[best])
-    return Grades(quality, class_, specificity)
+    return SentenceGrades(quality, class_, support, against)
 
 
-def grade_columns(grades: Grades, snapshot: Snapshot) -> Iterator[Column]:
+def grade_columns(grades: SentenceGrades, snapshot: Snapshot) -> Iterator[Column]:
     yield from categories("quality:sentence", grades.quality - QUALITIES[0], QUALITIES)
     yield from categories("rhetorics:class", grades.class_, snapshot.scheme.classes)
 

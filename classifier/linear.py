@@ -23,19 +23,17 @@ _INNER_FOLDS, _TUNING_FACTORS = 4, (1.0, 0.5, 2.0)
 # The L2 penalty on a feature is that of the longest key with which its name begins. A feature with
 # none is left out. "phrase" is the penalty on a phrase of ordinary strength.
 _EXTRACTION: _Penalties = {
-    "phrase": 40, "": 10, "quality": 50, "rhetorics": 50, "classes": 20, "context": 4,
-    "agents": 4, "agents:in ": 10, "abstract": 2,
+    "phrase": 40, "": 15, "quality": 50, "quality:in ": 8, "rhetorics": 50, "context": 5,
+    "abstract": 2,
 }  # fmt: skip
 # A few hundred labelled sentences cannot bear the finer features of place and theme.
 _ROLES: _Penalties = {
-    "phrase": 8, "quality": 30, "rhetorics": 30, "classes": 6, "context:opening": 2,
-    "context:closing": 2, "agents": 4, "agents:in ": None, "location:zone": 2, "location:log": 2,
-    "location:through": 2, "header:group": 2, "thematic:central": 2, "thematic:central,": None,
-    "title:likeness": 2, "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
+    "phrase": 8, "quality:sentence": 30, "rhetorics": 30, "context:opening": 2,
+    "context:closing": 2, "location:zone": 2, "location:log": 2, "location:through": 2,
+    "header:group": 2, "thematic:central": 2, "thematic:central,": None, "title:likeness": 2,
+    "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
 }  # fmt: skip
-_ROLE_SEQUENCE: _Penalties = {
-    "phrase": 8, "": 5, "quality": 30, "rhetorics": 30, "agents:in ": None, "classes": 8,
-}  # fmt: skip
+_ROLE_SEQUENCE: _Penalties = {"phrase": 8, "": 5, "quality": 30, "rhetorics": 30}
 
 
 @dataclass(frozen=True)

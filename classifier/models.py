@@ -7,7 +7,7 @@ from scipy import sparse
 
 from cuebook.classifier.context import context_columns
 from cuebook.classifier.features import Features
-from cuebook.classifier.grades import Grades, grade_columns, sentence_grades
+from cuebook.classifier.grades import Grades, SentenceGrades, grade_columns, sentence_grades
 from cuebook.classifier.heuristics import Collection, heuristic_columns
 from cuebook.classifier.options import Options
 from cuebook.classifier.regression import sigmoid, softmax
@@ -17,7 +17,6 @@ from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.snapshots import Snapshot
 
 
@@ -32,7 +31,7 @@ class Predictions:
     gold: Floats | None
     roles: Floats | None
     matches: sparse.csr_array
-    grades: Grades
+    grades: SentenceGrades
     features: Features
 
 
@@ -104,7 +103,7 @@ class Model:
 def sentence_features(
     sample: Sample,
     snapshot: Snapshot,
-    grades: Grades,
+    grades: SentenceGrades,
     options: Options,
     collection: Collection | None,
 ) -> Features:
@@ -113,12 +112,5 @@ def sentence_features(
     graded = Features.of(grade_columns(grades, snapshot), size)
     if collection:
         return Features.joined([graded, Features.of(heuristic_columns(sample, collection), size)])
-    classes = [f"@{name}" for name in sorted(snapshot.word_classes)]
-    members = Matcher(classes, snapshot.word_classes, snapshot.language).matrix(sample.shard.tokens)
-    parts = [
-        graded,
-        Features(tuple(f"classes:{name}" for name in classes), members),
-        Features.of(context_columns(sample, grades.quality), size),
-        sample.structure,
-    ]
+    parts = [graded, Features.of(context_columns(sample, grades), size), sample.structure]
     return Features.joined([*parts, sample.abstract_likeness] if options.abstract else parts)

@@ -13,7 +13,7 @@ GoldStandard = Literal["both", "aligned", "chosen"]
 PAPER_FEATURES = ("quality", "rhetorics", "location", "length", "thematic", "title", "header")
 FEATURES: dict[Kind, tuple[str, ...]] = {
     "bayes": PAPER_FEATURES,
-    "linear": ("phrases", *PAPER_FEATURES, "form", "grammar", "agents", "classes", "context"),
+    "linear": ("phrases", *PAPER_FEATURES, "form", "grammar", "context"),
 }
 # The best sets of Teufel and Moens (1999).
 _BAYES_EXTRACTION = ("quality", "location", "length", "thematic", "title", "header")

@@ -10,7 +10,6 @@ from scipy import sparse
 
 from cuebook.acquisition.shards import HeldShards, Shard, Source
 from cuebook.classifier.abstract_likeness import abstract_columns
-from cuebook.classifier.agents import agent_columns
 from cuebook.classifier.content import Terms, content_columns
 from cuebook.classifier.features import Features
 from cuebook.classifier.layout import Layout, layout_columns
@@ -89,7 +88,6 @@ class Sample:
             layout_columns(self.layout),
             content_columns(self.terms, self.layout),
             wording_columns(self.corpus.documents, self.shard.tokens, self.corpus.language),
-            agent_columns(self.shard.tokens, self.layout.zone, self.corpus.language),
         )
         return Features.of(columns, len(self.shard.tokens))
 

@@ -55,19 +55,26 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
     roles, phrases = sample.corpus.scheme.roles, len(snapshot.phrases)
 
     extraction = role_step = None
-    if collection and extracts:
-        extraction = bayes_extraction(for_gold, labels.gold, phrases)
-    if collection and classifies:
-        role_step = bayes_roles(for_roles, labels.shares, phrases)
     unused = sparse.csr_array(matches.shape)
-    if not collection and extracts:
-        own = "phrases" in options.extraction_groups
-        extraction = linear_extraction(for_gold, matches if own else unused, labels, options.tune)
+    if extracts:
+        # A document without any gold is one that nobody marked, not one with nothing to extract.
+        marked = np.flatnonzero(labels.by_document(labels.gold))
+        rows, own = labels.rows(marked), "phrases" in options.extraction_groups
+        if collection:
+            extraction = bayes_extraction(for_gold.rows(rows), labels.gold[rows], phrases)
+        else:
+            found = (matches if own else unused)[rows]
+            extraction = linear_extraction(
+                for_gold.rows(rows), found, labels.select(marked), options.tune
+            )
         if own:
             extraction = with_peoples_qualities(extraction, snapshot, regrading)
-    if not collection and classifies:
+    if classifies:
         own = "phrases" in options.role_groups
-        role_step = linear_roles(for_roles, matches if own else unused, labels, options.tune)
+        if collection:
+            role_step = bayes_roles(for_roles, labels.shares, phrases)
+        else:
+            role_step = linear_roles(for_roles, matches if own else unused, labels, options.tune)
         if own:
             role_step = with_peoples_classes(role_step, snapshot, regrading, roles)
 

@@ -20,8 +20,6 @@ _ENGLISH_GRAMMAR = {
     "obligation": "should must",
     "conditional": "if would unless",
     "negation": "not n't no never neither nor",
-    "first person": "we i our my us",
-    "third person": "he she they his her their him them",
     "comparison": "than more less",
 }
 

@@ -44,7 +44,7 @@ ExtractionFeaturesOption = Annotated[
         "--extraction-features",
         metavar="LIST",
         help="Any of quality, rhetorics, location, length, thematic, title and header, with "
-        "commas; for linear also phrases, form, grammar, agents, classes and context.",
+        "commas; for linear also phrases, form, grammar and context.",
     ),
 ]
 RoleFeaturesOption = Annotated[

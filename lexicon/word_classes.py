@@ -41,4 +41,9 @@ def member_words(member: str) -> tuple[Word, ...]:
 def _english() -> WordClasses:
     source = files("cuebook.data") / "words" / "word-classes.toml"
     listed = tomllib.loads(source.read_text(encoding="utf-8"))
-    return MappingProxyType({name: tuple(sorted(listed[name].split())) for name in sorted(listed)})
+
+    def members(name: str) -> list[str]:
+        named = listed[name].split()
+        return [word for each in named for word in (members(each[1:]) if "@" in each else [each])]
+
+    return MappingProxyType({name: tuple(sorted(members(name))) for name in sorted(listed)})

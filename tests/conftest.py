@@ -1,9 +1,11 @@
 import json
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
+import typer.main
 from hypothesis import settings
 
 from cuebook.cli.main import main
@@ -12,6 +14,9 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 pytest_plugins = ["support.browser", "support.databases"]
+
+# Typer rebuilds the whole command tree on every call, which takes longer than most commands do.
+typer.main.get_command = cache(typer.main.get_command)
 
 ROOT = Path(__file__).parent.parent
 

@@ -24,7 +24,7 @@ from cuebook.cli.options import (
     TuneFlag,
 )
 from cuebook.cli.output import counted, percent, print_json, progress_bar, say, tell, warn
-from cuebook.cli.scores import print_evaluation, warn_of_origins
+from cuebook.cli.scores import print_evaluation
 from cuebook.cli.stores import reading, resolve_snapshot, writing
 from cuebook.cli.trained import find_or_train, load_sample, model_options, named_model, newest_model
 
@@ -101,6 +101,7 @@ def evaluate_snapshot(
     """
     from cuebook.classifier.evaluation import evaluate
     from cuebook.classifier.heldout import check_held_out
+    from cuebook.corpus.alignment import automatic_gold
     from cuebook.lexicon.store.disclosures import find_disclosures
     from cuebook.lexicon.store.failures import StoreError
 
@@ -130,11 +131,13 @@ def evaluate_snapshot(
     except StoreError as error:
         warn(f"the evaluation is not recorded: {error}")
 
-    warn_of_origins(evaluation)
-    warn_of(caveats(shown))
+    automatic = automatic_gold(scored.corpus.documents)
+    warn_of(caveats(shown, evaluation.seen, evaluation.unknown_origin, automatic))
     if as_json:
         about = {"snapshot": snapshot.ref, "hash": snapshot.hash, "model": name, "corpus": corpus}
-        print_json({**evaluation.to_json(), **about, **shown_json(shown)})
+        print_json(
+            {**evaluation.to_json(), **about, "automatic_gold": automatic, **shown_json(shown)}
+        )
         return
     documents = counted(evaluation.documents, "document" if evaluation.seen else "unseen document")
     kind, source = trained.model.options.classifier, trained.model.corpus
@@ -173,6 +176,7 @@ def cross_validate_corpus(
     """
     from cuebook.acquisition.settings import Settings
     from cuebook.classifier.crossvalidation import cross_validate
+    from cuebook.corpus.alignment import automatic_gold
 
     options = model_options(classifier, extraction_features, role_features, abstract, gold, tune)
     with reading(context) as db:
@@ -181,9 +185,15 @@ def cross_validate_corpus(
         found = cross_validate(
             sample, folds, seed, Settings(method, max_phrases), options, progress
         )
+    automatic = automatic_gold(sample.corpus.documents)
+    warn_of(caveats(automatic_gold=automatic))
+    if abstract and automatic:
+        warn("that gold was found by likeness to the abstract, so --abstract scores itself")
     if as_json:
         about = {"corpus": corpus, "folds": folds, "seed": seed, "method": method}
-        print_json({**found.to_json(), **about, "classifier": classifier})
+        print_json(
+            {**found.to_json(), **about, "classifier": classifier, "automatic_gold": automatic}
+        )
         return
     say(
         f"{corpus}: {counted(found.evaluation.documents, 'document')} in {folds} folds, {method} "

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -98,11 +100,13 @@ def test_bad_word_classes(name, members):
         check_word_class(name, members)
 
 
-def test_no_word_is_in_two_default_classes():
-    owners = {}
+def test_default_classes_are_disjoint_or_nested():
+    forms = {}
     for name, members in default_word_classes("en").items():
         assert check_word_class(name, members) == (name, members)
-        for (word,) in map(member_words, members):
-            for form in inflections(word.text) if word.inflected else [word.text]:
-                assert owners.setdefault(form, name) == name, form
+        words = [word for (word,) in map(member_words, members)]
+        forms[name] = {f for w in words for f in (inflections(w.text) if w.inflected else [w.text])}
+    for first, second in combinations(forms.values(), 2):
+        assert first & second in (set(), first, second)
+    assert forms["PRESENT"] < forms["CONTRIBUTE"]
     assert default_word_classes("de") == {}
