@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from cuebook.classifier.annotation import AnnotatedPaper, AnnotatedSentence
 from cuebook.cli.extract_formats import Extracts, pieces
-from cuebook.cli.output import plain
+from cuebook.cli.pages import page_environment
 from cuebook.corpus.documents import Section
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.files import write_text
@@ -33,14 +31,7 @@ def write_extract_page(path: Path, extracts: Extracts) -> None:
 
 
 def _page(extracts: Extracts) -> str:
-    environment = Environment(
-        loader=PackageLoader("cuebook.cli"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: plain(value) if type(value) is str else value,
-    )
+    environment = page_environment()
     roles = extracts[0][1].paper.roles
     return environment.get_template("extract.html").render(
         extracts=extracts,

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from cuebook.classifier.comparison import Comparison
 from cuebook.classifier.differences import TASKS, Task
 from cuebook.classifier.evaluation import Evaluation
 from cuebook.classifier.profiles import Profile
 from cuebook.classifier.versions import Version, headline
 from cuebook.cli.charts import Chart, scatter_chart, score_chart
-from cuebook.cli.output import counted, percent, plain
+from cuebook.cli.output import counted, percent
+from cuebook.cli.pages import page_environment
 from cuebook.cli.verdicts import edit_in_words, felt_edits, kind_rows, signed, verdict
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.snapshots import Snapshot
@@ -39,15 +38,7 @@ class Report:
 
 
 def report_page(report: Report) -> str:
-    environment = Environment(
-        loader=PackageLoader("cuebook.cli"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: plain(value) if type(value) is str else value,
-    )
+    environment = page_environment()
     environment.filters |= {"percent": percent, "signed": signed, "number": "{:,}".format}
     environment.globals |= {
         function.__name__: function

@@ -22,6 +22,7 @@ from cuebook.lexicon.store.models import ModelInfo, StoredModel
 FORMAT_VERSION = 1
 # A stored model's kind is this and its method.
 KIND = "discourse-"
+_LARGEST_FACTOR = 1e6
 
 
 def as_stored(summarizer: Summarizer, name: str, corpus: str, annotator: str | None) -> StoredModel:
@@ -63,8 +64,11 @@ def from_stored(stored: StoredModel, snapshots: Callable[[str], Snapshot]) -> Su
             learned = MarkovChain(start, _array(moves, STATES, STATES), _gaussians(parts, STATES))
         elif method == "tree":
             learned = _decision_tree(parts["rules"])
-        return Summarizer(method, learned, float(_array(value["length_factor"])), stored.seen)
-    except (LookupError, TypeError, ValueError) as error:
+        factor = float(_array(value["length_factor"]))
+        if not 0 <= factor <= _LARGEST_FACTOR:
+            raise ValueError("the length factor is out of range")
+        return Summarizer(method, learned, factor, stored.seen)
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         cause = f"{type(error).__name__}: {error}"
         raise InputError(f"{place} is damaged ({cause}); train it again") from None
 

@@ -126,6 +126,11 @@ def test_a_model_of_trees_moves_too(cuebook, tmp_path, method):
     cuebook(*OTHER, "model", "import", "t.model")
     ranking = ("discourse", "rank", "folder/text0.rs3", "--model", "t")
     assert cuebook.json(*OTHER, *ranking) == cuebook.json(*ranking)
+    for factor in (1e308, 10**400):
+        text = Path("t.model").read_text(encoding="utf-8")
+        text = forged(text, lambda h, w, factor=factor: w.update(length_factor=factor))
+        Path("bad.model").write_text(text, encoding="utf-8")
+        assert "damaged" in cuebook("model", "import", "bad.model", status=1).err
 
 
 def test_a_model_of_the_starter_needs_no_lexicon(cuebook, exported):

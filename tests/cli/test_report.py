@@ -86,6 +86,14 @@ def test_a_lone_snapshot_on_a_corpus_without_gold(cuebook, browser):
     assert "Class right %" in browser.texts("#phrases thead th") and browser.problems == []
 
 
+def test_the_page_says_that_held_out_sentences_were_shown(cuebook, browser):
+    fill("cuebook.db", snapshot(cue_phrases()), snapshot([]), corpus=planted_corpus(4, 4))
+    cuebook("compare", "cues@1", "cues@2", "--corpus", "planted", "--show-sentences")
+    cuebook("report")
+    browser.open("report.html")
+    assert browser.texts(".caveats code") == ["compare --show-sentences"]
+
+
 def test_seen_documents_are_refused_or_marked(cuebook):
     seen = Sample.of(planted_corpus().part("test")).fingerprints
     fill("cuebook.db", replace(snapshot([]), seen=seen))
