@@ -1,9 +1,25 @@
 """The command tree. Modules in `commands` hang their commands on it."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import typer
 
-app = typer.Typer(
+from cuebook.cli.help import OrderedGroup, PlainCommand
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Commands(typer.Typer):
+    """A group whose commands share one layout of help."""
+
+    def command(self, *args: Any, **kwargs: Any) -> Callable[[F], F]:
+        return super().command(*args, cls=PlainCommand, **kwargs)
+
+
+app = Commands(
     name="cuebook",
+    cls=OrderedGroup,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -15,7 +31,7 @@ app = typer.Typer(
 
 def group(name: str, summary: str) -> typer.Typer:
     """A new group of commands under `cuebook NAME`."""
-    commands = typer.Typer(no_args_is_help=True, help=summary, rich_markup_mode=None)
+    commands = Commands(cls=OrderedGroup, no_args_is_help=True, help=summary, rich_markup_mode=None)
     app.add_typer(commands, name=name)
     return commands
 
