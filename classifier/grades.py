@@ -46,7 +46,7 @@ class Grades:
 
 @dataclass(frozen=True)
 class SentenceGrades:
-    """`support` sums the positive qualities that a sentence matches; `against` counts the negative."""
+    """`support` sums the positive qualities matched, and `against` counts the negative ones."""
 
     quality: Ints
     class_: Ints
