@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Floats, Ints, offsets
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.labels import Labels
 from cuebook.corpus.tokens import tokenize_all
@@ -74,8 +74,16 @@ def tally(matrix: sparse.sparray, labels: Labels) -> Tally:
         by_pattern @ np.ones(len(labels.gold), np.int64),
         np.diff(np.cumsum(fresh)[by_pattern.indptr]),
         by_pattern @ labels.gold.astype(np.int64),
-        by_pattern @ np.rint(labels.shares * ROLE_UNIT).astype(np.int64),
+        (by_pattern @ _role_units(labels)).toarray(),
     )
+
+
+def _role_units(labels: Labels) -> sparse.csr_array:
+    """Sentences by roles. It is sparse because a scheme may have dozens, and a sentence has one."""
+    sentence, role = np.divmod(np.flatnonzero(labels.has_role), max(labels.has_role.shape[1], 1))
+    roles = np.bincount(sentence, minlength=len(labels.gold))
+    units = np.rint(ROLE_UNIT / roles[sentence]).astype(np.int64)
+    return sparse.csr_array((units, role, offsets(roles)), shape=labels.has_role.shape)
 
 
 def totals(labels: Labels) -> Tally:
