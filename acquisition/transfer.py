@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -21,7 +21,6 @@ from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
 Verdict = Literal["holds", "fades", "changes", "untested", "absent"]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 # A class is judged on at least so many sentences with a role, and a quality where so many would be
 # gold if it held (or, for a negative one, if it did not).

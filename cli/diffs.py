@@ -20,7 +20,7 @@ def diff_json(diff: Diff) -> dict[str, Any]:
         "documents_added": diff.documents_added,
         "documents_removed": diff.documents_removed,
         "phrases": [
-            {"name": p.name, "action": p.action, "old": _content(p.old), "new": _content(p.new)}
+            {"pattern": p.name, "action": p.action, "old": _content(p.old), "new": _content(p.new)}
             for p in diff.phrases
         ],
         "word_classes": [{**asdict(each), "action": each.action} for each in diff.word_classes],

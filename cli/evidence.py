@@ -22,7 +22,7 @@ EvidenceOption = Annotated[
     str | None,
     typer.Option(
         "--corpus",
-        metavar="C",
+        metavar="CORPUS",
         help="The corpus whose training split is the evidence. Default: the latest run's.",
     ),
 ]

@@ -50,7 +50,7 @@ def extract_json(path: Path, extract: Extract) -> dict[str, Any]:
             ],
             "roles": {role: round(share, 4) for role, share in sentence.roles.items()},
             "section": sentence.section,
-            "index": sentence.index,
+            "sentence": sentence.index + 1,
         }
         for sentence in extract.sentences
     ]
@@ -109,12 +109,12 @@ def print_extracts_markdown(extracts: Extracts) -> None:
 
 
 def print_extracts_csv(extracts: Extracts) -> None:
-    headers = ("file", "title", "index", "section", "role", "probability", "text", "phrases")
+    headers = ("file", "title", "sentence", "section", "role", "probability", "text", "phrases")
     rows = (
         (
             str(path),
             extract.title,
-            sentence.index,
+            sentence.index + 1,
             sentence.section,
             sentence.role or "",
             round(sentence.probability, 4),

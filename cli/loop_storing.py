@@ -5,13 +5,12 @@ from itertools import chain, count, takewhile
 
 from cuebook.classifier.loop import Corrections, Loop, text_key
 from cuebook.classifier.training import train, training_key
-from cuebook.cli.commands.alignments import CORRECTED
 from cuebook.cli.inheriting import inherit
 from cuebook.cli.trained import Trained, free_name
 from cuebook.corpus.documents import Corpus
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
-from cuebook.lexicon.store.history import list_events
+from cuebook.lexicon.store.history import CORRECTED, list_events
 from cuebook.lexicon.store.lexicons import find_lexicon
 from cuebook.lexicon.store.runs import save_run
 from cuebook.lexicon.store.snapshots import create_snapshot, working_snapshot

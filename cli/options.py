@@ -6,7 +6,9 @@ import typer
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 CorpusArgument = Annotated[str, typer.Argument(metavar="CORPUS", help="A corpus in the store.")]
-CorpusOption = Annotated[str, typer.Option("--corpus", metavar="C", help="A corpus in the store.")]
+CorpusOption = Annotated[
+    str, typer.Option("--corpus", metavar="CORPUS", help="A corpus in the store.")
+]
 LexiconArgument = Annotated[str, typer.Argument(metavar="LEXICON", help="A lexicon's name.")]
 SnapshotArgument = Annotated[
     str, typer.Argument(metavar="SNAPSHOT", help="NAME@3, NAME@TAG or NAME@latest.")
@@ -14,7 +16,9 @@ SnapshotArgument = Annotated[
 LanguageOption = Annotated[
     str, typer.Option("--language", metavar="CODE", help="The language of the text, such as de.")
 ]
-SeedOption = Annotated[int, typer.Option("--seed", min=0, help="Seed for every random choice.")]
+SeedOption = Annotated[
+    int, typer.Option("--seed", metavar="N", min=0, help="Seed for every random choice.")
+]
 AllowSeenFlag = Annotated[
     bool,
     typer.Option(
@@ -25,6 +29,10 @@ MethodOption = Annotated[
     Literal["contrast", "frequency"],
     typer.Option("--method", help="Rank by association with gold and roles, or by frequency."),
 ]
+IntoOption = Annotated[
+    str, typer.Option("--into", metavar="LEXICON", help="A new lexicon, or one to add to.")
+]
+AcceptFlag = Annotated[bool, typer.Option("--accept", help="Accept the candidates without review.")]
 MaxPhrasesOption = Annotated[
     int | None,
     typer.Option(
@@ -60,4 +68,6 @@ GoldOption = Annotated[
     Literal["both", "aligned", "chosen"],
     typer.Option("--gold", help="Train on gold aligned with abstracts, chosen by people, or both."),
 ]
-FoldsOption = Annotated[int, typer.Option("--folds", min=2, help="How many folds of documents.")]
+FoldsOption = Annotated[
+    int, typer.Option("--folds", metavar="N", min=2, help="How many folds of documents.")
+]

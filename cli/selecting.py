@@ -31,17 +31,19 @@ SimilarOption = Annotated[
     typer.Option("--similar", metavar="TEXT", help="Saying the same as this, or looking like it."),
 ]
 StatusOption = Annotated[
-    list[str] | None, typer.Option("--status", metavar="S", help=f"One of {', '.join(_STATUSES)}.")
+    list[str] | None,
+    typer.Option("--status", metavar="STATUS", help=f"One of {', '.join(_STATUSES)}."),
 ]
 WithQualityOption = Annotated[
     list[int] | None,
     typer.Option("--with-quality", metavar="Q", min=-1, max=3, help="Now of this quality."),
 ]
 WithClassOption = Annotated[
-    list[str] | None, typer.Option("--with-class", metavar="C", help="Now of this class.")
+    list[str] | None, typer.Option("--with-class", metavar="CLASS", help="Now of this class.")
 ]
 OriginOption = Annotated[
-    list[str] | None, typer.Option("--origin", metavar="O", help=f"One of {', '.join(_ORIGINS)}.")
+    list[str] | None,
+    typer.Option("--origin", metavar="ORIGIN", help=f"One of {', '.join(_ORIGINS)}."),
 ]
 RunOption = Annotated[
     int | None, typer.Option("--run", metavar="N", min=1, help="Proposed by this run.")

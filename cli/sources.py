@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.commands.corpora import tell_import
+from cuebook.cli.file_reading import tell_import
 from cuebook.cli.output import counted, progress_bar, tell
 from cuebook.cli.stores import reading
 from cuebook.corpus.errors import NotFoundError

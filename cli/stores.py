@@ -84,6 +84,10 @@ def refuse_store(context: typer.Context, file: Path) -> None:
         raise RefusedError(f"{file} is the store itself; name another file")
 
 
+def short_hash(hash_: str) -> str:
+    return hash_[:12]
+
+
 def stamp_json(stamp: Stamp) -> dict[str, str]:
     return {"author": stamp.author, "time": stamp.time.isoformat()}
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from cuebook.cli.file_reading import tell_repairs
 from cuebook.cli.groups import group
 from cuebook.cli.output import counted, progress_bar, tell
 from cuebook.cli.stores import reading, resolve_snapshot
@@ -17,7 +18,6 @@ from cuebook.corpus.errors import NotFoundError, RefusedError
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.methods import Summarizer
     from cuebook.corpus.documents import Corpus
-    from cuebook.corpus.repairs import Repairs
 
 discourse_app = group("discourse", "Extract from discourse trees, and measure the methods.")
 
@@ -31,10 +31,10 @@ TreesArgument = Annotated[
     ),
 ]
 ModelOption = Annotated[
-    str | None, typer.Option("--model", metavar="NAME", help="A model from `discourse train`.")
+    str | None, typer.Option("--model", metavar="MODEL", help="A model from `discourse train`.")
 ]
 SnapshotOption = Annotated[
-    str | None, typer.Option("--snapshot", metavar="S", help="The phrases for combined.")
+    str | None, typer.Option("--snapshot", metavar="SNAPSHOT", help="The phrases for combined.")
 ]
 AnnotatorOption = Annotated[
     str | None,
@@ -71,11 +71,6 @@ def load_trees(context: typer.Context, sources: Sequence[str]) -> Corpus:
         imported = import_corpus(paths[0].resolve().stem, paths, progress=progress)
     tell_repairs(imported.repairs)
     return imported.corpus
-
-
-def tell_repairs(repairs: Repairs) -> None:
-    for line in repairs.lines():
-        tell(f"repaired or skipped: {line}")
 
 
 def tell_left_out(given: int, used: int) -> None:

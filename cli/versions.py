@@ -25,7 +25,7 @@ UsualCorpusOption = Annotated[
     str | None,
     typer.Option(
         "--corpus",
-        metavar="C",
+        metavar="CORPUS",
         help="A corpus in the store. Default: that of the lexicon's latest run, or the only one.",
     ),
 ]

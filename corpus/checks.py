@@ -37,7 +37,7 @@ class Finding:
     """An error makes figures wrong; a warning may make them worse. `code` is stable."""
 
     code: str
-    severity: Literal["error", "warning"]
+    level: Literal["fault", "advice"]
     message: str
     documents: tuple[str, ...] = ()
 
@@ -45,7 +45,7 @@ class Finding:
 def check_corpus(corpus: Corpus) -> list[Finding]:
     """Errors first. Findings name documents, and never quote a held-out sentence."""
     findings = [finding for check in _CHECKS for finding in check(corpus)]
-    return sorted(findings, key=lambda finding: finding.severity)
+    return sorted(findings, key=lambda finding: finding.level != "fault")
 
 
 def _role_counts(corpus: Corpus) -> Counter[str]:
@@ -55,27 +55,27 @@ def _role_counts(corpus: Corpus) -> Counter[str]:
 def _splits(corpus: Corpus) -> Iterator[Finding]:
     for side in ("train", "test"):
         if not corpus.part(side).documents:
-            yield Finding("empty-split", "warning", f"the {side} split has no documents")
+            yield Finding("empty-split", "advice", f"the {side} split has no documents")
 
 
 def _unlabelled(corpus: Corpus) -> Iterator[Finding]:
     bare = [d.name for d in corpus.documents if not any(s.roles or s.gold for s in d.sentences)]
     if bare:
         message = f"documents with neither roles nor gold: {len(bare):,}"
-        yield Finding("no-labels", "warning", message, tuple(bare))
+        yield Finding("no-labels", "advice", message, tuple(bare))
 
 
 def _rare_labels(corpus: Corpus) -> Iterator[Finding]:
     counts, training = _role_counts(corpus), _role_counts(corpus.part("train"))
     if len(counts) == 1:
-        yield Finding("one-label", "warning", f"{min(counts)!r} is the only role in use")
+        yield Finding("one-label", "advice", f"{min(counts)!r} is the only role in use")
     for role, count in sorted(counts.items()):
         names = tuple(d.name for d in corpus.documents if any(role in s.roles for s in d.sentences))
         if training and not training[role]:
-            yield Finding("test-only-label", "warning", f"{role!r} is never in training", names)
+            yield Finding("test-only-label", "advice", f"{role!r} is never in training", names)
         if count < max(RARE_SENTENCES, RARE_SHARE * counts.total()):
             message = f"{role!r} is only {count:,} of {counts.total():,} labels"
-            yield Finding("rare-label", "warning", message, names)
+            yield Finding("rare-label", "advice", message, names)
 
 
 def _similar_labels(corpus: Corpus) -> Iterator[Finding]:
@@ -88,10 +88,10 @@ def _similar_labels(corpus: Corpus) -> Iterator[Finding]:
                 f"{first!r} ({counts[first]:,}) and {second!r} ({counts[second]:,}) look alike; "
                 "if they are one role, map them with --scheme"
             )
-            yield Finding("similar-labels", "warning", message)
+            yield Finding("similar-labels", "advice", message)
     for alias, role in sorted(corpus.scheme.aliases.items()):
         if label_key(alias) == label_key(role):
-            yield Finding("similar-labels", "warning", f"{alias!r} was read as {role!r}")
+            yield Finding("similar-labels", "advice", f"{alias!r} was read as {role!r}")
 
 
 def _look_alike(first: str, second: str) -> bool:
@@ -115,9 +115,9 @@ def _duplicates(corpus: Corpus) -> Iterator[Finding]:
         if exact and len({tuple(s.roles for s in d.sentences) for d in copies}) > 1:
             message += " and different labels"
         if len({document.split for document in copies}) > 1:
-            yield Finding("split-leak", "error", f"{message}, in both splits", names)
+            yield Finding("split-leak", "fault", f"{message}, in both splits", names)
         else:
-            yield Finding("duplicate", "warning", message, names)
+            yield Finding("duplicate", "advice", message, names)
 
 
 def _damaged_text(corpus: Corpus) -> Iterator[Finding]:
@@ -134,7 +134,7 @@ def _damaged_text(corpus: Corpus) -> Iterator[Finding]:
         ]
         if hits:
             message = f"text that {damage}: {len(hits):,}, first in sentence {hits[0][1]}"
-            yield Finding("damaged-text", "warning", message, tuple(dict(hits)))
+            yield Finding("damaged-text", "advice", message, tuple(dict(hits)))
 
 
 _CHECKS = (_splits, _unlabelled, _rare_labels, _similar_labels, _duplicates, _damaged_text)

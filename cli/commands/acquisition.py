@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from cuebook.cli.groups import app, example
 from cuebook.cli.inheriting import FromOption, acquire_recorded, inherit
-from cuebook.cli.options import JsonFlag, MaxPhrasesOption, MethodOption
+from cuebook.cli.options import AcceptFlag, IntoOption, JsonFlag, MaxPhrasesOption, MethodOption
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
 from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
 from cuebook.cli.stores import reading, resolve_snapshot, writing
@@ -31,14 +31,10 @@ _SHOWN = 15
 def acquire_phrases(
     context: typer.Context,
     corpus: SourceArgument,
-    into: Annotated[
-        str, typer.Option("--into", metavar="LEXICON", help="A new lexicon, or one to add to.")
-    ],
+    into: IntoOption,
     method: MethodOption = "contrast",
     max_phrases: MaxPhrasesOption = None,
-    accept: Annotated[
-        bool, typer.Option("--accept", help="Accept the candidates without review.")
-    ] = False,
+    accept: AcceptFlag = False,
     start: FromOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,

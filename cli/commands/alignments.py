@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from cuebook.corpus.alignment import Aligned
     from cuebook.corpus.documents import Corpus, Document
 
-CORRECTED = "alignment corrected"
 _RUNNERS_UP = 3
 _PASSED_OVER = {
     "no_match": "with no sentence like one of the abstract",
@@ -44,7 +43,7 @@ def align_abstracts(
         str | None,
         typer.Option(
             "--into",
-            metavar="NAME",
+            metavar="CORPUS",
             help="Align a new copy, whose training documents lose all labels that people gave.",
         ),
     ] = None,
@@ -131,7 +130,7 @@ def list_alignments(
     Sentences are numbered from 1, as `corpus realign` takes them.
     """
     from cuebook.lexicon.store.corpora import load_corpus
-    from cuebook.lexicon.store.history import list_events
+    from cuebook.lexicon.store.history import CORRECTED, list_events
 
     if body and document is None:
         raise typer.BadParameter("--body needs a DOCUMENT")
@@ -187,7 +186,7 @@ def correct_link(
     """Correct what one sentence of an abstract is aligned with. No later run overrules it."""
     from cuebook.corpus.alignment import correct_alignment
     from cuebook.lexicon.store.corpora import load_corpus, save_documents
-    from cuebook.lexicon.store.history import record_event
+    from cuebook.lexicon.store.history import CORRECTED, record_event
 
     words = [word.lower() for word in to]
     if words not in (["none"], ["auto"]) and not all(w.isdecimal() and len(w) < 10 for w in words):
@@ -203,7 +202,7 @@ def correct_link(
             change = {"document": document, "abstract": abstract, "old": old, "new": new}
             record_event(db, CORRECTED, name, change)
     if as_json:
-        print_json({**new, "before": [link["sentence"] for link in old["sentences"]]})
+        print_json({**new, "old": [link["sentence"] for link in old["sentences"]]})
         return
     _print_entry(new)
     was = ", ".join(str(link["sentence"]) for link in old["sentences"]) or "none"

@@ -11,9 +11,24 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from cuebook.cli.file_reading import (
+    DocumentColumnOption,
+    EncodingOption,
+    FormatOption,
+    GoldColumnOption,
+    HoldoutOption,
+    LabelColumnOption,
+    LabelsOption,
+    PathsArgument,
+    SchemeOption,
+    SectionColumnOption,
+    TextColumnOption,
+    check_one_split,
+    tell_import,
+)
 from cuebook.cli.groups import corpus_app, example
 from cuebook.cli.options import CorpusArgument, JsonFlag, LanguageOption
-from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
+from cuebook.cli.output import counted, print_json, print_table, progress_bar, say
 from cuebook.cli.stores import listing, reading, writing
 
 if TYPE_CHECKING:
@@ -24,43 +39,6 @@ if TYPE_CHECKING:
     from cuebook.lexicon.store.transactions import Transaction
 
 _SPLITS = ("train", "test")
-
-
-def _text_option(flag: str, metavar: str, summary: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=summary)
-
-
-def _column_option(part: str, holds: str) -> Any:
-    return _text_option(f"--{part}-column", "NAME", f"In a table, the column with {holds}.")
-
-
-PathsArgument = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="Files, or folders to read recursively.")
-]
-FormatOption = Annotated[
-    str | None, _text_option("--format", "F", "The files' format. Default: detected by content.")
-]
-LabelsOption = Annotated[
-    str | None, _text_option("--labels", "LAYER", "The annotation layer to read, such as az.")
-]
-SchemeOption = Annotated[
-    str | None,
-    _text_option("--scheme", "NAME_OR_FILE", "A scheme or mapping. Default: from the labels."),
-]
-EncodingOption = Annotated[
-    str | None, _text_option("--encoding", "NAME", "The files' encoding. Default: detected.")
-]
-DocumentColumnOption = Annotated[str | None, _column_option("document", "document names")]
-TextColumnOption = Annotated[str | None, _column_option("text", "sentences")]
-LabelColumnOption = Annotated[str | None, _column_option("label", "roles")]
-SectionColumnOption = Annotated[str | None, _column_option("section", "section headers")]
-GoldColumnOption = Annotated[str | None, _column_option("gold", "marks for gold")]
-HoldoutOption = Annotated[
-    float | None,
-    typer.Option(
-        "--holdout", metavar="FRACTION", min=0, max=1, help="The share of documents to hold out."
-    ),
-]
 
 
 @dataclass(frozen=True)
@@ -114,22 +92,13 @@ def prepare_import(
                 progress=progress,
             )
 
-    if split and holdout is not None:
-        raise typer.BadParameter("--split and --holdout exclude each other; give one")
+    check_one_split(split, holdout)
     check_name("corpus", name)
     based_on = existing = None
     with suppress(NoStoreError), reading(context) as db:
         if name in corpora.corpus_names(db):
             based_on, existing = corpora.corpus_info(db, name), corpora.load_corpus(db, name)
     return PendingImport(read(existing), based_on, read)
-
-
-def tell_import(imported: Imported) -> None:
-    """Say on stderr what was repaired, skipped or decided."""
-    for line in imported.repairs.lines():
-        tell(f"repaired or skipped: {line}")
-    for notice in imported.notices:
-        tell(f"note: {notice}")
 
 
 @corpus_app.command(

@@ -3,14 +3,14 @@
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from cuebook.cli.groups import corpus_app, example
 from cuebook.cli.options import CorpusArgument, JsonFlag
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.stores import reading
+from cuebook.cli.stores import reading, refuse_store
 
 _SHOWN_PER_CODE = 12
 
@@ -19,7 +19,7 @@ _SHOWN_PER_CODE = 12
 def check(
     context: typer.Context,
     name: CorpusArgument,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on advice too.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Report rare labels, labels that look alike, duplicates and damaged text."""
@@ -37,13 +37,13 @@ def check(
             alike = [finding for finding in findings if finding.code == code]
             for finding in alike[:_SHOWN_PER_CODE]:
                 names = ", ".join(finding.documents[:3]) + ", ..." * (len(finding.documents) > 3)
-                rows.append((finding.severity, code, finding.message, names))
+                rows.append((finding.level, code, finding.message, names))
             if rest := alike[_SHOWN_PER_CODE:]:
-                rows.append((rest[0].severity, code, f"{len(rest):,} more; --json lists all", ""))
-        print_table(("severity", "code", "finding", "documents"), rows)
+                rows.append((rest[0].level, code, f"{len(rest):,} more; --json lists all", ""))
+        print_table(("Level", "Code", "Finding", "Documents"), rows)
     else:
         say(f"No problems in {counted(len(corpus.documents), 'document')}.")
-    if any(strict or finding.severity == "error" for finding in findings):
+    if any(strict or finding.level == "fault" for finding in findings):
         raise typer.Exit(1)
 
 
@@ -55,7 +55,7 @@ def export(
         Path, typer.Argument(metavar="FILE", help="A .jsonl, .csv, .tsv or .xlsx file, or -.")
     ],
     split: Annotated[
-        str | None, typer.Option("--split", metavar="train|test", help="Only this split.")
+        Literal["train", "test"] | None, typer.Option("--split", help="Only this split.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -64,8 +64,6 @@ def export(
     from cuebook.corpus.readers.native import corpus_lines
     from cuebook.lexicon.store.corpora import load_corpus
 
-    if split not in (None, "train", "test"):
-        raise typer.BadParameter("give train or test", param_hint="--split")
     if as_json and str(file) == "-":
         raise typer.BadParameter("standard output already holds the corpus", param_hint="--json")
     with reading(context) as db:
@@ -77,6 +75,7 @@ def export(
             # As bytes, since the format is UTF-8 whatever the terminal's encoding.
             typer.echo(line.encode())
         return
+    refuse_store(context, file)
     export_corpus(corpus, file)
     if file.suffix.lower() in TABLES:
         tell("A table has no abstracts, alignments, marks or scheme; .jsonl keeps everything.")

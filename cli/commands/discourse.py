@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cuebook.cli.file_reading import tell_repairs
 from cuebook.cli.groups import example
 from cuebook.cli.options import CorpusArgument, JsonFlag
 from cuebook.cli.output import counted, print_json, print_table, say, tell
@@ -24,7 +25,6 @@ from cuebook.cli.trees import (
     find_summarizer,
     load_trees,
     tell_left_out,
-    tell_repairs,
 )
 from cuebook.corpus.errors import InputError
 

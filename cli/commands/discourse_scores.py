@@ -27,6 +27,7 @@ from cuebook.cli.trees import (
     load_trees,
     tell_left_out,
 )
+from cuebook.cli.verdicts import signed
 from cuebook.corpus.errors import InputError
 
 if TYPE_CHECKING:
@@ -60,13 +61,16 @@ def evaluate_methods(
     methods: Annotated[
         list[str] | None,
         typer.Option(
-            "--method", metavar="M", help="Score only this, and position. May be repeated."
+            "--method", metavar="METHOD", help="Score only this, and position. May be repeated."
         ),
     ] = None,
     folds: Annotated[
         int | None,
         typer.Option(
-            "--folds", min=2, help="Default: 10; with --snapshot, the test split is scored instead."
+            "--folds",
+            metavar="N",
+            min=2,
+            help="Default: 10; with --snapshot, the test split is scored instead.",
         ),
     ] = None,
     seed: SeedOption = 0,
@@ -153,7 +157,9 @@ def compare_versions(
     corpus: CorpusOption,
     folds: Annotated[
         int | None,
-        typer.Option("--folds", min=2, help="Cross-validate, if no tree fed either snapshot."),
+        typer.Option(
+            "--folds", metavar="N", min=2, help="Cross-validate, if no tree fed either snapshot."
+        ),
     ] = None,
     seed: SeedOption = 0,
     annotator: AnnotatorOption = None,
@@ -183,10 +189,10 @@ def compare_versions(
         return
     documents = counted(found.documents, "document" if found.seen else "unseen document")
     say(f"F at the gold's length, on {documents} of {trees.name}{' (seen)' * found.seen}\n")
-    row = [*map(percent, (found.baseline, found.a, found.b)), _signed(found.delta)]
+    row = [*map(percent, (found.baseline, found.a, found.b)), signed(found.delta)]
     print_table(
         ["position", first.ref, second.ref, "Difference", "95% interval"],
-        [[*row, f"{_signed(found.low)} to {_signed(found.high)}"]],
+        [[*row, f"{signed(found.low)} to {signed(found.high)}"]],
     )
     better = second.ref if found.low > 0 else first.ref if found.high < 0 else None
     say(f"\n{better} is better." if better else "\nThese documents show no clear difference.")
@@ -258,10 +264,6 @@ def _gold_of(annotator: str | None) -> str:
     return special.get(annotator, f"gold by {annotator}")
 
 
-def _signed(rate: float) -> str:
-    return f"{100 * rate:+z.1f}"
-
-
 def _overlap_cells(overlap: Overlap) -> list[str]:
     rates = map(percent, (overlap.recall, overlap.precision, overlap.f))
     return [*rates, span(overlap.low, overlap.high)]
@@ -271,7 +273,7 @@ def _print_scores(scores: Scores) -> None:
     say(f"\nAt the gold's length ({scores.gold:.1f} of {scores.edus:.1f} EDUs, on average)")
     rows: list[list[object]] = []
     for m in scores.methods:
-        paired = [_signed(m.delta), f"{_signed(m.delta_low)} to {_signed(m.delta_high)}"]
+        paired = [signed(m.delta), f"{signed(m.delta_low)} to {signed(m.delta_high)}"]
         against = [None, None] if m.method == "position" else paired
         rows.append([m.method, percent(m.score), span(m.low, m.high), *against])
     rows.append(["(random)", percent(scores.chance), None, None, None])

@@ -11,7 +11,7 @@ import typer
 from cuebook.cli.commands.acquisition import print_candidates
 from cuebook.cli.groups import app, example
 from cuebook.cli.inheriting import inherit
-from cuebook.cli.options import CorpusOption, JsonFlag, SnapshotArgument
+from cuebook.cli.options import AcceptFlag, CorpusOption, IntoOption, JsonFlag, SnapshotArgument
 from cuebook.cli.output import (
     counted,
     percent,
@@ -139,19 +139,15 @@ def bootstrap_phrases(
     context: typer.Context,
     ref: SnapshotArgument,
     corpus: CorpusOption,
-    into: Annotated[
-        str, typer.Option("--into", metavar="LEXICON", help="A new lexicon, or one to add to.")
-    ],
+    into: IntoOption,
     model: Annotated[
         str | None,
-        typer.Option("--model", metavar="NAME", help="Label with this. Default: the newest."),
+        typer.Option("--model", metavar="MODEL", help="Label with this. Default: the newest."),
     ] = None,
     max_phrases: Annotated[
         int, typer.Option("--max-phrases", metavar="N", min=1, help="The most to propose.")
     ] = 500,
-    accept: Annotated[
-        bool, typer.Option("--accept", help="Accept the candidates without review.")
-    ] = False,
+    accept: AcceptFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Propose phrases from a corpus's training split, labelled by a snapshot and not by people.
@@ -182,7 +178,8 @@ def bootstrap_phrases(
 
     if as_json:
         counts = {"candidates": len(run.candidates), "clusters": len(run.clusters)}
-        print_json({"run": saved.id, **counts, "added": saved.added, "model": name})
+        counts |= {"added": saved.added, "rejected": saved.rejected}
+        print_json({"run": saved.id, **counts, "model": name})
         return
     candidates = counted(len(run.candidates), "bootstrapped candidate")
     documents = counted(sample.labels.documents, "training document")

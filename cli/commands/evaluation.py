@@ -81,7 +81,7 @@ def evaluate_snapshot(
     classifier: ClassifierOption = "linear",
     model: Annotated[
         str | None,
-        typer.Option("--model", metavar="NAME", help="Score this model instead of training one."),
+        typer.Option("--model", metavar="MODEL", help="Score this model instead of training one."),
     ] = None,
     split: Annotated[
         Literal["test", "train", "all"], typer.Option("--split", help="The documents to score.")
@@ -135,6 +135,7 @@ def evaluate_snapshot(
     warn_of(caveats(shown, evaluation.seen, evaluation.unknown_origin, automatic))
     if as_json:
         about = {"snapshot": snapshot.ref, "hash": snapshot.hash, "model": name, "corpus": corpus}
+        about["classifier"] = trained.model.options.classifier
         print_json(
             {**evaluation.to_json(), **about, "automatic_gold": automatic, **shown_json(shown)}
         )

@@ -9,10 +9,19 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from cuebook.cli.changes import DryRunFlag
+from cuebook.cli.file_reading import EncodingOption, tell_repairs
 from cuebook.cli.groups import example, phrase_app, snapshot_app
 from cuebook.cli.options import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.output import counted, print_json, say, tell, warn
-from cuebook.cli.stores import open_store, reading, refuse_store, resolve_snapshot, writing
+from cuebook.cli.stores import (
+    open_store,
+    reading,
+    refuse_store,
+    resolve_snapshot,
+    short_hash,
+    writing,
+)
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -39,20 +48,15 @@ def import_phrases(
         int | None,
         typer.Option("--quality", metavar="Q", min=-1, max=3, help="For new phrases with none."),
     ] = None,
-    on_conflict: Annotated[
-        Literal["refuse", "keep", "overwrite"],
-        typer.Option("--on-conflict", help="What to do with a person's value that differs."),
-    ] = "refuse",
+    prefer: Annotated[
+        Literal["ours", "theirs"] | None,
+        typer.Option("--prefer", help="Settle every conflict for the lexicon or the file."),
+    ] = None,
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Import the good rows even if some are bad.")
     ] = False,
-    encoding: Annotated[
-        str | None,
-        typer.Option("--encoding", metavar="NAME", help="The file's encoding. Default: detected."),
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")
-    ] = False,
+    encoding: EncodingOption = None,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Add and update phrases from a table, creating the lexicon if need be.
@@ -71,7 +75,7 @@ def import_phrases(
     table = read_phrase_table(file, repairs, quality, encoding)
 
     def planned(db: Transaction | None) -> ImportPlan:
-        return importing.plan_import(db, name, table, quality, on_conflict == "overwrite")
+        return importing.plan_import(db, name, table, quality, prefer == "theirs")
 
     def refusal(plan: ImportPlan) -> str:
         reasons = []
@@ -79,9 +83,11 @@ def import_phrases(
             reasons.append(
                 f"correct {counted(len(plan.invalid), 'bad row')} or give --skip-invalid"
             )
-        if plan.conflicts and on_conflict == "refuse":
+        if plan.conflicts and prefer is None:
             conflicts = counted(len(plan.conflicts), "conflict")
-            reasons.append(f"settle {conflicts} with --on-conflict keep or overwrite")
+            reasons.append(
+                f"settle {conflicts} with --prefer ours (the lexicon) or theirs (the file)"
+            )
         return "; ".join(reasons)
 
     def is_due(plan: ImportPlan) -> bool:
@@ -95,18 +101,19 @@ def import_phrases(
                 plan = planned(db)
             if is_due(plan):
                 importing.apply_import(db, name, plan)
-    for line in (*repairs.lines(), *plan.repairs.lines()):
-        tell(f"repaired or skipped: {line}")
-    _tell_plan(plan, name, on_conflict)
+    tell_repairs(repairs)
+    tell_repairs(plan.repairs)
+    _tell_plan(plan, name, prefer)
     if as_json:
-        print_json({**_plan_json(plan), "written": not dry_run and not refusal(plan)})
+        written = not dry_run and not refusal(plan)
+        print_json({**_plan_json(plan), "dry_run": dry_run, "written": written})
     if refusal(plan):
         raise RefusedError(f"nothing was imported; {refusal(plan)}")
     if not as_json:
         skipped = f", {len(plan.invalid):,} skipped" if plan.invalid else ""
         say(
             f"{'Would import' if dry_run else 'Imported'} into {name}: {len(plan.added):,} added, "
-            f"{len(plan.updated):,} updated, {plan.unchanged:,} unchanged{skipped}"
+            f"{len(plan.updated):,} changed, {plan.unchanged:,} unchanged{skipped}"
         )
 
 
@@ -116,7 +123,7 @@ def _plan_json(plan: ImportPlan) -> dict[str, Any]:
 
     return {
         "added": len(plan.added),
-        "updated": len(plan.updated),
+        "changed": len(plan.updated),
         "unchanged": plan.unchanged,
         "skipped": len(plan.invalid),
         "invalid": listed(plan.invalid),
@@ -125,7 +132,7 @@ def _plan_json(plan: ImportPlan) -> dict[str, Any]:
     }
 
 
-def _tell_plan(plan: ImportPlan, name: str, on_conflict: str) -> None:
+def _tell_plan(plan: ImportPlan, name: str, prefer: str | None) -> None:
     def described(d: Difference) -> str:
         return (
             f'{d.place}: "{d.pattern}" has {d.field} {d.lexicon!r} in {name} '
@@ -138,7 +145,7 @@ def _tell_plan(plan: ImportPlan, name: str, on_conflict: str) -> None:
         tell(
             f"for other classes, first run `cuebook lexicon create {name}` with a scheme or corpus"
         )
-    fate = {"refuse": "conflict", "keep": "kept", "overwrite": "overwritten"}[on_conflict]
+    fate = {None: "conflict", "ours": "kept", "theirs": "overwritten"}[prefer]
     for difference in plan.conflicts:
         tell(f"{fate}: {described(difference)}")
     for difference in plan.kept[:_KEPT_SHOWN]:
@@ -255,7 +262,7 @@ def import_snapshot(
     with writing(context) as db:
         snapshot, added = importing.import_snapshot(db, bundled, name)
     if as_json:
-        print_json({**_bundle_json(snapshot), "added": added})
+        print_json({**_bundle_json(snapshot), "imported": added})
     else:
         done = f"Imported {bundled.ref} as" if added else "Already had it as"
         say(f"{done} {snapshot.ref}: {_bundle_summary(snapshot)}")
@@ -273,5 +280,5 @@ def _bundle_json(snapshot: Snapshot) -> dict[str, Any]:
 def _bundle_summary(snapshot: Snapshot) -> str:
     return (
         f"{counted(len(snapshot.phrases), 'phrase')}, "
-        f"{counted(len(snapshot.seen), 'seen document')}, hash {snapshot.hash[:12]}"
+        f"{counted(len(snapshot.seen), 'seen document')}, hash {short_hash(snapshot.hash)}"
     )

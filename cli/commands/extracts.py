@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from cuebook.cli.file_reading import EncodingOption, FormatOption
 from cuebook.cli.groups import app, example
 from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import print_json, tell, warn
@@ -22,21 +23,15 @@ FilesArgument = Annotated[
 ]
 SnapshotOption = Annotated[
     str | None,
-    typer.Option("--snapshot", metavar="S", help="Use its newest model. Default: starter@latest."),
+    typer.Option(
+        "--snapshot", metavar="SNAPSHOT", help="Use its newest model. Default: starter@latest."
+    ),
 ]
 ModelOption = Annotated[
-    str | None, typer.Option("--model", metavar="NAME", help="A model made by `cuebook train`.")
+    str | None, typer.Option("--model", metavar="MODEL", help="A model made by `cuebook train`.")
 ]
 MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
 CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
-FormatOption = Annotated[
-    str | None,
-    typer.Option("--format", metavar="F", help="The files' format. Default: detected by content."),
-]
-EncodingOption = Annotated[
-    str | None,
-    typer.Option("--encoding", metavar="NAME", help="The files' encoding. Default: detected."),
-]
 VerboseFlag = Annotated[bool, typer.Option("--verbose", help="List all that the readers left out.")]
 
 
@@ -107,7 +102,7 @@ def extract_papers(
     "abstract",
     epilog=example(
         "cuebook abstract paper.pdf --words 100 --reader novice",
-        "cuebook abstract papers/ --roles purpose,result --csv > overview.csv",
+        "cuebook abstract papers/ --role purpose,result --csv > overview.csv",
     ),
 )
 def abstract_papers(
@@ -127,7 +122,9 @@ def abstract_papers(
     ] = None,
     roles: Annotated[
         list[str] | None,
-        typer.Option("--roles", "--role", metavar="R,R", help="Only these roles, in this order."),
+        typer.Option(
+            "--role", metavar="ROLE", help="Only this role; or several with commas, in that order."
+        ),
     ] = None,
     ref: SnapshotOption = None,
     name: ModelOption = None,

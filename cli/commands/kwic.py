@@ -26,7 +26,7 @@ _LEAST_CONTEXT = 30
 @app.command(
     epilog=example(
         'cuebook kwic papers "in this @PAPER"',
-        'cuebook kwic papers "we ~show" --lexicon cues --gold --sort right',
+        'cuebook kwic papers "we ~show" --lexicon cues --only-gold --sort right',
     )
 )
 def kwic(
@@ -43,10 +43,12 @@ def kwic(
         ),
     ] = None,
     roles: Annotated[
-        list[str] | None, typer.Option("--role", metavar="R", help="Only sentences with this role.")
+        list[str] | None,
+        typer.Option("--role", metavar="ROLE", help="Only sentences with this role."),
     ] = None,
     gold: Annotated[
-        bool | None, typer.Option("--gold/--not-gold", help="Only gold sentences, or only others.")
+        bool | None,
+        typer.Option("--only-gold/--not-gold", help="Only gold sentences, or only others."),
     ] = None,
     sort: Annotated[
         Literal["text", "left", "right", "match"],
@@ -55,10 +57,6 @@ def kwic(
     limit: Annotated[
         int | None,
         typer.Option("--limit", metavar="N", min=1, help="At most N lines, spread over documents."),
-    ] = None,
-    width: Annotated[
-        int | None,
-        typer.Option("--width", metavar="N", min=40, max=2000, help="Columns in a line."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -89,7 +87,7 @@ def kwic(
     if as_json:
         print_json(list(map(_line_json, lines)))
     else:
-        _print_lines(lines, marks_gold, width)
+        _print_lines(lines, marks_gold)
     counts, documents = concordance.evidence(hits), concordance.totals.documents
     tell(
         (f"{len(lines):,} of " if len(lines) < len(hits) else "")
@@ -112,12 +110,12 @@ def _line_json(line: Line) -> dict[str, Any]:
     }
 
 
-def _print_lines(lines: Sequence[Line], marks_gold: bool, width: int | None) -> None:
+def _print_lines(lines: Sequence[Line], marks_gold: bool) -> None:
     from rich.cells import cell_len, set_cell_size
     from rich.console import Console
     from rich.text import Text
 
-    width = width or (shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
     places = [f"{one_line(line.document)[-_WIDEST_NAME:]}:{line.number}" for line in lines]
     labels = [line_label(line, marks_gold) for line in lines]
     wide = [max(map(cell_len, column), default=0) for column in (places, labels)]

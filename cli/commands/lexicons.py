@@ -70,7 +70,9 @@ def create_lexicon(
     language: LanguageOption = "en",
     corpus: Annotated[
         str | None,
-        typer.Option("--corpus", metavar="C", help="Take the scheme and language of a corpus."),
+        typer.Option(
+            "--corpus", metavar="CORPUS", help="Take the scheme and language of a corpus."
+        ),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:

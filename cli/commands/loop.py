@@ -12,7 +12,7 @@ import typer
 from cuebook.cli.caveats import caveats, warn_of
 from cuebook.cli.commands.acquisition import print_candidates, run_headline
 from cuebook.cli.commands.alignments import alignment_headline
-from cuebook.cli.commands.corpora import (
+from cuebook.cli.file_reading import (
     DocumentColumnOption,
     EncodingOption,
     FormatOption,
@@ -156,6 +156,7 @@ def _loop_json(loop: Loop, stored: StoredLoop) -> dict[str, Any]:
         "snapshot": snapshot and snapshot.ref,
         "hash": snapshot and snapshot.hash,
         "model": stored.model,
+        "classifier": loop.model and loop.model.options.classifier,
         "run": stored.run,
         "corpus": stored.corpus,
         "phrases": len(snapshot.phrases) if snapshot else 0,

@@ -15,6 +15,7 @@ from cuebook.cli.stores import (
     reading,
     refuse_store,
     resolve_snapshot,
+    short_hash,
     stamp_json,
     stamp_time,
     writing,
@@ -47,7 +48,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
                 info.name,
                 info.kind,
                 info.snapshot_ref or None,
-                info.snapshot_hash[:12] or None,
+                short_hash(info.snapshot_hash) or None,
                 info.corpus,
                 info.stamp and stamp_time(info.stamp),
             ]
@@ -75,7 +76,7 @@ def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = 
         return
     say(f"{name}: {info.kind}, trained on {info.corpus}")
     if info.snapshot_ref:
-        say(f"Snapshot: {info.snapshot_ref}, hash {info.snapshot_hash[:12]}")
+        say(f"Snapshot: {info.snapshot_ref}, hash {short_hash(info.snapshot_hash)}")
     say(f"Seen: {counted(len(stored.seen), 'document')}")
     if info.stamp:
         say(f"Stored: {stamp_time(info.stamp)}, by {info.stamp.author}")
@@ -160,14 +161,14 @@ def import_model(
     with writing(context) as db:
         info, added = model_files.import_model(db, content, name, into)
     if as_json:
-        print_json({**_info_json(info), "added": added})
+        print_json({**_info_json(info), "imported": added})
     else:
         done = "Imported" if added else "Already had"
         say(f"{done} {info.name}: {_summary(info, len(content.model.seen))}")
 
 
 def _summary(info: ModelInfo, seen: int) -> str:
-    snapshot = f" of {info.snapshot_ref} (hash {info.snapshot_hash[:12]})"
+    snapshot = f" of {info.snapshot_ref} (hash {short_hash(info.snapshot_hash)})"
     return f"{info.kind}{snapshot if info.snapshot_ref else ''}, {counted(seen, 'seen document')}"
 
 

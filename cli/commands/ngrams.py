@@ -31,7 +31,7 @@ def list_ngrams(
     corpus: SourceArgument,
     role: Annotated[
         str | None,
-        typer.Option("--role", metavar="R", help="Count only the sentences with this role."),
+        typer.Option("--role", metavar="ROLE", help="Count only the sentences with this role."),
     ] = None,
     min_n: Annotated[
         int, typer.Option("--min-n", metavar="N", min=1, help="The fewest tokens.")

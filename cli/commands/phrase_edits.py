@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 QualityOption = Annotated[
     int | None, typer.Option("--quality", metavar="Q", min=-1, max=3, help="Set the quality.")
 ]
-ClassOption = Annotated[str | None, typer.Option("--class", metavar="C", help="Set the class.")]
+ClassOption = Annotated[str | None, typer.Option("--class", metavar="CLASS", help="Set the class.")]
 NoteOption = Annotated[
     str | None, typer.Option("--note", metavar="TEXT", help='Set the note; "" clears it.')
 ]

@@ -29,7 +29,7 @@ def show_phrase(
         str | None,
         typer.Option(
             "--corpus",
-            metavar="C",
+            metavar="CORPUS",
             help="Count afresh in this corpus's training split. Default: the run's counts.",
         ),
     ] = None,

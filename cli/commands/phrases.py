@@ -98,9 +98,11 @@ def add_phrase(
         int, typer.Option("--quality", metavar="Q", min=-1, max=3, help="-1, 0, 1, 2 or 3.")
     ],
     class_: Annotated[
-        str, typer.Option("--class", metavar="C", help="A role, a confusion pair or ZERO.")
+        str, typer.Option("--class", metavar="CLASS", help="A role, a confusion pair or ZERO.")
     ] = "ZERO",
-    note: Annotated[str, typer.Option("--note", help="A note to keep with the phrase.")] = "",
+    note: Annotated[
+        str, typer.Option("--note", metavar="TEXT", help="A note to keep with the phrase.")
+    ] = "",
     as_json: JsonFlag = False,
 ) -> None:
     """Add an accepted phrase, creating the lexicon if need be.
@@ -174,7 +176,7 @@ def list_phrases(
     ] = None,
     class_: Annotated[
         list[str] | None,
-        typer.Option("--class", "--with-class", metavar="C", help="Of this class."),
+        typer.Option("--class", "--with-class", metavar="CLASS", help="Of this class."),
     ] = None,
     origin: OriginOption = None,
     run: RunOption = None,

@@ -40,7 +40,9 @@ def write_report(
     corpus: UsualCorpusOption = None,
     against: Annotated[
         str | None,
-        typer.Option("--against", metavar="S", help="Compare with this. Default: the one before."),
+        typer.Option(
+            "--against", metavar="SNAPSHOT", help="Compare with this. Default: the one before."
+        ),
     ] = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")

@@ -34,7 +34,7 @@ def reproduce_paper(
         list[str] | None,
         typer.Option(
             "--figure",
-            metavar="F",
+            metavar="FIGURE",
             help="10 (extraction by feature), 11 (kinds of gold), 12 (roles by feature), "
             "13 (confusion), 14 (roles together), 15 (overall), 17 (seen and unseen) or methods "
             "(frequency and contrast). May be repeated. Default: all.",
@@ -42,11 +42,14 @@ def reproduce_paper(
     ] = None,
     ref: Annotated[
         str | None,
-        typer.Option("--snapshot", metavar="S", help="Use this in every fold, and do not acquire."),
+        typer.Option(
+            "--snapshot", metavar="SNAPSHOT", help="Use this in every fold, and do not acquire."
+        ),
     ] = None,
     method: MethodOption = "contrast",
     folds: Annotated[
-        int | None, typer.Option("--folds", min=2, help=f"How many folds. Default: {_FOLDS}.")
+        int | None,
+        typer.Option("--folds", metavar="N", min=2, help=f"How many folds. Default: {_FOLDS}."),
     ] = None,
     leave_one_out: Annotated[
         bool, typer.Option("--leave-one-out", help="A fold for each document, as in the paper.")

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cuebook.cli.changes import DryRunFlag
 from cuebook.cli.evidence import EvidenceOption, note_seen
+from cuebook.cli.file_reading import tell_repairs
 from cuebook.cli.groups import app, example
 from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import counted, print_json, say, tell, warn
+from cuebook.cli.output import counted, print_json, say, tell
 from cuebook.cli.stores import reading, writing
 from cuebook.corpus.errors import RefusedError
 
@@ -38,7 +40,7 @@ def review(
     corpus: EvidenceOption = None,
     classes: Annotated[
         list[str] | None,
-        typer.Option("--class", metavar="C", help="Only clusters with a phrase of this class."),
+        typer.Option("--class", metavar="CLASS", help="Only clusters with a phrase of this class."),
     ] = None,
     limit: Annotated[
         int | None, typer.Option("--limit", metavar="N", min=1, help="Only the first N entries.")
@@ -57,9 +59,7 @@ def review(
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Import the rest if rows are bad or stale.")
     ] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what an import would do, and save nothing.")
-    ] = False,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Accept, reject and grade candidates, most useful first, with their evidence.
@@ -141,7 +141,7 @@ def _export(
     if path:
         write_table(path, HEADERS, rows)
         if as_json:
-            print_json({"entries": len(queue.entries), "phrases": len(rows)})
+            print_json({"file": str(path), "entries": len(queue.entries), "phrases": len(rows)})
             return
         entries = counted(len(queue.entries), "entry", "entries")
         say(f"Wrote {counted(len(rows), 'phrase')} in {entries} to {path}")
@@ -165,8 +165,7 @@ def _import(
 
     repairs = Repairs()
     rows = read_sheet(path, repairs)
-    for line in repairs.lines():
-        warn(line)
+    tell_repairs(repairs)
     with reading(context) if dry_run else writing(context, create=False) as db:
         lexicon = get_lexicon(db, name)
         plan = plan_sheet(db, lexicon, rows)
@@ -183,7 +182,7 @@ def _import(
     counts = {what: done[what] for what in ("accepted", "rejected", "edited")}
     counts |= {"unchanged": plan.unchanged, "skipped": len(plan.faults)}
     if as_json:
-        print_json(counts)
+        print_json({**counts, "dry_run": dry_run})
     else:
         listed = ", ".join(f"{count:,} {what}" for what, count in counts.items())
         say(f"Phrases in {name}: {listed}" + " (dry run: nothing was saved)" * dry_run)

@@ -16,7 +16,7 @@ from cuebook.cli.stores import listing, reading, stamp_json, stamp_time
 if TYPE_CHECKING:
     from cuebook.lexicon.store.runs import RunInfo
 
-runs_app = group("runs", "List past acquisitions, and take one back.")
+runs_app = group("runs", "List, repeat and withdraw past acquisitions.")
 
 RunArgument = Annotated[int, typer.Argument(metavar="RUN", min=1, help="A run's number.")]
 
@@ -29,9 +29,8 @@ def run_json(run: RunInfo) -> dict[str, Any]:
         "documents": run.documents,
         "candidates": run.candidates,
         "settings": run.settings,
-        "version": run.version,
-        "accepted": run.accepted,
-        "withdrawn": run.withdrawn,
+        "cuebook_version": run.version,
+        "state": _state(run),
         "change": run.stamp.changeset,
         **stamp_json(run.stamp),
     }
@@ -88,7 +87,7 @@ def show_run(context: typer.Context, number: RunArgument, as_json: JsonFlag = Fa
         statuses = phrases.tally_phrases(db, lexicon, "status", phrases.PhraseFilter(run=number))
     if as_json:
         fingerprints = [{"name": each.name, "digest": each.digest} for each in seen]
-        print_json({**run_json(run), "statuses": statuses, "seen": fingerprints})
+        print_json({**run_json(run), "statuses": statuses, "fingerprints": fingerprints})
         return
     say(f"Run {run.id} into {run.lexicon}, {_state(run)}")
     say(f"By {run.stamp.author} at {stamp_time(run.stamp)}, with Cuebook {run.version}")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from cuebook.cli.commands.corpora import (
+from cuebook.cli.file_reading import (
     DocumentColumnOption,
     EncodingOption,
     FormatOption,
@@ -18,6 +18,7 @@ from cuebook.cli.commands.corpora import (
     SchemeOption,
     SectionColumnOption,
     TextColumnOption,
+    check_one_split,
     tell_import,
 )
 from cuebook.cli.groups import corpus_app, example
@@ -62,8 +63,7 @@ def shard(
     from cuebook.acquisition.sharding import shard_files
     from cuebook.corpus.readers.formats import ReadOptions
 
-    if split and holdout is not None:
-        raise typer.BadParameter("--split and --holdout exclude each other; give one")
+    check_one_split(split, holdout)
     columns = (document_column, text_column, label_column, section_column, gold_column)
     with chosen_workers(workers, scheduler) as chosen, progress_bar() as progress:
         made = shard_files(

@@ -14,14 +14,20 @@ from cuebook.cli.diffs import diff_json, print_diff
 from cuebook.cli.groups import example, snapshot_app
 from cuebook.cli.options import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.output import counted, print_json, print_table, say, tell, warn
-from cuebook.cli.stores import listing, reading, resolve_snapshot, stamp_json, stamp_time, writing
+from cuebook.cli.stores import (
+    listing,
+    reading,
+    resolve_snapshot,
+    short_hash,
+    stamp_json,
+    stamp_time,
+    writing,
+)
 from cuebook.corpus.errors import NotFoundError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.store.snapshots import SnapshotInfo
-
-SHORT_HASH = 12
 
 
 def snapshot_json(info: SnapshotInfo) -> dict[str, Any]:
@@ -41,7 +47,7 @@ def create_snapshot(
     context: typer.Context,
     name: LexiconArgument,
     tag: Annotated[
-        str | None, typer.Option("--tag", metavar="T", help="Also name it LEXICON@T.")
+        str | None, typer.Option("--tag", metavar="TAG", help="Also name it LEXICON@TAG.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -63,7 +69,7 @@ def create_snapshot(
         print_json(snapshot_json(info))
     else:
         size = counted(info.phrases, "phrase")
-        say(f"Created {info.ref}: {size}, hash {info.hash[:SHORT_HASH]}")
+        say(f"Created {info.ref}: {size}, hash {short_hash(info.hash)}")
 
 
 @snapshot_app.command("list", epilog=example("cuebook snapshot list papers"))
@@ -92,7 +98,7 @@ def list_snapshots(
                 s.ref,
                 ", ".join(s.tags),
                 s.phrases,
-                s.hash[:SHORT_HASH],
+                short_hash(s.hash),
                 stamp_time(s.stamp),
                 s.stamp.author,
             )

@@ -23,7 +23,9 @@ def suggest(
     context: typer.Context,
     name: LexiconArgument,
     corpus: EvidenceOption = None,
-    limit: Annotated[int, typer.Option("--limit", metavar="N", min=1, help="Sentences.")] = 20,
+    limit: Annotated[
+        int, typer.Option("--limit", metavar="N", min=1, help="The most sentences to list.")
+    ] = 20,
     min_quality: Annotated[
         int,
         typer.Option(
@@ -56,7 +58,7 @@ def suggest(
     note_seen(context, consultation)
     if as_json:
         misses = list(map(_miss_json, found.misses))
-        print_json({"sentences": found.wanted, "uncovered": found.missed, "listed": misses})
+        print_json({"sentences": found.wanted, "uncovered": found.missed, "entries": misses})
         return
     by_gold = singles_out_gold(concordance.totals)
     kind = "gold" if by_gold else "labelled"

@@ -20,6 +20,9 @@ from cuebook.lexicon.store.transactions import (
     batches,
 )
 
+# The kind of event that records a person's correction of an alignment.
+CORRECTED = "alignment corrected"
+
 
 @dataclass(frozen=True, slots=True)
 class Changeset:

@@ -306,7 +306,7 @@ class Game:
         new = [Phrase(pattern, **self.values()) for pattern in self.random.sample(PATTERNS, 2)]
         rows = "".join(f"{p.pattern}\t{p.quality}\t{p.class_}\taccepted\n" for p in new)
         Path("list.tsv").write_text(f"pattern\tquality\tclass\tstatus\n{rows}", encoding="utf-8")
-        self.cuebook("phrase", "import", name, "list.tsv", "--on-conflict", "overwrite")
+        self.cuebook("phrase", "import", name, "list.tsv", "--prefer", "theirs")
         kept = {p.pattern: replace(p, note=state.phrases.get(p.pattern, p).note) for p in new}
         self.become(name, state.with_phrases(kept))
 

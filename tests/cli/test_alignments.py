@@ -13,7 +13,7 @@ def test_a_correction_is_recorded_and_survives_aligning_and_exporting(cuebook, m
     place = link["document"], link["abstract"]
     monkeypatch.setenv("CUEBOOK_USER", "lexicographer")
     changed = cuebook.json("corpus", "realign", "papers", *place, "none")
-    assert changed["before"] == [link["sentences"][0]["sentence"]]
+    assert changed["old"] == [link["sentences"][0]["sentence"]]
     assert cuebook.json("corpus", "align", "papers")["changed"] == 0
     cuebook("corpus", "align", "papers", "--threshold", 0.1)
     assert "= none (by lexicographer on" in cuebook("corpus", "alignments", "papers").out

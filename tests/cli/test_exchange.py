@@ -123,13 +123,13 @@ def test_a_list_replaces_a_runs_values_but_not_a_persons(cuebook, filled):
     refused = cuebook("phrase", "import", "main", file, status=1).err
     assert 'conflict: in.csv, line 3: "we argue" has quality 1 in main and 3' in refused
     assert "@NOPE" in refused
-    dry = cuebook.json("phrase", "import", "main", file, "--on-conflict", "keep", "--dry-run")
-    assert (dry["added"], dry["updated"], dry["written"], held(filled)) == (1, 1, False, before)
+    dry = cuebook.json("phrase", "import", "main", file, "--prefer", "ours", "--dry-run")
+    assert (dry["added"], dry["changed"], dry["written"], held(filled)) == (1, 1, False, before)
     assert [kept["lexicon"] for kept in dry["kept"]] == ["rejected"]
-    cuebook("phrase", "import", "main", file, "--on-conflict", "keep")
+    cuebook("phrase", "import", "main", file, "--prefer", "ours")
     assert held(filled)["we find"] == Phrase("we find", 3, "RESU", origin="mined", class_by="run")
     assert held(filled)["we argue"] == before["we argue"]
-    assert "overwritten" in cuebook("phrase", "import", "main", file, "--on-conflict=overwrite").err
+    assert "overwritten" in cuebook("phrase", "import", "main", file, "--prefer=theirs").err
     assert held(filled)["we argue"] == replace(before["we argue"], quality=3)
     assert held(filled)["- thanks"].status == "rejected"
 
@@ -141,7 +141,7 @@ def test_edits_to_an_export_merge_with_a_colleagues(cuebook, filled):
     change(filled, "we argue", class_="SOLU")
     change(filled, "we find", status="rejected", status_by="person")
     done = cuebook.json("phrase", "import", "main", "out.csv")
-    assert (done["updated"], len(done["kept"]), done["conflicts"]) == (2, 2, [])
+    assert (done["changed"], len(done["kept"]), done["conflicts"]) == (2, 2, [])
     assert held(filled)["we argue"] == Phrase("we argue", 3, "SOLU")
     found = held(filled)["we find"]
     assert (found.quality, found.quality_by, found.status) == (0, "person", "rejected")
@@ -161,7 +161,7 @@ def test_an_edited_cell_is_a_persons_in_a_new_lexicon_too(cuebook, local):
 def test_an_old_export_does_not_undo_a_later_run(cuebook, local):
     cuebook("phrase", "export", "main", "out.csv")
     change(local, "we find", quality=3)
-    assert cuebook.json("phrase", "import", "main", "out.csv")["updated"] == 0
+    assert cuebook.json("phrase", "import", "main", "out.csv")["changed"] == 0
 
 
 def test_a_bundle_moves_between_stores(cuebook, store):
@@ -169,12 +169,12 @@ def test_a_bundle_moves_between_stores(cuebook, store):
     made = cuebook.json("--db", "source.db", "snapshot", "create", "main")
     cuebook("--db", "source.db", "snapshot", "export", "main@1", "a.bundle")
     moved = cuebook.json("snapshot", "import", "a.bundle")
-    assert (moved["hash"], moved["seen_documents"], moved["added"]) == (made["hash"], 1, True)
+    assert (moved["hash"], moved["seen_documents"], moved["imported"]) == (made["hash"], 1, True)
     with source.reading() as first, store.reading() as second:
         assert snapshots.load_snapshot(first, "main@1") == snapshots.load_snapshot(second, "main@1")
     cuebook("snapshot", "export", "main@1", "b.bundle")
     assert Path("a.bundle").read_bytes() == Path("b.bundle").read_bytes()
-    assert not cuebook.json("snapshot", "import", "a.bundle")["added"]
+    assert not cuebook.json("snapshot", "import", "a.bundle")["imported"]
     assert cuebook.json("snapshot", "create", "main")["hash"] == made["hash"]
     with store.reading() as db:
         assert find_copies([SEEN], snapshots.load_snapshot(db, "main@2").seen)

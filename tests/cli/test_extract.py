@@ -104,7 +104,7 @@ def test_text_stays_text(cuebook, awkward):
 
 
 def test_abstracts_of_a_folder_are_one_table(cuebook):
-    options = ("abstract", PAPERS, "--roles", "conclusion,purpose", "--sentences", 2)
+    options = ("abstract", PAPERS, "--role", "conclusion,purpose", "--sentences", 2)
     header, *rows = csv.reader(io.StringIO(cuebook(*options, "--csv").out))
     assert header == ["file", "title", "CO/CL", "PU/PR"]
     assert [row[2] for row in rows] == ["We conclude that moss keeps roofs cool."] * 6

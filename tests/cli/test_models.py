@@ -57,10 +57,10 @@ def test_a_model_predicts_the_same_in_another_store_and_knows_what_it_has_seen(c
     # It is used when it is named, and never in the place of a model that is to be trained here.
     assert cuebook.json(*OTHER, "evaluate", "cues@1", *ON)["model"] != "m"
 
-    assert not cuebook.json(*OTHER, "model", "import", "m.model")["added"]
-    assert not cuebook.json("model", "import", "m.model")["added"]
+    assert not cuebook.json(*OTHER, "model", "import", "m.model")["imported"]
+    assert not cuebook.json("model", "import", "m.model")["imported"]
     cuebook("model", "export", "m", "m.model.gz")
-    assert cuebook.json("model", "import", "m.model.gz", "--name", "twin")["added"]
+    assert cuebook.json("model", "import", "m.model.gz", "--name", "twin")["imported"]
     cuebook("model", "export", "m", "again.model")
     assert Path("again.model").read_text(encoding="utf-8") == exported
     assert "store itself" in cuebook("model", "export", "m", "cuebook.db", status=1).err
@@ -109,7 +109,7 @@ def test_damaged_tampered_and_newer_files_are_refused(cuebook, exported):
     assert not Path("other.db").exists()
 
     Path("windows.model").write_bytes(exported.replace("\n", "\r\n").encode("utf-16"))
-    assert cuebook.json(*OTHER, "model", "import", "windows.model")["added"]
+    assert cuebook.json(*OTHER, "model", "import", "windows.model")["imported"]
 
 
 @pytest.mark.parametrize("method", ["hmm", "combined"])

@@ -57,9 +57,9 @@ def test_decisions_come_back_as_people_save_them(cuebook, store, sheet):
         delimiter=";",
     )
     counts = {"accepted": 1, "rejected": 1, "edited": 1, "unchanged": 3, "skipped": 0}
-    assert cuebook.json(*command, "--dry-run") == counts
+    assert cuebook.json(*command, "--dry-run") == {**counts, "dry_run": True}
     assert statuses(store) == {}
-    assert cuebook.json(*command) == counts
+    assert cuebook.json(*command) == {**counts, "dry_run": False}
     held = phrases(store)
     assert (held["we show"].quality, held["we show"].class_) == (3, "CO/CL")
     assert held["for example"].note == "=trop général"

@@ -181,5 +181,5 @@ def test_runs_are_listed_shown_and_withdrawn(cuebook):
     assert "withdrawn" in cuebook("runs", "list", "main").out
     assert "already" in cuebook("runs", "withdraw", 1, status=1).err
     cuebook("undo", "main")
-    assert [run["withdrawn"] for run in cuebook.json("runs", "list")] == [False]
+    assert [run["state"] for run in cuebook.json("runs", "list")] == ["accepted"]
     assert len(qualities(cuebook)) == 2
