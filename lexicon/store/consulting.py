@@ -7,23 +7,31 @@ from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.database import Store
-from cuebook.lexicon.store.history import record_event
+from cuebook.lexicon.store.failures import ReadOnlyError
+from cuebook.lexicon.store.history import list_events, record_event
 from cuebook.lexicon.store.lexicons import Lexicon, add_seen, lexicon_seen, load_word_classes
 from cuebook.lexicon.store.runs import list_runs
+from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.store.transactions import Transaction
 from cuebook.lexicon.word_classes import default_word_classes
 
 if TYPE_CHECKING:
     from cuebook.lexicon.concordance import Concordance
 
+CONSULTED = "consulted"
+
 
 @dataclass(frozen=True)
 class Consultation:
-    """A training split, and those of its documents that the lexicon has not yet seen."""
+    """A training split, and how many of its documents the lexicon has not yet seen.
+
+    `unrecorded` holds its documents, unless they are on record as shown for this lexicon.
+    """
 
     concordance: "Concordance"
     lexicon: Lexicon | None = None
-    unseen: tuple[Fingerprint, ...] = ()
+    unrecorded: tuple[Fingerprint, ...] = ()
+    unseen: int = 0
 
 
 def usual_corpus(db: Transaction, lexicon: Lexicon) -> str | None:
@@ -51,17 +59,39 @@ def consult(db: Transaction, name: str, lexicon: Lexicon | None = None) -> Consu
             f"the lexicon {lexicon.name!r} is in {lexicon.language}, but the corpus {name!r} is in "
             f"{corpus.language}; name another with --corpus"
         )
-    known = {each.digest for each in lexicon_seen(db, lexicon)}
-    unseen = [each for each in corpus_fingerprints(db, name, "train") if each.digest not in known]
-    return Consultation(Concordance(corpus, load_word_classes(db, lexicon)), lexicon, tuple(unseen))
+    concordance = Concordance(corpus, load_word_classes(db, lexicon))
+    shown = tuple(corpus_fingerprints(db, name, "train"))
+    digests = {each.digest for each in shown}
+    if digests <= {each.digest for each in consulted_documents(db, lexicon.id)}:
+        return Consultation(concordance, lexicon)
+    unseen = digests - {each.digest for each in lexicon_seen(db, lexicon)}
+    return Consultation(concordance, lexicon, shown, len(unseen))
+
+
+def consulted_documents(db: Transaction, lexicon_id: int) -> list[Fingerprint]:
+    """What people were shown. It stays seen when a run over the same documents is taken back."""
+    events = list_events(db, CONSULTED)
+    sets = {e.details["seen_id"] for e in events if e.details.get("lexicon_id") == lexicon_id}
+    return [each for seen_id in sorted(sets) for each in load_seen(db, seen_id)]
 
 
 def record_seen(store: Store, consultation: Consultation, command: str) -> int:
-    """Record the documents that are new to the lexicon, if any, and return how many they are."""
-    lexicon, unseen = consultation.lexicon, consultation.unseen
-    if lexicon and unseen:
+    """Record the documents as shown, and return how many of them are new to the lexicon."""
+    lexicon, shown = consultation.lexicon, consultation.unrecorded
+    if lexicon is None or not shown:
+        return 0
+    try:
         with store.writing(command, create=False) as db:
-            add_seen(db, lexicon, unseen)
-            details = {"corpus": consultation.concordance.corpus.name, "documents": len(unseen)}
-            record_event(db, "consulted", lexicon.name, details)
-    return len(unseen)
+            if consultation.unseen:
+                add_seen(db, lexicon, shown)
+            details = {
+                "corpus": consultation.concordance.corpus.name,
+                "lexicon_id": lexicon.id,
+                "seen_id": save_seen(db, shown),
+            }
+            record_event(db, CONSULTED, lexicon.name, details)
+    except ReadOnlyError:
+        # A reader may look at what has fed the lexicon already.
+        if consultation.unseen:
+            raise
+    return consultation.unseen

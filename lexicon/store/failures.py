@@ -14,6 +14,10 @@ class StoreError(CuebookError):
     """A store that cannot be opened, read or written."""
 
 
+class ReadOnlyError(StoreError):
+    """A store that this user may not change."""
+
+
 class NoStoreError(NotFoundError):
     """Nothing has been written to this place yet."""
 
@@ -25,6 +29,7 @@ class StaleError(RefusedError):
 _UNCHANGED = "nothing was changed"
 _LOCKED = f"is locked by another command; {_UNCHANGED}. Try again when that has finished"
 _READ_ONLY = f"is read-only; {_UNCHANGED}. Get permission to write, or name another with --db"
+_DENIED = f"denies this user access; {_UNCHANGED}. Ask its owner to grant it"
 _FULL = f"has run out of disk space; {_UNCHANGED}. Free some space and try again"
 _DAMAGED = "is damaged; restore it from a backup"
 _LOST = (
@@ -49,7 +54,7 @@ _MEANINGS = {
     "55P03": _LOCKED,
     "40P01": _LOCKED,
     "25006": _READ_ONLY,
-    "42501": f"denies this user access; {_UNCHANGED}. Ask its owner to grant it",
+    "42501": _DENIED,
     "53100": _FULL,
     "57P": _LOST,
     "08": _LOST,
@@ -80,4 +85,5 @@ def _explain(error: BaseException, location: Location, connected: bool) -> Store
         else:
             meaning = f"refused the command; {_UNCHANGED}"
     cause = location.without_password(str(error).strip().partition("\n")[0])
-    return StoreError(f"the store {location.shown} {meaning} ({cause})")
+    kind = ReadOnlyError if meaning in (_READ_ONLY, _DENIED) else StoreError
+    return kind(f"the store {location.shown} {meaning} ({cause})")

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from cuebook.corpus.errors import NotFoundError, RefusedError
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state
+from cuebook.lexicon.store.consulting import CONSULTED, consulted_documents
 from cuebook.lexicon.store.failures import StaleError
 from cuebook.lexicon.store.history import (
     Changeset,
@@ -89,7 +90,7 @@ def _undoable(db: Transaction, made: Sequence[LoggedChange]) -> bool:
         return False
     if any(c.kind != "lexicon" or _differing(c.old or {}, c.new or {}) for c in changes):
         return True
-    return made[0].stamp not in (event.stamp for event in list_events(db, "consulted"))
+    return made[0].stamp not in (event.stamp for event in list_events(db, CONSULTED))
 
 
 def _differing(old: Values, new: Values) -> set[str]:
@@ -148,13 +149,16 @@ def _overtaken(
 def _seen_after(db: Transaction, lexicon_id: int, first: LoggedChange) -> str:
     """The documents seen before the undone change; with later work standing, today's as well.
 
-    That work may rest on documents that the undone change brought in.
+    That work may rest on documents that the undone change brought in. What people were shown
+    stays in either case.
     """
     before = seen_id_before(db, lexicon_id, first.id)
     now: str = (current_state(db, lexicon_id, "lexicon") or {})["seen_id"]
-    if before == now or _is_last(db, lexicon_id, first.stamp.changeset):
+    if before == now:
         return before
-    both = (*load_seen(db, before), *load_seen(db, now))
+    last = _is_last(db, lexicon_id, first.stamp.changeset)
+    kept = consulted_documents(db, lexicon_id) if last else load_seen(db, now)
+    both = (*load_seen(db, before), *kept)
     return save_seen(db, {each.digest: each for each in both}.values())
 
 

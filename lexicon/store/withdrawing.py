@@ -8,6 +8,7 @@ from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.runs import Candidate, Run
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.clusters import list_clusters, update_clusters
+from cuebook.lexicon.store.consulting import consulted_documents
 from cuebook.lexicon.store.history import (
     last_change_by_a_person,
     list_changes,
@@ -104,7 +105,8 @@ def withdraw_run(db: Transaction, run_id: int) -> Withdrawal:
     # Whatever had been seen when a person last worked on the lexicon may have guided them.
     last = last_change_by_a_person(db, lexicon.id)
     guided = load_seen(db, seen_id_before(db, lexicon.id, last + 1))
-    seen = [*(each for _, content in others for each in content.seen), *guided]
+    shown = consulted_documents(db, lexicon.id)
+    seen = [*shown, *(each for _, content in others for each in content.seen), *guided]
     set_seen(db, lexicon, seen, run_id)
     return Withdrawal(removed, kept, len({e.digest for e in seen} & {e.digest for e in run.seen}))
 

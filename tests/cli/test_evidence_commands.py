@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from cuebook.lexicon.store.corpora import save_documents
+from cuebook.lexicon.store.database import Store
 from support.workbench import fill, seen_names, small_corpus
 
 TRAINING = {f"doc{number:02}" for number in range(12)}
@@ -120,3 +121,23 @@ def test_lint_fails_on_faults_and_not_on_advice(cuebook, filled):
     assert "0 faults" in cuebook(*command, "--ignore", "l003,L005", "--ignore", "L006").out
     assert "were not checked" in cuebook("lint", "mine", status=1).err
     cuebook("lint", "mine", "--ignore", "L999", status=2)
+
+
+@pytest.mark.parametrize("back", [("undo", "mined"), ("runs", "withdraw", 2)])
+@pytest.mark.parametrize("shown", [True, False])
+def test_what_was_shown_outlasts_the_run_that_first_saw_it(cuebook, filled, back, shown):
+    cuebook("lexicon", "create", "mined")
+    cuebook("acquire", "papers", "--into", "mined")
+    if shown:
+        assert "recorded" not in cuebook("kwic", "papers", "we", "--lexicon", "mined").err
+    cuebook(*back)
+    assert seen_names(filled, "mined") == (TRAINING if shown else set())
+
+
+def test_a_reader_may_consult_what_has_fed_the_lexicon(cuebook, postgres_url):
+    fill(Store(postgres_url))
+    reader = ("--db", f"{postgres_url}?options=-c%20default_transaction_read_only%3Don")
+    cuebook("--db", postgres_url, "acquire", "papers", "--into", "mined")
+    cuebook("--db", postgres_url, "lexicon", "create", "blank")
+    assert cuebook(*reader, "kwic", "papers", "we", "--lexicon", "mined").out
+    assert not cuebook(*reader, "kwic", "papers", "we", "--lexicon", "blank", status=1).out
