@@ -200,7 +200,11 @@ def _normalised(token: str) -> str:
     if len(token) > _LONGEST_NORMALISED:
         return token.casefold()
     # Symbols are left alone: the compatibility form of one, such as ½, is often several tokens.
-    if token[0].translate(_SHAPES).isascii():
-        token = unicodedata.normalize("NFKC", token)
-    folded = token.casefold().replace("i\u0307", "i")
-    return unicodedata.normalize("NFC", folded).replace(" ", "")
+    is_word = token[0].translate(_SHAPES).isascii()
+    folded = (unicodedata.normalize("NFKC", token) if is_word else token).casefold()
+    folded = unicodedata.normalize("NFC", folded.replace("i\u0307", "i")).replace(" ", "")
+    if folded in (lower := token.lower(), ""):
+        return folded
+    # A pattern could not name a token that reads back as others, as that of ŉ would.
+    whole = folded == folded.translate(_PLAIN) and _TOKEN.fullmatch(folded.translate(_SHAPES))
+    return folded if whole else lower

@@ -18,6 +18,7 @@ MAX_GAP_TOKENS = 3
 CLASS_NAME = re.compile(r"[^\W\d]\w*")
 _SPECIAL = re.compile(r"([\\()|*^~@])")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
+_MASKABLE = re.compile(r"[0-9]|\[(?![A-Z])")
 _PIECE = re.compile(
     r"(?P<sign>\)\??|[(|*^])|@(?P<name>\w*)|(?P<tilde>~)?(?P<text>(?:\\.|[^\\()|*^~@])+)|(?P<bad>.)",
     re.DOTALL,
@@ -65,7 +66,7 @@ class Group:
     optional: bool = False
 
     def __str__(self) -> str:
-        inside = "|".join(" ".join(map(str, elements)) for elements in self.alternatives)
+        inside = "|".join(map(_spelt, self.alternatives))
         return f"({inside})" + "?" * self.optional
 
 
@@ -79,7 +80,7 @@ class Pattern:
     elements: tuple[Element, ...]
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.elements))
+        return _spelt(self.elements)
 
     def wordings(self) -> list[tuple[Step, ...]]:
         """Every sequence without groups that the pattern stands for."""
@@ -92,6 +93,15 @@ class Pattern:
 def escape(text: str) -> str:
     """`text` as a pattern that matches it literally."""
     return text if text.isalnum() else _SPECIAL.sub(r"\\\1", text)
+
+
+def _spelt(elements: tuple[Element, ...]) -> str:
+    """With a backslash where literal words would read as a citation or a cross-reference."""
+    parts = list(map(str, elements))
+    text = " ".join(parts)
+    if _MASKABLE.search(text) and _parse(text) != elements:
+        return " ".join("\\" + part if _MASKABLE.match(part) else part for part in parts)
+    return text
 
 
 def pattern_key(text: str) -> str:
@@ -153,14 +163,18 @@ def _parse(text: str) -> tuple[Element, ...]:
 def _words(text: str, piece: re.Match[str]) -> list[Word]:
     literal = piece["text"]
     if "\\" in literal:
-        # An escaped bracket must not open a placeholder; a word joiner vanishes in tokenising.
-        literal = _ESCAPED.sub(lambda found: found[1].replace("[", "[\u2060"), literal)
+        literal = _ESCAPED.sub(_unescaped, literal)
     words = [Word(token.text) for token in tokenize(literal)]
     if piece["tilde"]:
         if not words or not (literal[0] + words[0].text[0]).isalpha():
             raise _misplaced(text, piece, "needs a word straight after it")
         words[0] = Word(words[0].text, inflected=True)
     return words
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    """A bracket or digit is kept out of placeholders by word joiners, which tokenising drops."""
+    return f"\u2060{found[1]}\u2060" if _MASKABLE.match(found[1]) else found[1]
 
 
 def _always_has_word(elements: tuple[Element, ...]) -> bool:

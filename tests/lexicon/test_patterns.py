@@ -110,3 +110,10 @@ def test_default_classes_are_disjoint_or_nested():
         assert first & second in (set(), first, second)
     assert forms["PRESENT"] < forms["CONTRIBUTE"]
     assert default_word_classes("de") == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["ŉ", "coŀlecció", "a \u1fef", r"\[1]", r"(see \[2]|so) [REF]", r"table \5", "ﬁg 5"]
+)
+def test_the_canonical_spelling_reads_back(text):
+    assert parse_pattern(pattern_key(text)) == parse_pattern(text)
