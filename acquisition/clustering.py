@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, product
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,6 +43,7 @@ _MAX_ALTERNATIVES = 5
 _MAX_WORDINGS = 64
 
 _Wording = tuple[Step, ...]
+_Reaches = dict[Step, set[tuple[str, ...]]]
 
 
 @dataclass
@@ -146,7 +148,7 @@ def covering_pattern(
     wider = _wider_steps(wordings, word_classes or {}, language)
     wordings = list(dict.fromkeys(tuple(wider.get(s, s) for s in each) for each in wordings))
 
-    elements = _merged(wordings)
+    elements = _merged(wordings, _reaches(wordings, word_classes or {}, language))
     groups = [element for element in elements if isinstance(element, Group)]
     if len(groups) > _MAX_GROUPS or any(len(g.alternatives) > _MAX_ALTERNATIVES for g in groups):
         return None
@@ -190,7 +192,40 @@ def _forms(word: Word) -> frozenset[str]:
     return inflections(word.text) if word.inflected else frozenset({word.text})
 
 
-def _merged(wordings: list[_Wording]) -> list[Element]:
+def _reaches(wordings: list[_Wording], word_classes: WordClasses, language: str) -> _Reaches:
+    """For each word and class, the sequences of words that it is known to match."""
+
+    def forms(word: Word) -> frozenset[str]:
+        return _forms(word) if language == ENGLISH else frozenset({str(word)})
+
+    reaches: _Reaches = {}
+    for step in {step for wording in wordings for step in wording}:
+        if isinstance(step, Word):
+            reaches[step] = set(product(forms(step)))
+        elif isinstance(step, ClassName) and step.name in word_classes:
+            members = map(member_words, word_classes[step.name])
+            reaches[step] = {words for each in members for words in product(*map(forms, each))}
+    return reaches
+
+
+def _covers(wide: _Wording, narrow: _Wording, reaches: _Reaches) -> bool:
+    """Whether `wide` matches whatever `narrow` does."""
+    if not wide or not narrow:
+        return wide == narrow
+    first, other = wide[0], narrow[0]
+    same = first == other or (other in reaches and reaches[other] <= reaches.get(first, set()))
+    if same and _covers(wide[1:], narrow[1:], reaches):
+        return True
+    if first != Gap():
+        return False
+    longest = (max(map(len, reaches[s])) if s in reaches else MAX_GAP_TOKENS + 1 for s in narrow)
+    return any(
+        tokens <= MAX_GAP_TOKENS and _covers(wide[1:], narrow[taken:], reaches)
+        for taken, tokens in enumerate(accumulate(longest), 1)
+    )
+
+
+def _merged(wordings: list[_Wording], reaches: _Reaches) -> list[Element]:
     """The steps that all wordings share, with a group wherever they differ."""
     numbers: dict[Step, int] = {}
     coded = [[numbers.setdefault(step, len(numbers)) for step in each] for each in wordings]
@@ -202,20 +237,17 @@ def _merged(wordings: list[_Wording]) -> list[Element]:
     elements: list[Element] = []
     for step in (steps[number] for number in shared):
         cuts = [(each, each.index(step)) for each in wordings]
-        elements += [*_group([each[:cut] for each, cut in cuts]), step]
+        elements += [*_group([each[:cut] for each, cut in cuts], reaches), step]
         wordings = [each[cut + 1 :] for each, cut in cuts]
-    return elements + _group(wordings)
+    return elements + _group(wordings, reaches)
 
 
-def _group(pieces: list[_Wording]) -> list[Element]:
-    alternatives = tuple(dict.fromkeys(piece for piece in pieces if piece))
-    if (Gap(),) in alternatives:
-        # A gap takes in any word, so "(have|*)" says no more than "*".
-        alternatives = tuple(
-            piece
-            for piece in alternatives
-            if len(piece) > MAX_GAP_TOKENS or not all(isinstance(step, Word) for step in piece)
-        )
-        if len(alternatives) == 1 and () not in pieces:
-            return [Gap()]
-    return [Group(alternatives, optional=() in pieces)] if alternatives else []
+def _group(pieces: list[_Wording], reaches: _Reaches) -> list[Element]:
+    """The pieces as alternatives, less each that another covers: "(have|*)" says only "*"."""
+    kept: list[_Wording] = []
+    for piece in filter(None, pieces):
+        if not any(_covers(other, piece, reaches) for other in kept):
+            kept = [*(other for other in kept if not _covers(piece, other, reaches)), piece]
+    if len(kept) == 1 and () not in pieces:
+        return list(kept[0])
+    return [Group(tuple(kept), optional=() in pieces)] if kept else []

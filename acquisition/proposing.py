@@ -1,5 +1,6 @@
 """From scored patterns to a run: their evidence, clusters, qualities and classes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -16,6 +17,8 @@ from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.patterns import Gap, Group, Pattern, parse_pattern, pattern_key
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.runs import Candidate, Cluster, Run
+
+_WORD = re.compile(r"\w+")
 
 
 def corpus_grader(source: Source) -> Grader:
@@ -115,7 +118,14 @@ def _cover(members: Sequence[str], word_classes: WordClasses, language: str) -> 
     needed = [i for i, e in enumerate(elements) if not (isinstance(e, Group) and e.optional)]
     if not needed or Gap() in (elements[needed[0]], elements[needed[-1]]):
         return None
-    return str(Pattern(elements[needed[0] : needed[-1] + 1]))
+    return _spelt_as_in(members, str(Pattern(elements[needed[0] : needed[-1] + 1])))
+
+
+def _spelt_as_in(members: Sequence[str], pattern: str) -> str:
+    """The pattern with the members' ß and ς, which its canonical spelling folds away."""
+    words = sorted({word for member in members for word in _WORD.findall(member)})
+    spellings = {word.casefold(): word for word in words if word.islower() and not word.isascii()}
+    return _WORD.sub(lambda found: spellings.get(found[0], found[0]), pattern)
 
 
 def _totals(shard: Shard) -> Tally:

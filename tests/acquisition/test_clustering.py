@@ -89,6 +89,19 @@ def test_covering_patterns(patterns, expected):
     assert covering_pattern(patterns, CLASSES) == expected
 
 
+@pytest.mark.parametrize(
+    ("patterns", "expected"),
+    [
+        (["our @SMALL", "our @LARGE"], "our @LARGE"),
+        (["we @SMALL show", "we * show"], "we * show"),
+        (["we * @SMALL", "we now @SMALL"], "we * @SMALL"),
+    ],
+)
+def test_no_alternative_is_covered_by_another(patterns, expected):
+    classes = {"SMALL": ("~aim",), "LARGE": ("~aim", "~goal")}
+    assert covering_pattern(patterns, classes) == expected
+
+
 def test_english_inflection_is_not_applied_to_other_languages():
     assert covering_pattern(["la cause", "la causes"], {}, "fr") == "la (cause|causes)"
 
