@@ -4,6 +4,7 @@ import os
 import pickle
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -54,7 +55,9 @@ class DaskWorkers:
         client, running = self._client, deque[distributed.Future[Any]]()
         with self._explained():
             # As a task, the job is sent once, and unlike scattered data it outlives its worker.
-            packed = client.submit(bytes, pickle.dumps(job, pickle.HIGHEST_PROTOCOL), pure=False)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                packed = client.submit(bytes, pickle.dumps(job), pure=False)
             for item in items:
                 running.append(client.submit(_run, packed, pickle.dumps(item), pure=False))
                 if len(running) >= ITEMS_AHEAD * self.count:

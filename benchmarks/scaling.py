@@ -43,6 +43,10 @@ def rows(bench: Bench) -> Iterator[Row]:
     check_same("--workers 2", alone.answer, shared.answer)
     yield _within_memory("`acquire --workers 2` on those shards", shared, "the same snapshot hash")
 
+    options = ("--max-n", 6, "--top", 1000, "--workers", 2)
+    counting = bench.command("--db", store, "ngrams", shards, *options)
+    yield _within_memory("`ngrams --max-n 6 --top 1000 --workers 2` on them", counting, "")
+
     yield from _pair("Classification", *(bench.function(_classify, text) for text in texts))
 
 

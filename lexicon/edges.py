@@ -24,6 +24,11 @@ class Edges:
             self._targets[slots[placed]] = targets[placed]
             keys, targets, slots = keys[~placed], targets[~placed], self._next(slots[~placed])
 
+    def __reduce__(self) -> tuple[type["Edges"], tuple[Ints, Ints]]:
+        """Workers are sent the entries alone, which are a fraction of the table."""
+        used = self._keys != _EMPTY
+        return Edges, (self._keys[used], self._targets[used])
+
     def follow(self, keys: Ints) -> tuple[Ints, Ints]:
         """The indices of the keys that are in the table, and their targets."""
         slots = self._slots(keys)

@@ -76,6 +76,13 @@ def test_the_commands_give_the_same_on_any_workers(cuebook, choice, alone, tmp_p
     assert not list(tmp_path.glob(".*"))
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_large_job_goes_without_complaint(cluster):
+    cluster.have_workers(2)
+    with open_workers(scheduler=cluster.address) as workers:
+        assert list(workers.map(partial(bytes.count, bytes(2**24)), [0, 1])) == [2**24, 0]
+
+
 def test_a_cluster_extracts_what_one_process_does(cluster, cuebook):
     cluster.have_workers(2)
     papers = sorted(SAMPLE.glob("c*.xml"), reverse=True)
