@@ -77,8 +77,8 @@ class ChangedSentence:
 class Comparison:
     """B against A. `causes` has every edit, by effect, and `kinds` their sums with `RETRAINING`.
 
-    `alone` are the scores of a classifier that sees the phrases and nothing else, so that no other
-    feature makes up for an edit.
+    `alone` are the scores of a classifier with the lexicon's features only, so that no other
+    makes up for an edit.
 
     `seen` says that some of the `documents` fed either side. `notes` name other things than
     phrases and word classes in which the two differ. Whoever reads `sentences` has seen them.

@@ -18,7 +18,7 @@ from cuebook.classifier.models import Model, Predictions
 from cuebook.classifier.outcomes import Outcomes
 from cuebook.classifier.samples import Sample
 from cuebook.classifier.spillover import Spillover
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.schemes import ZERO
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.patterns import parse_pattern
@@ -81,10 +81,6 @@ class Side:
         matches, phrases = self.predictions.matches, self.model.snapshot.phrases
         columns = matches.indices[matches.indptr[row] : matches.indptr[row + 1]]
         return {phrases[column].pattern: phrases[column] for column in columns}
-
-    def has(self, row: int, feature: str) -> bool:
-        names, matrix = self.predictions.features.names, self.predictions.features.matrix
-        return feature in names and bool(matrix[row, names.index(feature)])
 
     def grades(self, row: int) -> tuple[int, str]:
         grades, classes = self.predictions.grades, list(self.model.snapshot.scheme.classes)
@@ -169,12 +165,12 @@ class Tracer:
         return direct, indirect
 
     def _moved(self, row: int, signs: Signs) -> dict[str, float]:
-        """How much more each phrase, word class and group of features adds under B."""
+        """How much more each phrase and each group of features adds under B."""
         moved: dict[str, float] = defaultdict(float)
         for side, direction in ((self.a, -1), (self.b, 1)):
             for role, sign in signs.items():
                 for name, value in side.model.explain(side.predictions, row, role):
-                    key = name if group_of(name) in ("phrase", "classes") else group_of(name)
+                    key = name if group_of(name) == "phrase" else group_of(name)
                     moved[key] += direction * sign * value
         return moved
 
@@ -189,20 +185,19 @@ class Tracer:
             )
             parts[f"phrase:{phrase.pattern}"] += causes
             # Besides its own weight, a phrase acts through the quality and class that it gives.
-            if len(qualities) > 1 and phrase.quality in qualities - {0}:
+            gives = len(qualities) > 1 and phrase.quality in qualities
+            if phrase.quality and (gives or self._resupported[row]):
                 parts["quality"] += causes
             if len(classes) > 1 and phrase.class_ in classes - {ZERO}:
                 parts["rhetorics"] += causes
-        for cause in self._word_classes.values():
-            if self.a.has(row, name := f"classes:{cause.name}") != self.b.has(row, name):
-                parts[name].append(cause)
         return {part: list(dict.fromkeys(causes)) for part, causes in parts.items()}
 
     def _changed_cues(self, document: int) -> Pushes:
         """Features of context follow a document's best cues. The edits to those, in shares."""
         if document not in self._cues:
             rows = self._labels.rows(np.array([document]))
-            old, new = (np.exp(side.predictions.grades.quality[rows]) for side in (self.a, self.b))
+            grades = (side.predictions.grades for side in (self.a, self.b))
+            old, new = (np.exp(each.quality[rows]) + each.support[rows] for each in grades)
             changes, shares = np.abs(new - old), defaultdict[Cause, float](float)
             for at in np.flatnonzero(changes):
                 causes = self._parts(int(rows[at])).get("quality", [])
@@ -228,6 +223,13 @@ class Tracer:
             for column, cause in edited:
                 pushes[cause] += spilt[column]
         return pushes
+
+    @cached_property
+    def _resupported(self) -> Bools:
+        """Where the sum of qualities differs. The linear model heeds it, beside the highest."""
+        old, new = self.a.predictions.grades, self.b.predictions.grades
+        differs = (old.support != new.support) | (old.against != new.against)
+        return np.asarray(differs & (self.b.model.options.classifier == "linear"))
 
     @cached_property
     def _entered(self) -> Ints:
