@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.records import with_record
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards import Source
 from cuebook.acquisition.transfer import PhraseTransfer, Transfer, check_same_language, transfer
@@ -14,6 +15,20 @@ from cuebook.lexicon.runs import Candidate, Run
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Settings()
+
+
+def acquire_recorded(
+    base: Snapshot | None,
+    source: Source,
+    settings: Settings,
+    word_classes: WordClasses | None,
+    progress: Progress = silent,
+) -> tuple[Snapshot | None, Run]:
+    """What is inherited from `base`, if there is one, and a run that can be repeated."""
+    if base is None:
+        return None, with_record(acquire(source, settings, word_classes, progress), source)
+    inherited, run = acquire_from(base, source, settings, word_classes, progress)
+    return inherited, with_record(run, source)
 
 
 def acquire_from(

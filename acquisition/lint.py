@@ -13,10 +13,11 @@ from cuebook.acquisition.grading import Grader
 from cuebook.corpus.schemes import Scheme
 from cuebook.lexicon.concordance import Concordance
 from cuebook.lexicon.evidence import ROLE_UNIT, Tally, totals
-from cuebook.lexicon.lint import Finding, finding
-from cuebook.lexicon.phrases import Evidence, Phrase, QualityMeaning
+from cuebook.lexicon.lint import Finding, finding, lint_phrases
+from cuebook.lexicon.phrases import Evidence, Phrase, QualityMeaning, WordClasses
 from cuebook.lexicon.precision import class_rate, gold_rate, singles_out_gold
 
+EVIDENCE_CODES = ("L005", "L006", "L007")
 _Z_99 = 2.576
 _FEWEST_SENTENCES = 5
 # A rate is graded as if from so many sentences that the grader's prior has no say.
@@ -45,6 +46,23 @@ def unchecked(concordance: Concordance, scheme: Scheme, meaning: QualityMeaning)
 def _grades_alike(concordance: Concordance, same_roles: bool, meaning: QualityMeaning) -> bool:
     by_gold = singles_out_gold(concordance.totals)
     return by_gold if meaning == "gold" else same_roles and not by_gold
+
+
+def lint_lexicon(
+    phrases: Sequence[Phrase],
+    word_classes: WordClasses,
+    scheme: Scheme,
+    language: str,
+    meaning: QualityMeaning,
+    concordance: Concordance | None = None,
+) -> list[Finding]:
+    """Every finding, faults first. Those of `EVIDENCE_CODES` need a `concordance`."""
+    findings = lint_phrases(phrases, word_classes, scheme, language)
+    if concordance is not None:
+        broken = {each.patterns[0] for each in findings if each.code in ("L002", "L003")}
+        sound = [phrase for phrase in phrases if phrase.pattern not in broken]
+        findings += lint_evidence(sound, concordance, scheme, meaning)
+    return sorted(findings, key=lambda each: (each.level != "fault", each.code, each.patterns))
 
 
 def lint_evidence(

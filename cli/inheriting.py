@@ -9,11 +9,6 @@ import typer
 from cuebook.cli.output import counted, tell
 
 if TYPE_CHECKING:
-    from cuebook.acquisition.settings import Settings
-    from cuebook.acquisition.shards import Source
-    from cuebook.corpus.progress import Progress
-    from cuebook.lexicon.phrases import WordClasses
-    from cuebook.lexicon.runs import Run
     from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.store.transactions import Transaction
 
@@ -21,24 +16,6 @@ FromOption = Annotated[
     str | None,
     typer.Option("--from", metavar="SNAPSHOT", help="Start from this snapshot's phrases."),
 ]
-
-
-def acquire_recorded(
-    base: Snapshot | None,
-    source: Source,
-    settings: Settings,
-    word_classes: WordClasses | None,
-    progress: Progress,
-) -> tuple[Snapshot | None, Run]:
-    """What is inherited from `base`, if there is one, and a run that can be repeated."""
-    from cuebook.acquisition.acquire import acquire
-    from cuebook.acquisition.inheriting import acquire_from
-    from cuebook.acquisition.records import with_record
-
-    if base is None:
-        return None, with_record(acquire(source, settings, word_classes, progress), source)
-    inherited, run = acquire_from(base, source, settings, word_classes, progress)
-    return inherited, with_record(run, source)
 
 
 def inherit(db: Transaction, name: str, inherited: Snapshot) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from cuebook.corpus.errors import RefusedError
 from cuebook.lexicon.phrases import Phrase, Status
 
 
@@ -28,3 +29,18 @@ class Edit:
         if self.note is not None:
             phrase = replace(phrase, note=self.note)
         return phrase
+
+
+def adopted(held: Phrase, wanted: Phrase) -> Phrase:
+    """`held` with a person's values. Adding must not quietly overwrite a colleague's."""
+    if (
+        (held.quality_by == "person" and held.quality != wanted.quality)
+        or (held.class_by == "person" and held.class_ != wanted.class_)
+        or (held.note and wanted.note not in ("", held.note))
+        or held.status == "rejected"
+    ):
+        raise RefusedError(
+            f'the lexicon already has "{held.pattern}" ({held.status}, quality {held.quality}, '
+            f"{held.class_}); change it with `cuebook phrase edit`"
+        )
+    return replace(wanted, pattern=held.pattern, origin=held.origin, note=wanted.note or held.note)

@@ -7,11 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.corpus.arrays import Floats, Ints, offsets
-from cuebook.corpus.documents import Corpus
 from cuebook.corpus.labels import Labels
-from cuebook.corpus.tokens import tokenize_all
-from cuebook.lexicon.matcher import Matcher
-from cuebook.lexicon.phrases import Evidence, WordClasses
+from cuebook.lexicon.phrases import Evidence
 
 # Role counts are whole numbers of this fraction of a sentence, so that sums are exact in any
 # order. It is divisible by every number of roles up to 16.
@@ -89,11 +86,3 @@ def _role_units(labels: Labels) -> sparse.csr_array:
 def totals(labels: Labels) -> Tally:
     """One row that counts every sentence."""
     return tally(sparse.csr_array(np.ones((len(labels.gold), 1))), labels)
-
-
-def match_corpus(
-    patterns: Sequence[str], word_classes: WordClasses, corpus: Corpus
-) -> sparse.csr_array:
-    """The corpus's sentences by patterns: 1 where the pattern matches."""
-    tokens = tokenize_all(s for document in corpus.documents for s in document.sentences)
-    return Matcher(patterns, word_classes, corpus.language).matrix(tokens)

@@ -21,6 +21,7 @@ from cuebook.classifier.options import Options
 from cuebook.classifier.samples import Sample
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus, Document
+from cuebook.corpus.extracts import annotators, extracts_of
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -63,6 +64,19 @@ class Trial:
         """Each document's F at the length of its gold, where recall and precision equal it."""
         pairs = zip(self.rankings[method], self.golds, strict=True)
         return np.array([len(gold & {*r.best(len(gold))}) / len(gold) for r, gold in pairs])
+
+
+def gold_standards(corpus: Corpus, fewest: int) -> tuple[Sequence[str | None], Sequence[str]]:
+    """The annotators to score against, and those left out for fewer than `fewest` extracts.
+
+    Each stands alone, as in the paper; or all as one (None), if no two share a document.
+    """
+    extracts = [extracts_of(document) for document in corpus.documents if document.discourse]
+    names = annotators(corpus)
+    if len(names) != 1 and all(len(each) < 2 for each in extracts):
+        return [None], []
+    enough = [name for name in names if sum(name in each for each in extracts) >= fewest] or names
+    return enough, [name for name in names if name not in enough]
 
 
 def run_trial(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from cuebook.cli.groups import app, example
-from cuebook.cli.inheriting import FromOption, acquire_recorded, inherit
+from cuebook.cli.inheriting import FromOption, inherit
 from cuebook.cli.options import AcceptFlag, IntoOption, JsonFlag, MaxPhrasesOption, MethodOption
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
 from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
@@ -44,6 +44,7 @@ def acquire_phrases(
 
     Values that a person set, and rejected phrases, stay as they are.
     """
+    from cuebook.acquisition.inheriting import acquire_recorded
     from cuebook.acquisition.settings import Settings
     from cuebook.lexicon.store.failures import NoStoreError
     from cuebook.lexicon.store.lexicons import find_lexicon, load_word_classes

@@ -33,7 +33,6 @@ from cuebook.corpus.errors import InputError
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.evaluation import Scores
     from cuebook.classifier.discourse.overlap import Agreement, Overlap
-    from cuebook.corpus.documents import Corpus
 
 _FOLDS = 10
 
@@ -92,7 +91,7 @@ def evaluate_methods(
     """
     from cuebook.classifier.discourse.evaluation import measure_groups, measure_trial
     from cuebook.classifier.discourse.overlap import agreement
-    from cuebook.classifier.discourse.trials import Design, model_trial, run_trial
+    from cuebook.classifier.discourse.trials import Design, gold_standards, model_trial, run_trial
 
     wanted = _methods(methods)
     if model and (methods or folds or snapshot or features):
@@ -110,7 +109,10 @@ def evaluate_methods(
         corpus = corpus.part(split)
 
     results = []
-    for name in [annotator] if annotator else _standards(corpus, folds or 1):
+    names, too_few = ([annotator], []) if annotator else gold_standards(corpus, folds or 1)
+    for rare in too_few:
+        warn(f"{rare} has too few extracts for {folds or 1} folds, and is left out")
+    for name in names:
         if summarizer:
             trial = model_trial(summarizer, corpus, annotator=name, allow_seen=allow_seen)
         else:
@@ -240,21 +242,6 @@ def _methods(names: Sequence[str] | None) -> list[MethodName]:
         if name not in known:
             raise typer.BadParameter(f"{name!r} is no method; use one of {', '.join(known)}")
     return cast(list[MethodName], given)
-
-
-def _standards(corpus: Corpus, fewest: int) -> list[str | None]:
-    """Each annotator, as in the paper; or all as one, if no two of them share a document."""
-    from cuebook.corpus.extracts import annotators, extracts_of
-
-    extracts = [extracts_of(document) for document in corpus.documents if document.discourse]
-    names = annotators(corpus)
-    if len(names) != 1 and all(len(each) < 2 for each in extracts):
-        return [None]
-    enough = [name for name in names if sum(name in each for each in extracts) >= fewest]
-    for name in names:
-        if enough and name not in enough:
-            warn(f"{name} has too few extracts for {fewest} folds, and is left out")
-    return [*(enough or names)]
 
 
 def _gold_of(annotator: str | None) -> str:

@@ -30,8 +30,8 @@ def lint(
     L003 undefined word class   L007 absent from the corpus (advice)
     L004 conflicting classes    L008 foreign syntax (advice)
     """
-    from cuebook.acquisition.lint import lint_evidence, unchecked
-    from cuebook.lexicon.lint import CODES, lint_phrases
+    from cuebook.acquisition.lint import EVIDENCE_CODES, lint_lexicon, unchecked
+    from cuebook.lexicon.lint import CODES
     from cuebook.lexicon.store.consulting import consult, usual_corpus
     from cuebook.lexicon.store.lexicons import get_lexicon, load_word_classes
     from cuebook.lexicon.store.phrases import list_phrases
@@ -46,23 +46,17 @@ def lint(
         word_classes = load_word_classes(db, lexicon)
         corpus = corpus or usual_corpus(db, lexicon)
         consultation = consult(db, corpus, lexicon) if corpus else None
-    findings = lint_phrases(phrases, word_classes, lexicon.scheme, lexicon.language)
+    concordance = consultation.concordance if consultation else None
+    scheme, meaning = lexicon.scheme, lexicon.quality_meaning
+    found = lint_lexicon(phrases, word_classes, scheme, lexicon.language, meaning, concordance)
+    findings = [each for each in found if each.code not in ignored]
     if consultation:
-        broken = {each.patterns[0] for each in findings if each.code in ("L002", "L003")}
-        sound = [phrase for phrase in phrases if phrase.pattern not in broken]
-        against = (consultation.concordance, lexicon.scheme, lexicon.quality_meaning)
-        for reason in unchecked(*against):
+        for reason in unchecked(consultation.concordance, scheme, meaning):
             warn(reason)
-        shown = [each for each in lint_evidence(sound, *against) if each.code not in ignored]
-        if shown:
+        if any(each.code in EVIDENCE_CODES for each in findings):
             note_seen(context, consultation)
-        findings += shown
     else:
         tell("no corpus, so L005 to L007 were not checked; name one with --corpus")
-    findings = sorted(
-        (each for each in findings if each.code not in ignored),
-        key=lambda each: (each.level != "fault", each.code, each.patterns),
-    )
     faults = sum(each.level == "fault" for each in findings)
     if as_json:
         print_json(

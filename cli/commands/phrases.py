@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -25,7 +24,6 @@ from cuebook.cli.selecting import (
     tell_page,
 )
 from cuebook.cli.stores import open_store, reading, writing
-from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.phrases import Phrase
@@ -111,6 +109,7 @@ def add_phrase(
     Near-duplicates are pointed out.
     """
     from cuebook.corpus.schemes import default_scheme
+    from cuebook.lexicon.edits import adopted
     from cuebook.lexicon.patterns import parse_pattern
     from cuebook.lexicon.phrases import Phrase
     from cuebook.lexicon.store import lexicons, phrases
@@ -126,7 +125,7 @@ def add_phrase(
         phrase = phrases.check_phrase(lexicon, Phrase(pattern.strip(), quality, class_, note=note))
         held = phrases.find_phrases(db, lexicon, [phrase.pattern]).get(phrase.pattern)
         if held:
-            [stored] = phrases.update_phrases(db, lexicon, [(held, _adopted(held.phrase, phrase))])
+            [stored] = phrases.update_phrases(db, lexicon, [(held, adopted(held.phrase, phrase))])
         else:
             [stored] = phrases.add_phrases(db, lexicon, [phrase])
     # Outside the write, so that colleagues need not wait for it.
@@ -137,21 +136,6 @@ def add_phrase(
     else:
         done = "Added" if held is None else "Already had" if held == stored else "Accepted"
         say(f'{done} "{stored.phrase.pattern}" in {name}: quality {quality}, {phrase.class_}')
-
-
-def _adopted(held: Phrase, wanted: Phrase) -> Phrase:
-    """`held` with a person's values. Adding must not quietly overwrite a colleague's."""
-    if (
-        (held.quality_by == "person" and held.quality != wanted.quality)
-        or (held.class_by == "person" and held.class_ != wanted.class_)
-        or (held.note and wanted.note not in ("", held.note))
-        or held.status == "rejected"
-    ):
-        raise RefusedError(
-            f'the lexicon already has "{held.pattern}" ({held.status}, quality {held.quality}, '
-            f"{held.class_}); change it with `cuebook phrase edit`"
-        )
-    return replace(wanted, pattern=held.pattern, origin=held.origin, note=wanted.note or held.note)
 
 
 @phrase_app.command(

@@ -9,11 +9,10 @@ import typer
 
 from cuebook.cli.commands.runs import RunArgument, runs_app
 from cuebook.cli.groups import example
-from cuebook.cli.inheriting import acquire_recorded
 from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import counted, print_json, progress_bar, say
 from cuebook.cli.sources import training_source
-from cuebook.cli.stores import reading, resolve_snapshot
+from cuebook.cli.stores import reading, resolve_snapshot, short_hash
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def repeat_run(context: typer.Context, number: RunArgument, as_json: JsonFlag = 
     from importlib.metadata import version
 
     from cuebook.acquisition.acquire import snapshot_of
-    from cuebook.acquisition.inheriting import snapshot_over
+    from cuebook.acquisition.inheriting import acquire_recorded, snapshot_over
     from cuebook.acquisition.records import input_changes
     from cuebook.acquisition.settings import Settings
     from cuebook.lexicon.store.runs import get_run, load_run
@@ -72,8 +71,8 @@ def repeat_run(context: typer.Context, number: RunArgument, as_json: JsonFlag = 
         print_json({"run": number, "same": before == after, "hash": after, "recorded": before})
     if before != after:
         raise RefusedError(
-            f"run {number} gave {before[:12]} and now gives {after[:12]}, although its inputs are "
-            f"the same{versions}"
+            f"run {number} gave {short_hash(before)} and now gives {short_hash(after)}, although "
+            f"its inputs are the same{versions}"
         )
     if not as_json:
         candidates = counted(len(again.candidates), "candidate")

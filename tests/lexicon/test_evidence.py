@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.labels import Labels
 from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.tokens import tokenize_all
 from cuebook.lexicon.concordance import Concordance
-from cuebook.lexicon.evidence import match_corpus, tally
+from cuebook.lexicon.evidence import tally
+from cuebook.lexicon.matcher import Matcher
 
 SCHEME = Scheme("three", ("A", "B", "C"))
 PATTERNS = ["x", "never", "y", "z", "nor this"]
@@ -26,7 +28,8 @@ def corpus_of(documents):
 
 def counted(documents):
     corpus = corpus_of(documents)
-    return tally(match_corpus(PATTERNS, {}, corpus), Labels.of(corpus))
+    tokens = tokenize_all(s for document in corpus.documents for s in document.sentences)
+    return tally(Matcher(PATTERNS, {}, "en").matrix(tokens), Labels.of(corpus))
 
 
 @given(DOCUMENTS)
