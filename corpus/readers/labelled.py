@@ -11,11 +11,14 @@ from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import read_text
 from cuebook.corpus.json_records import read_records
 from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.two_columns import Layout, find_layout, has_more_columns
 from cuebook.corpus.repairs import Repairs
 
 _LINE_END = re.compile(r"\r*\n|\r")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_MARKER = re.compile(r'[\s,;]*"?###(?!#)')
 _LONGEST_LABEL = 60
+_SAMPLED = 60
 _NAME_KEYS = ("id", "doc_id", "document_id", "abstract_id", "paper_id", "pmid", "name")
 
 
@@ -45,7 +48,41 @@ def _bare(line: str) -> str:
 def _sample(start: str) -> list[str]:
     """The first lines that hold anything, without the one that the sample may have cut."""
     lines = _lines(start)
-    return [line for line in (lines[:-1] if len(lines) > 5 else lines) if line.strip()][:60]
+    return [line for line in (lines[:-1] if len(lines) > 5 else lines) if line.strip()][:_SAMPLED]
+
+
+def _rows(lines: Sequence[str]) -> list[str]:
+    return [line for line in lines if line.strip(" \t,;") and not _MARKER.match(line)]
+
+
+def _as_published(
+    path: Path, options: ReadOptions, repairs: Repairs, label_first: bool
+) -> list[str]:
+    """The file's lines, with tabs between the columns and those in the format's own order."""
+    lines = _lines(read_text(path, repairs, options.encoding))
+    rows = _rows(lines)[:_SAMPLED]
+    layout = find_layout(rows)
+    if layout is None or layout == Layout("\t", label_first):
+        return lines
+    if has_more_columns(layout, rows):
+        raise InputError(
+            f"{path}: this table has more than two columns; put a row of headers above them, "
+            "such as document, text and label"
+        )
+    repairs.note("columns read in the other order", path, layout.label_first != label_first)
+    repairs.note(
+        f"{layout.delimiter!r} between columns read as a tab", path, layout.delimiter != "\t"
+    )
+
+    def mended(line: str) -> str:
+        if label_first and _MARKER.match(line):
+            return line.strip(' \t,;"')
+        if not line.strip(" \t,;"):
+            return ""
+        cells = layout.split(line)
+        return "\t".join(cells if label_first else cells[::-1])
+
+    return list(map(mended, lines))
 
 
 def _unquoted(cell: str) -> str:
@@ -112,7 +149,7 @@ def _detect_json(path: Path, start: str) -> bool:
 
 def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
     name, sentences = None, list[Sentence]()
-    for number, line in enumerate(_lines(read_text(path, repairs, options.encoding)), 1):
+    for number, line in enumerate(_as_published(path, options, repairs, label_first=True), 1):
         place = f"{path}, line {number}"
         if line.lstrip().startswith("###"):
             if name is not None:
@@ -135,13 +172,15 @@ def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Do
 
 def _detect_rct(path: Path, start: str) -> bool:
     lines = _sample(start)
-    first = next((i for i, line in enumerate(lines[:5]) if re.match(r"\s*###(?!#)", line)), None)
+    first = next((i for i, line in enumerate(lines[:5]) if _MARKER.match(line)), None)
+    if first is not None and find_layout(_rows(lines[first:])):
+        return True
     rows = [line for line in lines[first:] if not line.lstrip().startswith("###")]
     return first is not None and 2 * sum(bool(re.match(r".*\S\t.*\S", r)) for r in rows) > len(rows)
 
 
 def _read_tabbed(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
-    lines = _lines(read_text(path, repairs, options.encoding))
+    lines = _as_published(path, options, repairs, label_first=False)
     sentences = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -167,6 +206,8 @@ def _detect_tabbed(path: Path, start: str) -> bool:
     lines = _sample(start)
     if not lines or re.match(r"\s*(<[?!A-Za-z]|[{\[]\s*[{\"])", start):
         return False
+    if find_layout(_rows(lines)):
+        return True
     rows = [line.strip().split("\t") for line in lines if "\t" in line.lstrip()]
     widths = Counter(len(row) for row in rows)
     # Where few sentences are labelled, editors strip the tab from the others.
