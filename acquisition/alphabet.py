@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
 from cuebook.acquisition.vocabulary import Vocabulary
-from cuebook.corpus.arrays import Bools, Ints, offsets
+from cuebook.corpus.arrays import Bools, Ints, offsets, ranges
 from cuebook.corpus.languages import ENGLISH, stemmer
 from cuebook.corpus.placeholders import NUM, PLACEHOLDERS
 from cuebook.corpus.tokens import Tokens, is_number
@@ -55,13 +57,21 @@ class Alphabet:
 
         Returns the bounds, and each row's symbol and views.
         """
-        number = self.readings.get(NUM, ())
-        found = [
-            self.readings.get(word) or (number if is_number(word) else ())
-            for word in tokens.vocabulary
-        ]
-        rows = np.array([row for rows in found for row in rows], np.int32).reshape(-1, 2)
-        return offsets(np.array([len(rows) for rows in found], np.int64)), rows[:, 0], rows[:, 1]
+        numbers, bounds, rows = self._table
+        found = np.fromiter(map(numbers.get, tokens.vocabulary, repeat(0)), np.int64)
+        unknown = (found == 0).nonzero()[0].tolist()
+        found[[i for i in unknown if is_number(tokens.vocabulary[i])]] = numbers.get(NUM, 0)
+        counts = np.diff(bounds)[found]
+        rows = rows[ranges(bounds[found], counts)]
+        return offsets(counts), rows[:, 0], rows[:, 1]
+
+    @cached_property
+    def _table(self) -> tuple[dict[str, int], Ints, Ints]:
+        """The readings as arrays. Words count from 1, and word 0 has none."""
+        read = {word: rows for word, rows in self.readings.items() if rows}
+        counts = np.array([0, *map(len, read.values())], np.int64)
+        rows = np.array([row for rows in read.values() for row in rows], np.int32).reshape(-1, 2)
+        return {word: number for number, word in enumerate(read, 1)}, offsets(counts), rows
 
 
 def literal_alphabet(vocabulary: Vocabulary) -> Alphabet:

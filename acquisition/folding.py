@@ -30,9 +30,14 @@ def overlaps(shards: Shards, matcher: Matcher, kin: Sequence[Collection[str]]) -
             groups[name].append(index)
     rows = np.array([index for members in groups.values() for index in members], np.int64)
     columns = np.repeat(np.arange(len(groups)), [len(members) for members in groups.values()])
-    has = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), (len(kin), len(groups)))
-    shared: sparse.csr_array = summed(shards, partial(_shared_sentences, matcher, has @ has.T))
-    return shared
+    ones = np.ones(len(rows), np.int64)
+    has = sparse.csr_array((ones, (rows, columns)), (len(kin), len(groups)))
+    shared: sparse.csr_array = summed(shards, partial(_shared_sentences, matcher, has))
+    # Two patterns have been counted once for each kin that they share.
+    pairs = shared.tocoo()
+    if shared.nnz:
+        shared.data //= has[pairs.row].multiply(has[pairs.col]).sum(axis=1)
+    return shared.sorted_indices()
 
 
 def fold(shared: sparse.csr_array, preference: Floats) -> Ints:
@@ -87,8 +92,12 @@ def discount_repeats(shared: sparse.csr_array, worth: Floats) -> Floats:
     return result
 
 
-def _shared_sentences(
-    matcher: Matcher, related: sparse.csr_array, shard: Shard
-) -> sparse.csr_array:
-    matches = matcher.matrix(shard.tokens).astype(np.int32)
-    return sparse.csr_array((matches.T @ matches).multiply(related), dtype=np.int64)
+def _shared_sentences(matcher: Matcher, has: sparse.csr_array, shard: Shard) -> sparse.csr_array:
+    """Each sentence is split into a row for each kin, so that unrelated patterns never meet."""
+    matches = matcher.matrix(shard.tokens).tocoo()
+    by_kin = has[matches.col].tocoo()
+    cells = matches.row[by_kin.row].astype(np.int64) * has.shape[1] + by_kin.col
+    used, rows = np.unique(cells, return_inverse=True)
+    places = rows, matches.col[by_kin.row]
+    split = sparse.csr_array((by_kin.data, places), (len(used), has.shape[0]))
+    return sparse.csr_array(split.T @ split)

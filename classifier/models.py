@@ -1,10 +1,12 @@
 """A trained model, what it predicts, and why."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
+from cuebook.acquisition.shards import SHARD_SENTENCES, pieces
 from cuebook.classifier.context import context_columns
 from cuebook.classifier.features import Features
 from cuebook.classifier.grades import Grades, SentenceGrades, grade_columns, sentence_grades
@@ -34,6 +36,20 @@ class Predictions:
     grades: SentenceGrades
     features: Features
 
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        """The predictions for one run of documents after another."""
+        gold, roles = ([p.gold for p in parts], [p.roles for p in parts])
+        grades = zip(*(vars(part.grades).values() for part in parts), strict=True)
+        features = sparse.vstack([part.features.matrix for part in parts], format="csr")
+        return cls(
+            None if gold[0] is None else np.concatenate([a for a in gold if a is not None]),
+            None if roles[0] is None else np.concatenate([a for a in roles if a is not None]),
+            sparse.vstack([part.matches for part in parts], format="csr"),
+            SentenceGrades(*map(np.concatenate, grades)),
+            Features(parts[0].features.names, features),
+        )
+
 
 @dataclass(frozen=True)
 class Model:
@@ -55,6 +71,12 @@ class Model:
     role_step: Step | None
 
     def predict(self, documents: Corpus | Sample) -> Predictions:
+        # A large corpus goes a piece at a time, so that the arrays in between stay small.
+        if isinstance(documents, Corpus):
+            parts = pieces(documents.documents, SHARD_SENTENCES)
+            if len(parts) > 1:
+                samples = (Sample.of(documents.with_documents(part)) for part in parts)
+                return Predictions.joined([self.predict(sample) for sample in samples])
         sample = Sample.of(documents)
         matches = sample.matches(self.snapshot)
         stated = Grades.stated(self.snapshot, self.specificity)
