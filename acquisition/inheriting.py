@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.records import with_record
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards import Source

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from cuebook.acquisition.shard_files import MANIFEST, ShardFile, ShardFolder, write_shard
+from cuebook.acquisition.shard_folders import MANIFEST, ShardFile, ShardFolder, write_shard
 from cuebook.acquisition.shards import SHARD_SENTENCES, Shard, pieces
 from cuebook.acquisition.workers import THIS_PROCESS, Workers
 from cuebook.corpus.documents import Corpus, Document, Mark, Sentence, Split

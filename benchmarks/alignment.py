@@ -10,7 +10,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.classifier.crossvalidation import split_folds
 from cuebook.classifier.evaluation import measure
 from cuebook.classifier.outcomes import Outcomes

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.inheriting import acquire_from, snapshot_over
 from cuebook.classifier.bootstrapping import bootstrap
 from cuebook.classifier.intervals import ratio_interval

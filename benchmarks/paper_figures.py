@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.classifier.comparison import compare
 from cuebook.classifier.contributions import rank_phrases, worth_keeping
 from cuebook.classifier.figures import Cell, Table

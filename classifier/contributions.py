@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.classifier.crossvalidation import split_folds
 from cuebook.classifier.models import Model
 from cuebook.classifier.options import FEATURES, Options

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.settings import Settings
 from cuebook.classifier.evaluation import Evaluation, measure
 from cuebook.classifier.options import Options

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.settings import Settings
 from cuebook.classifier.crossvalidation import split_folds
 from cuebook.classifier.models import Model, Predictions

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.inheriting import acquire_from, snapshot_over
 from cuebook.acquisition.records import input_digest, with_record
 from cuebook.classifier.crossvalidation import CrossValidation, cross_validate, split_folds

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.settings import Method, Settings
 from cuebook.classifier import figures
 from cuebook.classifier.experiments import Results, run_systems

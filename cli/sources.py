@@ -81,7 +81,7 @@ def training_source(
         if stored is not None and workers is THIS_PROCESS:
             source = Source.of(stored, seen)
         else:
-            from cuebook.acquisition.shard_files import MANIFEST, ShardFolder
+            from cuebook.acquisition.shard_folders import MANIFEST, ShardFolder
             from cuebook.acquisition.sharding import shard_corpus, shard_files
 
             if stored is not None:

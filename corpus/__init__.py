@@ -1,1 +1,34 @@
 """Documents, tokens, label schemes, readers and splits."""
+
+from typing import TYPE_CHECKING
+
+from cuebook.corpus.lazy import lazy_names
+
+__all__ = [
+    "Corpus",
+    "CuebookError",
+    "Document",
+    "ReadOptions",
+    "Scheme",
+    "Section",
+    "Sentence",
+    "import_corpus",
+]
+
+if TYPE_CHECKING:
+    from cuebook.corpus.documents import Corpus, Document, Section, Sentence
+    from cuebook.corpus.errors import CuebookError
+    from cuebook.corpus.importing import import_corpus
+    from cuebook.corpus.readers.formats import ReadOptions
+    from cuebook.corpus.schemes import Scheme
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "documents": "Corpus Document Section Sentence",
+            "errors": "CuebookError",
+            "importing": "import_corpus",
+            "readers.formats": "ReadOptions",
+            "schemes": "Scheme",
+        },
+    )

@@ -30,7 +30,7 @@ def repeat_run(context: typer.Context, number: RunArgument, as_json: JsonFlag = 
     """
     from importlib.metadata import version
 
-    from cuebook.acquisition.acquire import snapshot_of
+    from cuebook.acquisition.acquiring import snapshot_of
     from cuebook.acquisition.inheriting import acquire_recorded, snapshot_over
     from cuebook.acquisition.records import input_changes
     from cuebook.acquisition.settings import Settings

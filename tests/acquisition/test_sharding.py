@@ -11,7 +11,7 @@ import pytest
 
 from cuebook.acquisition.ngrams import count_ngrams
 from cuebook.acquisition.records import input_digest
-from cuebook.acquisition.shard_files import ShardFolder
+from cuebook.acquisition.shard_folders import ShardFolder
 from cuebook.acquisition.sharding import shard_files
 from cuebook.acquisition.shards import Source
 from cuebook.acquisition.workers import open_workers

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.sharding import shard_files
 from cuebook.acquisition.workers import WorkerError, open_workers
 from cuebook.corpus.errors import InputError

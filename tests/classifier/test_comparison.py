@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.classifier.comparison import compare
 from cuebook.classifier.contributions import pruned_snapshot, rank_phrases, worth_keeping
 from cuebook.classifier.differences import paired_score

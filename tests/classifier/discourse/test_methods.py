@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from cuebook.acquisition.acquire import acquire, snapshot_of
+from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.classifier.discourse.bayes import PositionBayes
 from cuebook.classifier.discourse.decisions import DecisionTree, Rule, gold_actions, node_features
 from cuebook.classifier.discourse.features import TreeSample

@@ -1,0 +1,25 @@
+"""Released names are kept for ever: a name may be added to these lists, and never removed."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+import pytest
+
+PUBLIC = {
+    "corpus": "Corpus CuebookError Document ReadOptions Scheme Section Sentence import_corpus",
+    "lexicon": "Phrase Snapshot Store load_corpus load_snapshot read_bundle spot_phrases "
+    "starter_snapshot write_bundle",
+    "acquisition": "Settings ShardFolder acquire open_workers shard_files snapshot_of",
+    "classifier": "Model Options abstract annotate compare cross_validate evaluate extract train",
+}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_a_package_offers_its_public_names_and_no_others(name):
+    package = import_module(f"cuebook.{name}")
+    assert sorted(package.__all__) == PUBLIC[name].split()
+    for public in package.__all__:
+        assert getattr(package, public).__name__ == public
+        # Importing a module of the same name would hide it.
+        assert find_spec(f"cuebook.{name}.{public}") is None
+    assert not hasattr(package, "anything_else")
