@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -82,6 +83,14 @@ def refuse_store(context: typer.Context, file: Path) -> None:
     store = open_store(context).location.path
     if store and store.exists() and file.exists() and file.samefile(store):
         raise RefusedError(f"{file} is the store itself; name another file")
+
+
+def tell_next(context: typer.Context, command: str) -> None:
+    """Suggest a command, on the store that the user typed."""
+    source = context.find_root().get_parameter_source("db")
+    typed = source is not None and source.name == "COMMANDLINE"
+    store = f"--db {shlex.quote(open_store(context).location.shown)} " if typed else ""
+    tell(f"Next: cuebook {store}{command}")
 
 
 def short_hash(hash_: str) -> str:

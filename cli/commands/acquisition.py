@@ -11,9 +11,9 @@ import typer
 from cuebook.cli.groups import app, example
 from cuebook.cli.inheriting import FromOption, inherit
 from cuebook.cli.options import AcceptFlag, IntoOption, JsonFlag, MaxPhrasesOption, MethodOption
-from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
+from cuebook.cli.output import counted, print_json, print_table, progress_bar, say
 from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
-from cuebook.cli.stores import reading, resolve_snapshot, writing
+from cuebook.cli.stores import reading, resolve_snapshot, tell_next, writing
 
 if TYPE_CHECKING:
     from cuebook.lexicon.runs import Run
@@ -75,7 +75,7 @@ def acquire_phrases(
         say(f"{counted(saved.rejected, 'rejected phrase stays', 'rejected phrases stay')} so.")
     print_candidates(run)
     step = "snapshot create" if accept else "review"
-    tell(f"Next: cuebook {step} {into}")
+    tell_next(context, f"{step} {into}")
 
 
 def run_headline(run: Run) -> str:

@@ -10,7 +10,7 @@ import typer
 from cuebook.cli.groups import corpus_app, example
 from cuebook.cli.options import CorpusArgument, JsonFlag
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.stores import reading, stamp_json, writing
+from cuebook.cli.stores import reading, stamp_json, tell_next, writing
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def align_abstracts(
         return
     say(alignment_headline(done))
     if done.outcomes["aligned"]:
-        tell(f"Next: cuebook corpus alignments {corpus.name}")
+        tell_next(context, f"corpus alignments {corpus.name}")
 
 
 def alignment_headline(done: Aligned) -> str:

@@ -10,7 +10,7 @@ import typer
 from cuebook.cli.groups import corpus_app, example
 from cuebook.cli.options import CorpusArgument, JsonFlag
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.stores import reading, refuse_store
+from cuebook.cli.stores import reading, refuse_store, tell_next
 
 _SHOWN_PER_CODE = 12
 
@@ -88,6 +88,7 @@ def export(
 
 @corpus_app.command("fetch", epilog=example("cuebook corpus fetch az", "cuebook run az"))
 def fetch(
+    context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="az|csabstruct", help="A public corpus.")],
     folder: Annotated[
         Path | None, typer.Argument(metavar="[FOLDER]", help="By default, the corpus's name.")
@@ -115,4 +116,4 @@ def fetch(
         return
     say(corpus.notice)
     say(f"{counted(len(corpus.files), 'file')} verified in {folder}, {downloaded:,} downloaded.")
-    tell(f"Next: cuebook corpus add {corpus.name} {shlex.quote(str(folder))}")
+    tell_next(context, f"corpus add {corpus.name} {shlex.quote(str(folder))}")

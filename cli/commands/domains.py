@@ -22,7 +22,7 @@ from cuebook.cli.output import (
     tell,
     warn,
 )
-from cuebook.cli.stores import reading, resolve_snapshot, writing
+from cuebook.cli.stores import reading, resolve_snapshot, tell_next, writing
 from cuebook.cli.trained import load_sample, named_model, newest_model
 
 if TYPE_CHECKING:
@@ -187,4 +187,4 @@ def bootstrap_phrases(
     print_candidates(run)
     guesser = name or f"the {'model' if teacher else 'phrases'} of {snapshot.ref}"
     tell(f"note: these counts are of guesses by {guesser}, not of labels")
-    tell(f"Next: cuebook {'snapshot create' if accept else 'review'} {into}")
+    tell_next(context, f"{'snapshot create' if accept else 'review'} {into}")

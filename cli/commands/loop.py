@@ -37,7 +37,7 @@ from cuebook.cli.options import (
 )
 from cuebook.cli.output import counted, print_json, progress_bar, say, tell, warn
 from cuebook.cli.scores import print_headline_scores
-from cuebook.cli.stores import reading, resolve_snapshot, writing
+from cuebook.cli.stores import reading, resolve_snapshot, tell_next, writing
 
 if TYPE_CHECKING:
     from cuebook.classifier.loop import Corrections, Loop
@@ -123,7 +123,7 @@ def run_whole_loop(
     if as_json:
         print_json(_loop_json(loop, stored))
     else:
-        _print_loop(prepared.corpus, loop, stored)
+        _print_loop(context, prepared.corpus, loop, stored)
 
 
 def _recipe(context: typer.Context, paths: list[Path]) -> Recipe:
@@ -165,12 +165,12 @@ def _loop_json(loop: Loop, stored: StoredLoop) -> dict[str, Any]:
     }
 
 
-def _print_loop(corpus: Corpus, loop: Loop, stored: StoredLoop) -> None:
+def _print_loop(context: typer.Context, corpus: Corpus, loop: Loop, stored: StoredLoop) -> None:
     documents = counted(len(corpus.documents), "document")
     sentences = counted(sum(len(document.sentences) for document in corpus.documents), "sentence")
     say(f"Corpus {stored.corpus}: {documents} and {sentences}")
     if loop.run is None or stored.snapshot is None:
-        tell(f"Next: cuebook corpus show {stored.corpus}")
+        tell_next(context, f"corpus show {stored.corpus}")
         return
     say(f"Snapshot {stored.snapshot.ref}, by run {stored.run}: {run_headline(loop.run)}")
     print_candidates(loop.run)
@@ -183,4 +183,4 @@ def _print_loop(corpus: Corpus, loop: Loop, stored: StoredLoop) -> None:
         say(f"\nAll {documents} in {len(loop.crossval.phrases)} folds, acquiring afresh in each\n")
         print_headline_scores(loop.crossval.evaluation)
     if loop.evaluation:
-        tell(f"Next: cuebook evaluate {stored.snapshot.ref} --corpus {stored.corpus}")
+        tell_next(context, f"evaluate {stored.snapshot.ref} --corpus {stored.corpus}")

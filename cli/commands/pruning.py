@@ -11,7 +11,7 @@ from cuebook.cli.evidence import note_seen
 from cuebook.cli.groups import app, example
 from cuebook.cli.options import FoldsOption, JsonFlag, SeedOption, SnapshotArgument
 from cuebook.cli.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.stores import reading, resolve_snapshot, writing
+from cuebook.cli.stores import reading, resolve_snapshot, tell_next, writing
 from cuebook.cli.trained import load_sample
 from cuebook.cli.versions import UsualCorpusOption, default_corpus
 from cuebook.corpus.errors import RefusedError
@@ -94,7 +94,7 @@ def prune_snapshot(
     done = f"Created {saved} with" if saved else "Proposal: keep"
     say(f"\n{done} {len(kept):,} of {counted(len(ranked), 'phrase')}{people}.")
     if saved:
-        tell(f"Next: cuebook compare {snapshot.ref} {saved} --corpus {corpus}")
+        tell_next(context, f"compare {snapshot.ref} {saved} --corpus {corpus}")
     else:
         tell("To save it as a new lexicon, add --into LEXICON")
 

@@ -23,8 +23,9 @@ from cuebook.cli.file_reading import (
 )
 from cuebook.cli.groups import corpus_app, example
 from cuebook.cli.options import JsonFlag, LanguageOption
-from cuebook.cli.output import counted, print_json, progress_bar, say, tell
+from cuebook.cli.output import counted, print_json, progress_bar, say
 from cuebook.cli.sources import SchedulerOption, WorkersOption, chosen_workers, shard_headline
+from cuebook.cli.stores import tell_next
 
 
 @corpus_app.command(
@@ -35,6 +36,7 @@ from cuebook.cli.sources import SchedulerOption, WorkersOption, chosen_workers, 
     ),
 )
 def shard(
+    context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the shards.")],
     paths: PathsArgument,
     format: FormatOption = None,
@@ -95,4 +97,4 @@ def shard(
         return
     say(f"Wrote {counted(len(files), 'shard')} to {folder}: {shard_headline(made)}")
     named = str(folder) if folder.is_absolute() else f"./{folder}"
-    tell(f"Next: cuebook acquire {shlex.quote(named)} --into LEXICON")
+    tell_next(context, f"acquire {shlex.quote(named)} --into LEXICON")

@@ -1,3 +1,4 @@
+import shlex
 from importlib.resources import files
 from pathlib import Path
 
@@ -62,3 +63,9 @@ def test_escape_sequences_in_labels_stay_text(cuebook):
         outcome = cuebook("corpus", *command.split())
         assert "[2J[bold]" in outcome.out + outcome.err
         assert "\x1b" not in outcome.out + outcome.err
+
+
+def test_the_suggested_next_command_runs_on_the_same_store(cuebook):
+    cuebook("--db", "my store.db", "corpus", "add", "papers", SAMPLE)
+    told = cuebook("--db", "my store.db", "corpus", "align", "papers", "--into", "auto").err
+    assert cuebook(*shlex.split(told.partition("Next: cuebook ")[2])).out

@@ -88,8 +88,8 @@ def test_taking_suggestions_covers_the_gold(cuebook, filled):
     assert "--corpus" in cuebook("suggest", "mine", status=1).err
     found = cuebook.json("suggest", "mine", "--corpus", "papers", "--limit", 2)
     assert (found["sentences"], found["uncovered"]) == (36, 24)
-    assert {tuple(miss["roles"]) for miss in found["listed"]} == {("CO/CL",), ("SOLU", "PU/PR")}
-    for miss in found["listed"]:
+    assert {tuple(miss["roles"]) for miss in found["entries"]} == {("CO/CL",), ("SOLU", "PU/PR")}
+    for miss in found["entries"]:
         best = miss["phrases"][0]
         assert best["covers"] == 12
         add(cuebook, best["pattern"], best["quality"], best["class"])
@@ -98,7 +98,7 @@ def test_taking_suggestions_covers_the_gold(cuebook, filled):
 
 def test_a_rejected_phrase_is_not_suggested_in_any_guise(cuebook, filled):
     cuebook("phrase", "reject", "cues", "in this paper")
-    listed = cuebook.json("suggest", "cues", "--limit", 99)["listed"]
+    listed = cuebook.json("suggest", "cues", "--limit", 99)["entries"]
     assert {"TOPI": 12} not in [phrase["roles"] for miss in listed for phrase in miss["phrases"]]
     assert all(m["phrases"] for m in listed if m["roles"] == ["CO/CL"])
 
