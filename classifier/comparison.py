@@ -110,7 +110,7 @@ class Comparison:
                 word_classes.append({"name": cause.name[1:], **blame.to_json()})
             else:
                 values = {"old": _values(cause.old), "new": _values(cause.new)}
-                about = {"pattern": cause.name, "change": cause.kind}
+                about = {"pattern": cause.name, "cause": cause.kind}
                 phrases.append({**about, **values, **blame.to_json()})
         return {
             "a": self.a,

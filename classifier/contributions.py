@@ -142,3 +142,18 @@ def _bits_saved(model: Model, fold: Sample) -> Floats:
         change = (labels.shares[row] * (logs - np.log(shares + _TINY))).sum(axis=1)
         saved[1] = np.bincount(phrase, change, matches.shape[1])
     return np.asarray(saved / np.log(2))
+
+
+def strongest_phrases(model: Model, count: int) -> dict[str, list[str]]:
+    """The phrases with the highest weights of their own: for extraction, and for each role."""
+    columns = {}
+    if model.extraction_step:
+        columns["extraction"] = model.extraction_step.phrase_weights[:, 0]
+    if model.role_step:
+        columns |= dict(zip(model.roles, model.role_step.phrase_weights.T, strict=True))
+    phrases = model.snapshot.phrases
+    best = {
+        name: [phrases[i].pattern for i in (-each).argsort(kind="stable") if each[i] > 0]
+        for name, each in columns.items()
+    }
+    return {name: patterns[:count] for name, patterns in best.items() if patterns}

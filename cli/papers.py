@@ -38,8 +38,7 @@ class Batch:
     def add(self, other: Batch) -> None:
         self.extracts += other.extracts
         self.errors += other.errors
-        for kind, count in other.repairs.counts.items():
-            self.repairs.note(kind, other.repairs.places[kind], count)
+        self.repairs.add(other.repairs)
 
 
 def summarise_files(

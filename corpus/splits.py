@@ -108,13 +108,3 @@ def fold_numbers(documents: Sequence[Document], n: int, seed: int) -> list[int]:
         for i in group:
             numbers[i] = fold
     return numbers
-
-
-def folds(documents: Sequence[Document], n: int, seed: int) -> list[list[Document]]:
-    """The documents that each fold holds out, by name, whatever order they came in."""
-    held_out: list[list[Document]] = [[] for _ in range(n)]
-    for document, fold in zip(documents, fold_numbers(documents, n, seed), strict=True):
-        held_out[fold].append(document)
-    return [
-        sorted(fold, key=lambda d: (d.name, [s.text for s in d.sentences])) for fold in held_out
-    ]

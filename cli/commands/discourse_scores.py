@@ -181,13 +181,14 @@ def compare_versions(
     trees = load_trees(context, [corpus])
     found = compare_snapshots(first, second, trees, design)
     warn_of_origins(found)
+    verdict = "better" if found.low > 0 else "worse" if found.high < 0 else "noise"
     if as_json:
         figures = asdict(found)
         extraction = {
             key: figures.pop(key) for key in ("a", "b", "delta", "low", "high", "baseline")
         }
         about = {"a": first.ref, "b": second.ref, "corpus": trees.name}
-        print_json({"extraction": extraction, **about, **figures})
+        print_json({"extraction": {**extraction, "verdict": verdict}, **about, **figures})
         return
     documents = counted(found.documents, "document" if found.seen else "unseen document")
     say(f"F at the gold's length, on {documents} of {trees.name}{' (seen)' * found.seen}\n")
@@ -196,7 +197,7 @@ def compare_versions(
         ["position", first.ref, second.ref, "Difference", "95% interval"],
         [[*row, f"{signed(found.low)} to {signed(found.high)}"]],
     )
-    better = second.ref if found.low > 0 else first.ref if found.high < 0 else None
+    better = {"better": second.ref, "worse": first.ref}.get(verdict)
     say(f"\n{better} is better." if better else "\nThese documents show no clear difference.")
 
 

@@ -23,7 +23,6 @@ from cuebook.cli.stores import (
 from cuebook.cli.trained import named_model
 
 if TYPE_CHECKING:
-    from cuebook.classifier.models import Model
     from cuebook.lexicon.store.models import ModelInfo, StoredEvaluation
 
 model_app = group("model", "List, inspect, rename and move trained models.")
@@ -60,15 +59,15 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
 @model_app.command("show", epilog=example("cuebook model show cues-1-linear"))
 def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = False) -> None:
     """Show what a model was trained on, its strongest phrases and its recorded scores."""
+    from cuebook.classifier.contributions import strongest_phrases
     from cuebook.classifier.options import FEATURES
     from cuebook.lexicon.store.models import list_evaluations, load_model
 
     with reading(context) as db:
         stored = load_model(db, name)
         info = stored.info
-        strongest = (
-            _strongest(named_model(context, db, name).model) if info.kind in FEATURES else {}
-        )
+        model = named_model(context, db, name).model if info.kind in FEATURES else None
+        strongest = strongest_phrases(model, _STRONGEST) if model else {}
         scores = [e for e in list_evaluations(db, info.snapshot_hash) if e.model == name]
     if as_json:
         more = {"seen_documents": len(stored.seen), "strongest": strongest}
@@ -182,21 +181,6 @@ def _info_json(info: ModelInfo) -> dict[str, Any]:
         "settings": dict(info.settings),
         **(stamp_json(info.stamp) if info.stamp else {}),
     }
-
-
-def _strongest(model: Model) -> dict[str, list[str]]:
-    """The phrases with the highest weights of their own: for extraction, and for each role."""
-    columns = {}
-    if model.extraction_step:
-        columns["extraction"] = model.extraction_step.phrase_weights[:, 0]
-    if model.role_step:
-        columns |= dict(zip(model.roles, model.role_step.phrase_weights.T, strict=True))
-    phrases = model.snapshot.phrases
-    best = {
-        name: [phrases[i].pattern for i in (-each).argsort(kind="stable") if each[i] > 0]
-        for name, each in columns.items()
-    }
-    return {name: patterns[:_STRONGEST] for name, patterns in best.items() if patterns}
 
 
 def _evaluation_json(each: StoredEvaluation) -> dict[str, Any]:

@@ -52,10 +52,9 @@ def prune_snapshot(
     """
     from cuebook.classifier.contributions import pruned_snapshot, rank_phrases, worth_keeping
     from cuebook.lexicon.store.consulting import consult
-    from cuebook.lexicon.store.forks import fork_lexicon
-    from cuebook.lexicon.store.lexicons import add_seen, find_lexicon
+    from cuebook.lexicon.store.forks import fork_part
+    from cuebook.lexicon.store.lexicons import find_lexicon
     from cuebook.lexicon.store.names import check_name
-    from cuebook.lexicon.store.phrases import list_phrases, remove_phrases
     from cuebook.lexicon.store.snapshots import create_snapshot
 
     with reading(context) as db:
@@ -74,10 +73,7 @@ def prune_snapshot(
     note_seen(context, consultation)
     if into is not None:
         with writing(context, create=False) as db:
-            lexicon, wanted = fork_lexicon(db, into, snapshot), set(pruned.phrases)
-            held = list_phrases(db, lexicon)
-            remove_phrases(db, lexicon, [each for each in held if each.phrase not in wanted])
-            add_seen(db, lexicon, pruned.seen)
+            fork_part(db, into, snapshot, pruned)
             saved = create_snapshot(db, into).ref
 
     if as_json:

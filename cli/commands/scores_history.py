@@ -11,6 +11,7 @@ from cuebook.cli.caveats import caveats, shown_json, warn_of
 from cuebook.cli.groups import app, example
 from cuebook.cli.options import AllowSeenFlag, ClassifierOption, JsonFlag, LexiconArgument
 from cuebook.cli.output import counted, percent, print_json, print_table, progress_bar, say
+from cuebook.cli.scores import span
 from cuebook.cli.stores import reading, stamp_json
 from cuebook.cli.trained import load_sample, model_options
 from cuebook.cli.verdicts import signed
@@ -64,7 +65,7 @@ def show_history(
     scope = f"{counted(documents, 'held-out document')} of {corpus}"
     say(f"{name}, {classifier} classifier, on {scope}\n")
     tasks = [task for task in TASKS if any(each.rate(task) for each in versions)]
-    headers = [word for task in tasks for word in (task.capitalize(), "Interval", "Change")]
+    headers = [word for task in tasks for word in (task.capitalize(), "Interval", "Difference")]
     print_table(
         ["Snapshot", "Phrases", *headers],
         (
@@ -88,7 +89,7 @@ def _cells(version: Version, task: Task) -> list[str]:
     if rate is None:
         return ["-", "", ""]
     words = f"{signed(change.delta)} {change.verdict}" if change else ""
-    return [percent(rate.value), f"{percent(rate.low)}-{percent(rate.high)}", words]
+    return [percent(rate.value), span(rate.low, rate.high), words]
 
 
 def _json(info: SnapshotInfo, version: Version) -> dict[str, Any]:
@@ -103,5 +104,5 @@ def _json(info: SnapshotInfo, version: Version) -> dict[str, Any]:
         "roles": scores.get("roles"),
         "seen": scores.get("seen", True),
         "previous": version.previous,
-        "changes": {task: asdict(score) for task, score in version.changes.items()},
+        "differences": {task: asdict(score) for task, score in version.changes.items()},
     }

@@ -11,11 +11,10 @@ from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import read_text
 from cuebook.corpus.json_records import read_records
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.two_columns import Layout, find_layout, has_more_columns
+from cuebook.corpus.readers.two_columns import QUOTED, Layout, find_layout, has_more_columns
 from cuebook.corpus.repairs import Repairs
 
 _LINE_END = re.compile(r"\r*\n|\r")
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _MARKER = re.compile(r'[\s,;]*"?###(?!#)')
 _LONGEST_LABEL = 60
 _SAMPLED = 60
@@ -40,7 +39,7 @@ def _lines(text: str) -> list[str]:
 def _bare(line: str) -> str:
     """The line without its quoting, if R or a spreadsheet put every cell in quotes."""
     cells = line.split("\t")
-    if (len(cells) > 1 or line.startswith('"###')) and all(map(_QUOTED.fullmatch, cells)):
+    if (len(cells) > 1 or line.startswith('"###')) and all(map(QUOTED.fullmatch, cells)):
         return "\t".join(cell[1:-1].replace('""', '"') for cell in cells)
     return line
 
@@ -88,7 +87,7 @@ def _as_published(
 def _unquoted(cell: str) -> str:
     """A cell without the quotes that a spreadsheet puts round one that holds quotes."""
     cell = cell.strip()
-    if _QUOTED.fullmatch(cell) and '""' in cell:
+    if QUOTED.fullmatch(cell) and '""' in cell:
         return cell[1:-1].replace('""', '"')
     return cell
 

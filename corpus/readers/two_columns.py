@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _LABEL = re.compile(r"\w[\w/&+-]{0,39}(?:[ |][\w/&+-]{1,20}){0,3}")
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _LEAST_SHARE = 0.8
 
 
@@ -17,7 +17,7 @@ class Layout:
     def split(self, line: str) -> tuple[str, str]:
         """The label and the sentence. A line with one cell is a sentence."""
         whole = line.strip(" ")
-        if self.delimiter not in line or _QUOTED.fullmatch(whole):
+        if self.delimiter not in line or QUOTED.fullmatch(whole):
             return "", _bare(whole)
         # A quoted label may hold the delimiter, as in "aim;method".
         if self.label_first:
@@ -64,4 +64,4 @@ def _is_label(label: str, text: str) -> bool:
 
 
 def _bare(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+    return cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell

@@ -26,6 +26,7 @@ from cuebook.lexicon.store.phrases import (
     add_phrases,
     check_phrase,
     list_phrases,
+    remove_phrases,
     update_phrases,
 )
 from cuebook.lexicon.store.snapshots import list_snapshots
@@ -43,6 +44,15 @@ def fork_lexicon(db: Transaction, name: str, snapshot: Snapshot) -> Lexicon:
     add_phrases(db, lexicon, snapshot.phrases)
     _replace_word_classes(db, lexicon, snapshot.word_classes)
     add_seen(db, lexicon, snapshot.seen)
+    return lexicon
+
+
+def fork_part(db: Transaction, name: str, whole: Snapshot, part: Snapshot) -> Lexicon:
+    """A fork of `whole` that keeps only the phrases of `part`, and knows what fed either."""
+    lexicon, wanted = fork_lexicon(db, name, whole), set(part.phrases)
+    held = list_phrases(db, lexicon)
+    remove_phrases(db, lexicon, [each for each in held if each.phrase not in wanted])
+    add_seen(db, lexicon, part.seen)
     return lexicon
 
 

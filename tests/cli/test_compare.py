@@ -33,7 +33,7 @@ def test_a_loss_is_put_in_words_and_fails_a_pipeline(cuebook, versions):
     for step in (found["extraction"], found["roles"]):
         assert step["low"] <= step["delta"] == pytest.approx(step["b"] - step["a"])
         assert step["delta"] <= step["high"] < 0
-    assert {(p["pattern"], p["change"]) for p in found["phrases"]} == {
+    assert {(p["pattern"], p["cause"]) for p in found["phrases"]} == {
         ("blue lamp", "removed"),
         ("green chair", "removed"),
     }
@@ -91,10 +91,10 @@ def test_history_scores_each_snapshot_against_the_last_that_could_be_scored(cueb
     leaky = replace(GOOD, seen=Sample.of(planted_corpus().part("test")).fingerprints)
     fill("cuebook.db", GOOD, leaky, BAD)
     first, unscored, last = cuebook.json("history", "cues")
-    assert first["changes"] == {} and first["extraction"]["score"] > last["extraction"]["score"]
+    assert first["differences"] == {} and first["extraction"]["score"] > last["extraction"]["score"]
     assert unscored["seen"] and unscored["extraction"] is None
     compared = cuebook.json("compare", "cues@1", "cues@3", *ON)
-    assert last["previous"] == "cues@1" and last["changes"]["roles"] == compared["roles"]
+    assert last["previous"] == "cues@1" and last["differences"]["roles"] == compared["roles"]
     assert last["roles"] == cuebook.json("evaluate", "cues@3", *ON)["roles"]
 
     changes = len(cuebook.json("log"))

@@ -72,7 +72,7 @@ def test_lexicon_versions_are_compared_on_unseen_trees(cuebook, trees):
     features = ("--extraction-features", "phrases,quality,location")
     comparing = ("discourse", "compare", "cues@1", "cues@2", "--corpus", "trees", *features)
     found = cuebook.json(*comparing)["extraction"]
-    assert found["b"] == 1
+    assert (found["b"], found["verdict"]) == (1, "better")
     assert 0 < found["low"] <= found["delta"] == pytest.approx(found["b"] - found["a"])
     assert "cues@2 is better" in cuebook(*comparing).out
 

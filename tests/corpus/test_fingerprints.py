@@ -11,7 +11,7 @@ from cuebook.corpus.fingerprints import copy_groups, find_copies, fingerprint
 from cuebook.corpus.readers.detection import read_files
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.splits import folds, place_documents
+from cuebook.corpus.splits import fold_numbers, place_documents
 
 TEMPLATES = [
     "In this paper we propose a new method for {} {}.",
@@ -135,12 +135,17 @@ def test_a_document_on_both_sides_stays_in_test_alone():
     assert [copy.name for copy, _ in placed.leaked] == ["old", "again"]
 
 
+def folds(documents, n, seed):
+    numbered = list(zip(documents, fold_numbers(documents, n, seed), strict=True))
+    return [{d.name for d, number in numbered if number == fold} for fold in range(n)]
+
+
 def test_folds_are_balanced_keep_copies_together_and_ignore_order():
     documents = [document(prose(n), f"d{n}") for n in range(21)]
     documents += [document(damaged(prose(n), 0.01), f"d{n}-scan") for n in range(5)]
     parts = folds(documents, 4, seed=1)
     assert sorted(map(len, parts)) == [6, 6, 7, 7]
-    assert sum(len({d.name.removesuffix("-scan") for d in part}) for part in parts) == 21
+    assert sum(len({name.removesuffix("-scan") for name in part}) for part in parts) == 21
     assert folds(documents[::-1], 4, seed=1) == parts != folds(documents, 4, seed=2)
     with pytest.raises(InputError, match="only 21"):
         folds(documents, 22, seed=0)
