@@ -53,7 +53,17 @@ def _argument_name(argument: Parameter) -> str:
 
 
 class PlainCommand(TyperCommand):
-    """Shows an argument as `FILE...`, where Typer adds braces and a Python type."""
+    """Shows arguments without braces or Python types, and says where a stray --db belongs."""
+
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            # Typer does not export its error for an unknown option.
+            if getattr(error, "option_name", None) == "--db":
+                command = ctx.command_path.partition(" ")[2]
+                ctx.fail(f"--db goes before the command: cuebook --db PATH_OR_URL {command} ...")
+            raise
 
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
         return [*(name for name, _ in parameter_rows(self, ctx, "argument")), "[OPTIONS]"]

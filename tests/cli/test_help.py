@@ -60,6 +60,12 @@ def test_a_flag_takes_the_same_kind_of_value_everywhere():
     assert {flag for flag in kinds if len(kinds[flag]) > 1} == VARYING
 
 
+def test_a_store_named_after_the_command_is_sent_to_its_place(cuebook):
+    told = cuebook("corpus", "list", "--db=other.db", status=2).err
+    assert "cuebook --db PATH_OR_URL corpus list" in told
+    assert "No such option: --bd" in cuebook("corpus", "list", "--bd", status=2).err
+
+
 def test_help_loads_no_heavy_library():
     code = "import sys, cuebook.cli.main; print(*sys.modules)"
     loaded = subprocess.run(
