@@ -60,8 +60,8 @@ def contrast_patterns(
     shared = overlaps(source.shards, Matcher(patterns, word_classes, source.language), kin)
     strength = strength[nodes]
     kept = fold(shared, strength * np.array([completeness(*path) for path in paths]))
-    cores = [tuple(step.kin for step in paths[i][1] if step and step.is_cue) for i in kept]
-    kept = kept[~needless(shared[kept][:, kept], counts[np.array(nodes)[kept]], cores)][:limit]
+    wordings = [paths[i][1] for i in kept]
+    kept = kept[~needless(shared[kept][:, kept], counts[np.array(nodes)[kept]], wordings)][:limit]
 
     # G² grows with frequency alone, so the order of review also weighs how telling a match is.
     chosen = counts[np.array(nodes)[kept]]

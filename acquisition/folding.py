@@ -2,13 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.association import log_likelihood_ratio
+from cuebook.acquisition.phrasing import Steps
 from cuebook.acquisition.shards import Shard, Shards, summed
 from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.lexicon.evidence import Tally
@@ -50,17 +51,26 @@ def fold(shared: sparse.csr_array, preference: Floats) -> Ints:
     return np.flatnonzero(kept)
 
 
-def needless(shared: sparse.csr_array, counts: Tally, cores: Sequence[Hashable]) -> Bools:
-    """Which patterns only narrow a wider one with the same core, to no purpose.
+def needless(shared: sparse.csr_array, counts: Tally, wordings: Sequence[Steps]) -> Bools:
+    """Which patterns only narrow a wider one, to no purpose.
 
     A narrower pattern has a purpose if its sentences differ, in gold or in some role, from the
-    rest of the wider one's.
+    rest of the wider one's. One that adds a word class, with no gap, is a phrase of its own, and so
+    is one that spells out a broad class.
     """
+    cues = [[step for step in steps if step and step.is_cue] for steps in wordings]
+    loose = [
+        None in s or any(c.kin[0] != "@" for c in own)
+        for s, own in zip(wordings, cues, strict=True)
+    ]
+    broad = [any(cue.is_broad for cue in own) for own in cues]
+    cores = [tuple(cue.kin for cue in own) for own in cues]
     sizes, pairs = shared.diagonal(), shared.tocoo()
-    numbers: dict[Hashable, int] = {}
+    numbers: dict[tuple[str, ...], int] = {}
     core = np.array([numbers.setdefault(each, len(numbers)) for each in cores], np.int64)
     inside = (pairs.data == sizes[pairs.row]) & (pairs.data < sizes[pairs.col])
-    inside &= core[pairs.row] == core[pairs.col]
+    strays = np.array(loose, bool)[pairs.row] & ~np.array(broad, bool)[pairs.col]
+    inside &= strays | (core[pairs.row] == core[pairs.col])
     rows = pairs.row[inside]
     narrow, wide = counts[rows], counts[pairs.col[inside]]
     gold = log_likelihood_ratio(narrow.gold, narrow.sentences, wide.gold, wide.sentences)

@@ -21,6 +21,8 @@ from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.snapshots import Snapshot
 
+_BALANCE = 0.25
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -91,6 +93,7 @@ class Model:
                 roles = softmax(scores)
             else:
                 roles = Chains(sample.labels.bounds).marginals(scores, step.transitions)[0]
+                roles = softmax(np.log(roles + 1e-300) + self._balance)
         return Predictions(gold, roles, matches, grades, features)
 
     def explain(
@@ -113,6 +116,7 @@ class Model:
         parts = np.vstack([step.bias, by_feature, step.phrase_weights[phrases]])
         if step.transitions is not None and predictions.roles is not None:
             names.append("sequence:neighbours")
+            parts[0] += self._balance
             whole = np.log(predictions.roles[sentence] + 1e-300)
             parts = np.vstack([parts, whole - parts.sum(axis=0)])
         added = parts[:, 0]
@@ -120,6 +124,12 @@ class Model:
             added = parts[:, self.roles.index(role)] - parts.mean(axis=1)
         pairs = [(name, float(value)) for name, value in zip(names, added, strict=True) if value]
         return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+
+    @property
+    def _balance(self) -> Floats:
+        """In a sequence the commonest roles swallow the rare, so they lose part of their lead."""
+        counts = np.array(self.role_counts) + 1
+        return np.asarray(-_BALANCE * np.log(counts / counts.max()))
 
 
 def sentence_features(
