@@ -78,7 +78,9 @@ def decode(
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
-        text = "" if encoding else _decode_western(data)
+        # Excel's "CSV (Macintosh)" gives itself away by ending lines with a bare CR.
+        page = "Mac Roman" if b"\r" in data and b"\n" not in data else "Windows-1252"
+        text = "" if encoding else _decode_western(data, page)
         if not text:
             line = data.count(b"\n", 0, error.start) + 1
             raise InputError(
@@ -86,7 +88,7 @@ def decode(
                 "save the file as UTF-8"
             ) from None
         if repairs is not None:
-            repairs.note("text that is not UTF-8 read as Windows-1252", place)
+            repairs.note(f"text that is not UTF-8 read as {page}", place)
     except (LookupError, UnicodeError):
         raise InputError(
             f"{place}: {encoding!r} is no known encoding; try utf-8 or cp1252"
@@ -109,8 +111,8 @@ def unicode_encoding(data: bytes) -> str | None:
     return None
 
 
-def _decode_western(data: bytes) -> str:
-    """The text in Windows-1252, or nothing if that would garble it.
+def _decode_western(data: bytes, page: str) -> str:
+    """The text in this code page, or nothing if that would garble it.
 
     Stray bytes in what is otherwise UTF-8 are read one by one. Words made wholly of accented
     letters betray the code page of another script.
@@ -118,7 +120,7 @@ def _decode_western(data: bytes) -> str:
     text = data.decode("utf-8", "surrogateescape")
     try:
         strays = {0xDC00 + byte: bytes([byte]) for byte in range(128, 256)}
-        table = {code: byte.decode("cp1252") for code, byte in strays.items() if chr(code) in text}
+        table = {code: byte.decode(page) for code, byte in strays.items() if chr(code) in text}
     except UnicodeDecodeError:
         return ""
     text = text.translate(table)

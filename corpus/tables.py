@@ -9,11 +9,13 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import MAX_FILE_BYTES, decode, read_bytes
+from cuebook.corpus.json_layouts import Record, unfolded, with_context
 from cuebook.corpus.json_records import parse_records
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.schemes import label_key
@@ -244,16 +246,23 @@ def _tabbed_lines(text: str, path: Path) -> list[_Line]:
 def _json_table(
     text: str, path: Path, columns: Columns, required: Collection[str], repairs: Repairs
 ) -> Table:
-    records = [(n, f"{path}, line {n}", value) for n, value in parse_records(text, path, repairs)]
-    if len(records) == 1 and isinstance(outer := records[0][2], dict):
-        lists = [v for v in outer.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        lists = [items for items in lists if _indexes(list(items[0]), columns)]
-        own = _indexes([key for key in outer if not isinstance(outer[key], list)], columns)
-        if len(lists) == 1 and not (own and own.keys() >= set(required)):
-            records = [(n, f"{path}, item {n}", value) for n, value in enumerate(lists[0], 1)]
-    for _, place, record in records:
-        if not isinstance(record, dict):
+    @cache
+    def is_row(keys: tuple[str, ...]) -> bool:
+        named = _indexes(keys, columns)
+        return bool(named) and named.keys() >= set(required)
+
+    values = list(parse_records(text, path, repairs))
+    records: list[tuple[int, str, Record]] = []
+    for number, (line, value) in enumerate(values, 1):
+        place = f"{path}, line {line}"
+        if not isinstance(value, dict):
             raise InputError(f"{place}: expected an object with a key for each column")
+        if (inner := unfolded(value, lambda keys: is_row(tuple(keys)))) is None:
+            records.append((line, place, value))
+        elif len(values) == 1:
+            records += ((n, f"{path}, item {n}", row) for n, row in enumerate(inner, 1))
+        else:
+            records += ((line, place, row) for row in with_context(inner, value, number))
     headers = list(dict.fromkeys(key for _, _, record in records for key in record))
     found = {column: headers[index] for column, index in _indexes(headers, columns).items()}
     if records and (not found or not all(column in found for column in required)):

@@ -16,6 +16,10 @@ from cuebook.corpus.repairs import Repairs
 
 _LINE_END = re.compile(r"\r*\n|\r")
 _MARKER = re.compile(r'[\s,;]*"?###(?!#)')
+_ITEM = "'[^']*'|\"[^\"]*\""
+_LIST = re.compile(rf"\[(?:(?:{_ITEM}),? ?)*+\]")
+# An editor may have turned the tabs into spaces, which leaves only capitals to tell a label by.
+_SPACED = re.compile(r"[A-Z][A-Z_/-]{2,39} +\S")
 _LONGEST_LABEL = 60
 _SAMPLED = 60
 _NAME_KEYS = ("id", "doc_id", "document_id", "abstract_id", "paper_id", "pmid", "name")
@@ -26,7 +30,9 @@ def file_stem(path: Path) -> str:
 
 
 def parse_labels(cell: str) -> tuple[str, ...]:
-    """The labels in a cell, where `;` or `|` separates several."""
+    """The labels in a cell, where `;` or `|` separates several, or a script wrote a list."""
+    if cell.startswith("[") and _LIST.fullmatch(cell):
+        cell = ";".join(item[1:-1] for item in re.findall(_ITEM, cell))
     labels = (" ".join(label.split()) for label in re.split(r"[;|]", cell))
     return tuple(dict.fromkeys(label for label in labels if label))
 
@@ -54,12 +60,21 @@ def _rows(lines: Sequence[str]) -> list[str]:
     return [line for line in lines if line.strip(" \t,;") and not _MARKER.match(line)]
 
 
+def _are_spaced(rows: Sequence[str]) -> bool:
+    return len(rows) > 1 and all(_SPACED.match(row) and "\t" not in row for row in rows)
+
+
 def _as_published(
     path: Path, options: ReadOptions, repairs: Repairs, label_first: bool
 ) -> list[str]:
     """The file's lines, with tabs between the columns and those in the format's own order."""
     lines = _lines(read_text(path, repairs, options.encoding))
     rows = _rows(lines)[:_SAMPLED]
+    if label_first and _are_spaced(rows):
+        repairs.note("spaces after the label read as a tab", path)
+        return [
+            re.sub(" +", "\t", line, count=1) if _SPACED.match(line) else line for line in lines
+        ]
     layout = find_layout(rows)
     if layout is None or layout == Layout("\t", label_first):
         return lines
@@ -172,7 +187,8 @@ def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Do
 def _detect_rct(path: Path, start: str) -> bool:
     lines = _sample(start)
     first = next((i for i, line in enumerate(lines[:5]) if _MARKER.match(line)), None)
-    if first is not None and find_layout(_rows(lines[first:])):
+    below = _rows(lines[first:])
+    if first is not None and (find_layout(below) or _are_spaced(below)):
         return True
     rows = [line for line in lines[first:] if not line.lstrip().startswith("###")]
     return first is not None and 2 * sum(bool(re.match(r".*\S\t.*\S", r)) for r in rows) > len(rows)

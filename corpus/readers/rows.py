@@ -33,6 +33,7 @@ _YES = {"1", "true", "yes", "y", "t", "x", "gold", "✓", "✔", "wahr", "vrai",
 _NO = {"", "0", "false", "no", "n", "f", "-", "falsch", "faux", "falso", "nein"}
 # How R, pandas, databases and Excel write an empty cell.
 _ABSENT = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "-"}
+_JSON_CELL = re.compile(r'\[?\{"[^"]*": .*\}\]?', re.DOTALL)
 _SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
@@ -74,6 +75,8 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
                 raise InputError(f"{row.place}: the cell {table.columns[key]!r} is empty; fill it")
             repairs.note("empty document cell filled from above", row.place)
         name = row[key] if row[key] and key in table.columns else name
+        if _JSON_CELL.fullmatch(row["text"]):
+            raise InputError(f"{row.place}: the text is a JSON object; give a row per sentence")
         if row["text"]:
             documents.setdefault(name, []).append(row)
         else:

@@ -39,7 +39,7 @@ _NAMES_LEFT_OUT = tuple(
 )
 _ABSTRACT = re.compile(r"(?:^|[\s_-])abstract(?:\s|$)")
 _CITATION = re.compile(r"(?:^|[\s_-])(?:cite|citation|bibr|biblioref|reference)(?:\s|$)")
-_CITED = re.compile(r"#(?:ref|bib|cit|[br]\d|cr\d)|[.-]ref\d+$", re.I)
+_CITED = re.compile(r"#(?:ref|_enref|bib|cit|[br]\d|cr\d)|[.-]ref\d+$", re.I)
 _NOTED = re.compile(r"#_?(?:fn|ftn|footnote|note)", re.I)
 _BLOCKS = {"p", "div", "section", "article", "main", "li", "dd", "dt", "blockquote", "hr", "td"}
 _HEADERS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -120,7 +120,10 @@ class _Page:
     def find_title(self, root: Element, main: Element) -> None:
         """The first of the top headers, if it is no section's; else the window's title."""
         window = marked.plain(root.findtext(".//title") or "")
-        headings = list(main.iter("h1")) or list(root.iter("h1")) or list(main.iter(*_HEADERS))[:1]
+        # Word writes its Title style as a paragraph.
+        styled = [p for p in main.iter("p") if p.get("class") == "MsoTitle"][:1]
+        headings = styled or list(main.iter("h1")) or list(root.iter("h1"))
+        headings = headings or list(main.iter(*_HEADERS))[:1]
         texts = {h: marked.plain(content(h, self.render)) for h in headings[:5]}
         named = [h for h, text in texts.items() if text and text in (self.title or window)]
         heading = max(named, key=lambda h: len(texts[h]), default=next(iter(texts), None))

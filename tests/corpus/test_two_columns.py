@@ -58,3 +58,9 @@ def test_prose_stays_prose(tmp_path, text):
     path = tmp_path / "paper.txt"
     path.write_text(text)
     assert detect_format(path).name == "text"
+
+
+def test_tabs_that_an_editor_turned_into_spaces(tmp_path):
+    path = tmp_path / "7.txt"
+    path.write_text("###7\nMETHOD  We counted them.\nRESULT They fell.\n")
+    assert read(path) == [("7", [("We counted them.", "METHOD"), ("They fell.", "RESULT")])]
