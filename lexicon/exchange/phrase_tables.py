@@ -95,6 +95,11 @@ def read_phrase_table(
         return Table({"pattern": ""}, tuple(rows))
     if {"checksum", "rules"} <= set(table.headers):
         raise InputError(f"{path}: this is a snapshot bundle; use `cuebook snapshot import`")
+    if {"decision", "ref"} <= set(map(label_key, table.headers)):
+        raise InputError(
+            f"{path}: this is a review sheet, whose decisions would be lost; "
+            "use `cuebook review LEXICON --import FILE`"
+        )
     if table.rows and table.rows[0]["pattern"].startswith('[{"'):
         raise InputError(f"{path}: spaCy patterns cannot be imported; use a table or a bundle")
     if table.rows and quality is None and "quality" not in table.columns:

@@ -121,3 +121,8 @@ def test_a_workbook_round_trips_and_is_not_overwritten(cuebook, store):
     assert "may hold decisions" in cuebook("review", "cues", "--export", "queue.xlsx", status=1).err
     cuebook("review", "cues", "--import", "queue.xlsx")
     assert (statuses(store), phrases(store)["we show"].quality) == ({"we show": "accepted"}, -1)
+
+
+def test_a_sheet_is_not_taken_for_a_list_of_phrases(cuebook, sheet):
+    sheet({"we show": {"decision": "reject"}})
+    assert "--import" in cuebook("phrase", "import", "cues", "queue.csv", status=1).err
