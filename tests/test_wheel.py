@@ -18,6 +18,10 @@ def unpacked(tmp_path_factory):
     source = folder / "source"
     for package in PACKAGES:
         shutil.copytree(ROOT / package, source / package)
+    # A checkout that has been used holds bytecode among its data.
+    for place in ("data", "data/starter"):
+        (source / place / "__pycache__").mkdir(exist_ok=True)
+        (source / place / "__pycache__" / "stale.pyc").touch()
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     build = "from setuptools.build_meta import build_wheel; build_wheel('..')"
