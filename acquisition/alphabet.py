@@ -123,9 +123,10 @@ def general_alphabet(
 
 def _written(word: str, vocabulary: Vocabulary) -> str | None:
     """The pattern for this one token, if it has one."""
-    if word in PLACEHOLDERS or (word.isascii() and word.isalpha()):
-        return word
-    text = escape(vocabulary.spellings.get(word, word))
+    spelling = vocabulary.spellings.get(word, word)
+    if word in PLACEHOLDERS or (spelling.isascii() and spelling.isalpha()):
+        return spelling
+    text = escape(spelling)
     try:
         elements = parse_pattern(text).elements
     except PatternError:

@@ -248,6 +248,7 @@ def _group(pieces: list[_Wording], reaches: _Reaches) -> list[Element]:
     for piece in filter(None, pieces):
         if not any(_covers(other, piece, reaches) for other in kept):
             kept = [*(other for other in kept if not _covers(piece, other, reaches)), piece]
-    if len(kept) == 1 and () not in pieces:
-        return list(kept[0])
+    if len(kept) < len(set(pieces)) and () not in pieces:
+        # What is left may have more in common.
+        return _merged(kept, reaches)
     return [Group(tuple(kept), optional=() in pieces)] if kept else []

@@ -32,7 +32,7 @@ TITLES = {
     "17": "Figure 17: documents that the lexicon has seen, and has not",
     "methods": "Acquisition by frequency and by contrast",
 }
-_GOLD, _ROLES = "sentences singled out as gold", "roles"
+_GOLD, _ROLES, _EITHER = "sentences singled out as gold", "roles", "gold or roles"
 _STANDARDS = "both aligned and chosen gold, each in several documents"
 _NEEDS = {"10": [_GOLD], "11": [_GOLD, _STANDARDS], "15": [_GOLD, _ROLES]} | {
     name: [_ROLES] for name in ("12", "13", "14")
@@ -87,7 +87,8 @@ def reproduce(
         raise InputError(f"{unknown[0]!r} names no figure; use some of {', '.join(TITLES)}")
     lacking = {name: _lacking(name, sample) for name in TITLES if name in names}
     if all(lacking.values()):
-        needs = " or ".join(dict.fromkeys(filter(None, lacking.values())))
+        wanted = dict.fromkeys(filter(None, lacking.values()))
+        needs = _EITHER if _EITHER in wanted else " or ".join(wanted)
         raise InputError(f"this needs {needs}, which the corpus {sample.corpus.name!r} lacks")
     key = GIVEN if isinstance(lexicon, Snapshot) else lexicon
     plans = {name: _plan(name, lexicon)(key) for name, lack in lacking.items() if not lack}
@@ -143,7 +144,7 @@ def _lacking(name: str, sample: Sample) -> str | None:
         _STANDARDS: min(aligned, chosen) > 1,
     }
     if name not in _NEEDS:
-        return None if has[_GOLD] or has[_ROLES] else "gold or roles"
+        return None if has[_GOLD] or has[_ROLES] else _EITHER
     return next((need for need in _NEEDS[name] if not has[need]), None)
 
 

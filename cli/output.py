@@ -48,6 +48,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     """Aligned columns, figures to the right. Cells wrap in a terminal, never in a pipe."""
     from rich.cells import cell_len
 
+    headers = [_cell(header) for header in headers]
     cells = [[_cell(value) for value in row] for row in rows]
     columns = [[row[i] for row in cells] for i in range(len(headers))]
     figures = [all(_FIGURE.fullmatch(cell) for cell in column) for column in columns]

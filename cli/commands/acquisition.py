@@ -70,7 +70,7 @@ def acquire_phrases(
         counts = {"candidates": len(run.candidates), "clusters": len(run.clusters)}
         print_json({"run": saved.id, **counts, "added": saved.added, "rejected": saved.rejected})
         return
-    say(f"Run {saved.id}: {run_headline(run)}; {saved.added:,} are new to {into}.")
+    say(f"Run {saved.id}: {run_headline(run)}; {saved.added:,} new to {into}.")
     if saved.rejected:
         say(f"{counted(saved.rejected, 'rejected phrase stays', 'rejected phrases stay')} so.")
     print_candidates(run)

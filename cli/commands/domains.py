@@ -183,7 +183,7 @@ def bootstrap_phrases(
         return
     candidates = counted(len(run.candidates), "bootstrapped candidate")
     documents = counted(sample.labels.documents, "training document")
-    say(f"Run {saved.id}: {candidates} from {documents}; {saved.added:,} are new to {into}.")
+    say(f"Run {saved.id}: {candidates} from {documents}; {saved.added:,} new to {into}.")
     print_candidates(run)
     guesser = name or f"the {'model' if teacher else 'phrases'} of {snapshot.ref}"
     tell(f"note: these counts are of guesses by {guesser}, not of labels")

@@ -95,7 +95,8 @@ def show_run(context: typer.Context, number: RunArgument, as_json: JsonFlag = Fa
     now = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
     say(f"Proposed {counted(run.candidates, 'phrase')}; now {now or 'none is in the lexicon'}")
     say()
-    print_table(["Setting", "Value"], ((name, str(value)) for name, value in run.settings.items()))
+    settings = ((name, str(value)) for name, value in run.settings.items() if value is not None)
+    print_table(["Setting", "Value"], settings)
 
 
 @runs_app.command("withdraw", epilog=example("cuebook runs withdraw 2 --dry-run"))

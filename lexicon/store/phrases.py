@@ -175,12 +175,15 @@ def get_phrase(db: Transaction, lexicon: Lexicon, pattern: str) -> StoredPhrase:
 def phrases_by_key(
     db: Transaction, lexicon: Lexicon, keys: Iterable[str]
 ) -> dict[str, StoredPhrase]:
+    """Those of the phrases that exist, in the order of `keys` on every database."""
     query = _select().add_columns(phrases.c.key).where(phrases.c.lexicon_id == lexicon.id)
-    return {
+    wanted = list(keys)
+    found = {
         row.key: _stored(row)
-        for batch in batches(keys)
+        for batch in batches(wanted)
         for row in db.connection.execute(query.where(phrases.c.key.in_(batch)))
     }
+    return {key: found[key] for key in wanted if key in found}
 
 
 def phrases_by_id(db: Transaction, ids: Iterable[int]) -> dict[int, StoredPhrase]:

@@ -93,6 +93,7 @@ def test_covering_patterns(patterns, expected):
     ("patterns", "expected"),
     [
         (["our @SMALL", "our @LARGE"], "our @LARGE"),
+        (["our @SMALL", "our @LARGE", "our @LARGE is"], "our @LARGE (is)?"),
         (["we @SMALL show", "we * show"], "we * show"),
         (["we * @SMALL", "we now @SMALL"], "we * @SMALL"),
     ],
