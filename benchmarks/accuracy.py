@@ -1,0 +1,142 @@
+"""The accuracy tables of docs/results.md, with TF-IDF logistic regression as the peer.
+
+python benchmarks/accuracy.py ../shared/corpora [az] [zones] [domains]
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from cuebook.acquisition import acquire, snapshot_of
+from cuebook.classifier import Options, evaluate, train
+from cuebook.classifier.crossvalidation import split_folds
+from cuebook.classifier.evaluation import Evaluation, confusion_matrix, macro_f1, measure
+from cuebook.classifier.outcomes import Outcomes
+from cuebook.classifier.samples import Sample
+from cuebook.corpus import Corpus, ReadOptions, import_corpus
+
+SEEDS = (0, 1, 2)
+# Each row: its options, and whether the lexicon is used.
+SYSTEMS = {
+    "`linear`": (Options(), True),
+    "`linear`, empty lexicon": (Options(), False),
+    "`linear --abstract`": (Options(abstract=True), True),
+    "`bayes`": (Options("bayes"), True),
+    "`bayes`, empty lexicon": (Options("bayes"), False),
+    "Quality alone; class alone": (Options("bayes", ["quality"], ["rhetorics"]), True),
+}
+
+
+def table(headers: list[str], rows: list[list[str]]) -> None:
+    for row in (headers, ["---", *["--:"] * (len(headers) - 1)], *rows):
+        print("|", " | ".join(row), "|")
+    print(flush=True)
+
+
+def averaged(rates: list[float]) -> str:
+    return f"{100 * np.mean(rates):.1f} ({', '.join(f'{100 * rate:.1f}' for rate in rates)})"
+
+
+def cross_validated(
+    corpus: Corpus, systems: dict[str, tuple[Options, bool]]
+) -> dict[str, list[Evaluation]]:
+    """What `crossval` gives for each system and seed, with one acquisition a fold for all."""
+    sample = Sample.of(corpus)
+    found: dict[str, list[Evaluation]] = {name: [] for name in systems}
+    for seed in SEEDS:
+        outcomes: dict[str, list[Outcomes]] = {name: [] for name in systems}
+        for training, held_out in split_folds(sample, 10, seed):
+            whole = snapshot_of(acquire(training.source))
+            for name, (options, cued) in systems.items():
+                model = train(whole if cued else replace(whole, phrases=()), training, options)
+                outcomes[name].append(Outcomes.of(model, held_out))
+        for name, parts in outcomes.items():
+            found[name].append(measure(Outcomes.joined(parts)))
+    return found
+
+
+def az(corpora: Path) -> None:
+    found = cross_validated(import_corpus("az", [corpora / "az"]).corpus, SYSTEMS)
+    first = found["`linear`"][0]
+    baselines = (first.extraction.baseline, first.roles.baseline)
+    rows = [["First sentences; commonest role", *(f"{100 * rate:.1f}" for rate in baselines)]]
+    for name, each in found.items():
+        extraction, roles = [e.extraction.score for e in each], [e.roles.accuracy for e in each]
+        rows.append([name, averaged(extraction), averaged(roles)])
+    table(["System", "Extraction", "Roles"], rows)
+    table(
+        ["Quality of a held-out sentence", *(str(each.quality) for each in first.qualities)],
+        [
+            ["Sentences", *(f"{each.sentences:,}" for each in first.qualities)],
+            ["Gold, %", *(f"{100 * each.share:.1f}" for each in first.qualities)],
+        ],
+    )
+
+
+def zones(corpora: Path) -> None:
+    corpus = import_corpus("az", [corpora / "az"], ReadOptions(labels="az")).corpus
+    found = [e.roles for e in cross_validated(corpus, {"": (Options(), True)})[""]]
+    measures = [averaged([getattr(e, n) for e in found]) for n in ("accuracy", "macro_f1", "kappa")]
+    table(["System", "Accuracy", "Macro-F1", "Kappa × 100"], [["`linear`", *measures]])
+
+
+def tf_idf(training: Sample, held_out: Sample) -> tuple[float, float]:
+    """Words and word pairs, and a sentence's tenth of its document and place at either end."""
+    words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
+
+    def features(sample: Sample, vectorise) -> sparse.csr_matrix:
+        texts = [s.text for document in sample.corpus.documents for s in document.sentences]
+        place = sample.layout.in_document
+        position = [np.eye(10)[(place.share * 10).astype(int)], place.before == 0, place.after == 0]
+        return sparse.hstack([vectorise(texts), np.column_stack(position)], format="csr")
+
+    labels = training.labels
+    design = features(training, words.fit_transform)[labels.labelled]
+    model = LogisticRegression(C=4, max_iter=500).fit(
+        design, labels.has_role[labels.labelled].argmax(1)
+    )
+    guessed = model.predict(features(held_out, words.transform))
+    confusion = confusion_matrix(held_out.labels, guessed)
+    return confusion.trace() / confusion.sum(), macro_f1(confusion)
+
+
+def domains(corpora: Path) -> None:
+    rows = []
+    for name in ("csabstruct", "nicta", "legal-india", "art"):
+        corpus = import_corpus(name, [corpora / name]).corpus
+        if name in ("legal-india", "art"):
+            by_name = {document.name: document for document in corpus.documents}
+            stems = [path.stem for path in sorted((corpora / name).rglob("*")) if path.is_file()]
+            in_order = [by_name[stem] for stem in dict.fromkeys(stems) if stem in by_name]
+            assert len(in_order) == len(by_name)
+            corpus = corpus.with_documents(
+                replace(d, split="train" if i % 5 else "test") for i, d in enumerate(in_order)
+            )
+        training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+        snapshot = snapshot_of(acquire(training.source))
+        ours, bare = (
+            evaluate(train(each, training), held_out).roles
+            for each in (snapshot, replace(snapshot, phrases=()))
+        )
+        pairs = [tf_idf(training, held_out), *((r.accuracy, r.macro_f1) for r in (bare, ours))]
+        rows.append(
+            [
+                f"`{name}`",
+                f"{held_out.labels.documents:,}",
+                *(f"{100 * accuracy:.1f} / {100 * f1:.1f}" for accuracy, f1 in pairs),
+                f"{100 * ours.low:.1f} to {100 * ours.high:.1f}",
+            ]
+        )
+    headers = ["TF-IDF and position", "Empty lexicon", "Cuebook", "Interval of accuracy"]
+    table(["Corpus", "Test documents", *headers], rows)
+
+
+if __name__ == "__main__":
+    parts = {"az": az, "zones": zones, "domains": domains}
+    for part in sys.argv[2:] or parts:
+        parts[part](Path(sys.argv[1]))
