@@ -7,6 +7,7 @@ import io
 import os
 import pkgutil
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -56,11 +57,21 @@ def cuebook(
     context.obj = db
 
 
-def main(arguments: list[str] | None = None) -> None:
-    """Run one command and exit: 0 for success, 1 for a refusal, 2 for wrong usage."""
+def _prepare_streams() -> None:
+    # A scheduler may start a command with a stream closed, which Python then leaves as None.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write redirected data in a code page that lacks most scripts.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command and exit: 0 for success, 1 for a refusal, 2 for wrong usage."""
+    _prepare_streams()
     try:
         try:
             app(args=arguments, prog_name="cuebook")

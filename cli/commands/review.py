@@ -14,7 +14,7 @@ from cuebook.cli.evidence import EvidenceOption, note_seen
 from cuebook.cli.file_reading import tell_repairs
 from cuebook.cli.groups import app, example
 from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import counted, print_json, say, tell
+from cuebook.cli.output import counted, plain, print_json, say, tell
 from cuebook.cli.stores import reading, writing
 from cuebook.corpus.errors import RefusedError
 
@@ -149,7 +149,7 @@ def _export(
         print_json([dict(zip(HEADERS, row, strict=True)) for row in rows])
         return
     else:
-        sys.stdout.write(delimited_text(HEADERS, rows))
+        sys.stdout.write(plain(delimited_text(HEADERS, rows)))
     if rows:
         tell("write accept or reject under decision, then bring the file in with --import")
 

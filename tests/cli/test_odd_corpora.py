@@ -1,7 +1,10 @@
 """Corpora that are small, in other languages, or hold text that could steer a terminal."""
 
 import csv
+import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -55,3 +58,24 @@ def test_a_withdrawal_is_logged_in_one_order_on_both_databases(cuebook, postgres
 def test_a_proposal_keeps_its_members_sharp_s():
     members = ["dieser arbeit schließen wir", "dieser studie schließen wir"]
     assert _cover(members, {}, "de") == "dieser (arbeit|studie) schließen wir"
+
+
+def test_a_review_sheet_on_standard_output_stays_text(cuebook):
+    cuebook("corpus", "add", "c", write_corpus(["a\x1b[31m", "b"]))
+    cuebook("acquire", "c", "--into", "cues")
+    assert "a\\x1b[31m" in cuebook("review", "cues").out
+
+
+@pytest.mark.parametrize("closed", [None, 0, 1, 2])
+def test_data_is_utf_8_whichever_stream_is_closed(tmp_path, closed):
+    done = subprocess.run(
+        [sys.executable, "-m", "cuebook.cli", "cluster", "-"],
+        input="σκοπός της\n".encode(),
+        capture_output=True,
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONIOENCODING": "cp1252"},
+        preexec_fn=None if closed is None else lambda: os.close(closed),
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.decode().strip() == ("" if closed in (0, 1) else "σκοπός της")
