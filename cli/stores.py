@@ -16,6 +16,7 @@ from cuebook.corpus.errors import NotFoundError, RefusedError
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.store.database import Store
+    from cuebook.lexicon.store.lexicons import Lexicon
     from cuebook.lexicon.store.transactions import Stamp, Transaction
 
 T = TypeVar("T")
@@ -52,6 +53,20 @@ def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> l
     except NoStoreError as missing:
         tell(str(missing))
         return []
+
+
+def lexicon_listing(
+    context: typer.Context,
+    name: str | None,
+    read: Callable[[Transaction, Lexicon | None], list[T]],
+) -> list[T]:
+    """What `read` lists for the named lexicon, which must exist, or else for the whole store."""
+    from cuebook.lexicon.store.lexicons import get_lexicon
+
+    if name is None:
+        return listing(context, lambda db: read(db, None))
+    with reading(context) as db:
+        return read(db, get_lexicon(db, name))
 
 
 def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = None) -> Snapshot:

@@ -11,7 +11,7 @@ from cuebook.cli.changes import DryRunFlag, changing
 from cuebook.cli.groups import example, group
 from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import counted, print_json, print_table, say, tell
-from cuebook.cli.stores import listing, reading, stamp_json, stamp_time
+from cuebook.cli.stores import lexicon_listing, reading, stamp_json, stamp_time
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.runs import RunInfo
@@ -62,13 +62,9 @@ def list_runs(
     as_json: JsonFlag = False,
 ) -> None:
     """List runs, oldest first."""
-    from cuebook.lexicon.store import lexicons, runs
+    from cuebook.lexicon.store import runs
 
-    if name is None:
-        found = listing(context, runs.list_runs)
-    else:
-        with reading(context) as db:
-            found = runs.list_runs(db, lexicons.get_lexicon(db, name))
+    found = lexicon_listing(context, name, runs.list_runs)
     if as_json:
         print_json([run_json(run) for run in found])
     else:

@@ -15,7 +15,7 @@ from cuebook.cli.groups import example, snapshot_app
 from cuebook.cli.options import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.output import counted, print_json, print_table, say, tell, warn
 from cuebook.cli.stores import (
-    listing,
+    lexicon_listing,
     reading,
     resolve_snapshot,
     short_hash,
@@ -81,13 +81,9 @@ def list_snapshots(
     as_json: JsonFlag = False,
 ) -> None:
     """List the store's snapshots, oldest first. There is always starter@latest besides."""
-    from cuebook.lexicon.store import lexicons, snapshots
+    from cuebook.lexicon.store import snapshots
 
-    if name is None:
-        found = listing(context, snapshots.list_snapshots)
-    else:
-        with reading(context) as db:
-            found = snapshots.list_snapshots(db, lexicons.get_lexicon(db, name))
+    found = lexicon_listing(context, name, snapshots.list_snapshots)
     if as_json:
         print_json([snapshot_json(info) for info in found])
         return
