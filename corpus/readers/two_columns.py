@@ -7,6 +7,7 @@ from dataclasses import dataclass
 _LABEL = re.compile(r"\w[\w/&+-]{0,39}(?:[ |][\w/&+-]{1,20}){0,3}")
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _LEAST_SHARE = 0.8
+_MOST_UNREPEATED = 7
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class Layout:
         # Prose has a space after its commas.
         spaced = sum((text if self.label_first else label).startswith(" ") for label, text in cells)
         # Numbered paragraphs and identifiers never repeat.
-        numbering = len(set(labels)) == len(labels) and bool(re.search(r"\d", "".join(labels)))
+        numbering = len(set(labels)) == len(labels) and (
+            len(labels) > _MOST_UNREPEATED or bool(re.search(r"\d", "".join(labels)))
+        )
         return (
             len(labels) > 1
             and len(labels) + blank - spaced >= _LEAST_SHARE * len(lines)

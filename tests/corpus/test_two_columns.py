@@ -51,6 +51,7 @@ def test_a_wider_table_without_headers_is_refused(tmp_path):
     [
         "However, bees are in decline.\nHowever, we do not know why.\nThus, we count them all.\n",
         "1\tThe appeal is against an order.\n2\tThe facts are not disputed.\n3\tIt must fail.\n",
+        "".join(f"paper_{name}\tIt is about bees.\n" for name in "abcdefgh"),
         "We counted bees, wasps\nand some of the ants, too\nin the morning sun, daily\n",
     ],
 )
