@@ -14,7 +14,7 @@ from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.word_classes import default_word_classes
 
 _DEFAULTS = Settings()
-_MAX_PHRASES = {"gold": 2000, "class": 4000}
+_MAX_PHRASES = 2000
 
 
 def acquire(
@@ -38,7 +38,7 @@ def acquire(
             f"the training documents of {source.name!r} have no gold and no roles; if they have "
             "abstracts, `cuebook corpus align` derives gold from them"
         )
-    limit = settings.max_phrases or _MAX_PHRASES[grader.meaning]
+    limit = settings.max_phrases or _MAX_PHRASES
     if settings.method == "frequency":
         scores = frequent_patterns(source, grader, limit, progress)
     else:

@@ -10,7 +10,7 @@ Method = Literal["contrast", "frequency"]
 
 @dataclass(frozen=True)
 class Settings:
-    """`max_phrases` is by default 2,000, or 4,000 where there is no gold and so far more labels."""
+    """`max_phrases` is by default 2,000."""
 
     method: Method = "contrast"
     max_phrases: int | None = None

@@ -18,6 +18,8 @@ _Penalties = Mapping[str, float | None]
 # Roles are read as a sequence where at least this share of the sentences has one.
 _SEQUENCE = 0.8
 _BIAS_PENALTY = 0.01
+# A common phrase is in this share of the sentences.
+_COMMON = 0.05
 _INNER_FOLDS, _TUNING_FACTORS = 4, (1.0, 0.5, 2.0)
 
 # The L2 penalty on a feature is that of the longest key with which its name begins. A feature with
@@ -28,7 +30,7 @@ _EXTRACTION: _Penalties = {
 }  # fmt: skip
 # A few hundred labelled sentences cannot bear the finer features of place and theme.
 _ROLES: _Penalties = {
-    "phrase": 8, "quality:sentence": 30, "rhetorics": 30, "context:opening": 2,
+    "phrase": 8, "quality": 30, "quality:in ": 4, "rhetorics": 30, "context:opening": 2,
     "context:closing": 2, "location:zone": 2, "location:log": 2, "location:through": 2,
     "header:group": 2, "thematic:central": 2, "thematic:central,": None, "title:likeness": 2,
     "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
@@ -118,7 +120,11 @@ def _strengths(task: _Task) -> Floats:
         shares = (counts + 3 * prior) / (sentences[:, None] + 3)
         departure = np.maximum((shares * np.log(shares / prior)).sum(axis=1), 0)
     roots = np.sqrt(departure + 1e-3)
-    return np.asarray((roots / roots[sentences > 0].mean()) ** 2 if sentences.any() else roots)
+    strengths = (roots / roots[sentences > 0].mean()) ** 2 if sentences.any() else roots
+    if task.penalties is _ROLES:
+        # With so few sentences, only the common phrases have counts that can be trusted.
+        strengths = strengths + 1.5 * np.minimum(sentences / (_COMMON * len(task.targets)), 1)
+    return np.asarray(strengths)
 
 
 def _best_factor(task: _Task) -> float:

@@ -4,6 +4,7 @@ A phrase's own weight would learn to cancel a grade that the counts disagree wit
 departs from what the training counts imply, the weight is moved after training.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +15,9 @@ from cuebook.lexicon.snapshots import Snapshot
 
 # In log-odds: each step of quality above the counts', and a quality of -1 against them.
 _RAISED, _NEGATIVE = 0.5, -1.5
-# A class of which the counts say nothing, and one that has to prevail against them.
-_CLASSED, _RECLASSED = 1.0, 2.0
+# A class from a whole list, whose phrases overlap and add up, and one that was given singly.
+_LISTED, _SINGLED_OUT = 1.0, 2.0
+_LISTS = ("imported", "model-written")
 
 
 def with_peoples_qualities(step: Step, snapshot: Snapshot, regrading: Regrading) -> Step:
@@ -32,15 +34,22 @@ def with_peoples_qualities(step: Step, snapshot: Snapshot, regrading: Regrading)
 
 
 def with_peoples_classes(
-    step: Step, snapshot: Snapshot, regrading: Regrading, roles: tuple[str, ...]
+    step: Step, snapshot: Snapshot, regrading: Regrading, roles: Mapping[str, int]
 ) -> Step:
-    """A class that shares no role with the counts' also takes the learnt weights away."""
+    """`roles` counts the training sentences of each role.
+
+    A class that was given singly also makes up for its role's rarity, so that it decides a sentence
+    with no other cue. One that shares no role with the counts' takes the learnt weights away.
+    """
     classes = snapshot.scheme.classes.values()
     members = np.array([[role in named for role in roles] for named in classes], np.float64)
     stated, counted = members[regrading.stated.class_], members[regrading.counted.class_]
     departs = np.array([phrase.class_by == "person" for phrase in snapshot.phrases], bool)
     departs &= regrading.stated.class_ != regrading.counted.class_
     contradicts = departs & counted.any(axis=1) & ~(stated * counted).any(axis=1)
-    push = np.where(contradicts, _RECLASSED, _CLASSED) * departs / np.maximum(stated.sum(axis=1), 1)
-    weights = step.phrase_weights * ~contradicts[:, None] + push[:, None] * stated
+    listed = np.array([phrase.origin in _LISTS for phrase in snapshot.phrases], bool)
+    counts = np.array(list(roles.values())) + 1
+    push = np.where(listed[:, None], _LISTED, _SINGLED_OUT + np.log(counts.max() / counts))
+    push *= departs[:, None] * stated / np.maximum(stated.sum(axis=1, keepdims=True), 1)
+    weights = step.phrase_weights * ~contradicts[:, None] + push
     return replace(step, phrase_weights=weights)

@@ -52,7 +52,8 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
     features = sentence_features(sample, snapshot, grades, options, collection)
     for_gold = features.in_groups(options.extraction_groups)
     for_roles = features.in_groups(options.role_groups)
-    roles, phrases = sample.corpus.scheme.roles, len(snapshot.phrases)
+    counts, phrases = labels.has_role.sum(axis=0).tolist(), len(snapshot.phrases)
+    roles = dict(zip(sample.corpus.scheme.roles, counts, strict=True))
 
     extraction = role_step = None
     unused = sparse.csr_array(matches.shape)
@@ -84,8 +85,8 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
         options,
         name,
         tuple(seen[digest] for digest in sorted(seen)),
-        roles,
-        tuple(labels.has_role.sum(axis=0).tolist()),
+        tuple(roles),
+        tuple(counts),
         regrading.stated.specificity,
         collection,
         extraction,

@@ -39,7 +39,7 @@ MaxPhrasesOption = Annotated[
         "--max-phrases",
         metavar="N",
         min=1,
-        help="The most candidates to propose. Default: 2,000, or 4,000 where there is no gold.",
+        help="The most candidates to propose. Default: 2,000.",
     ),
 ]
 ClassifierOption = Annotated[

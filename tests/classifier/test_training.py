@@ -86,14 +86,15 @@ def test_a_persons_regrading_changes_predictions(classifier):
     assert (reclassed > (0.5 if classifier == "linear" else 0.4)).all()
 
 
-def test_a_phrase_that_training_never_met_acts_through_its_grades():
+@pytest.mark.parametrize("role", ["PU/PR", "RESU"])
+def test_a_phrase_that_training_never_met_acts_through_its_grades(role):
     snapshot, training, _ = planted()
-    added = replace(snapshot, phrases=(*snapshot.phrases, Phrase("it is unclear", 3, "PU/PR")))
+    added = replace(snapshot, phrases=(*snapshot.phrases, Phrase("it is unclear", 3, role)))
     paper = training.with_documents([Document("new", (Sentence("It is unclear where it lies."),))])
     before, after = (train(each, training).predict(paper) for each in (snapshot, added))
-    role = training.scheme.roles.index("PU/PR")
+    column = training.scheme.roles.index(role)
     assert after.gold[0] > 2 * before.gold[0]
-    assert after.roles[0, role] > before.roles[0, role] + 0.1
+    assert after.roles[0, column] > before.roles[0, column] + 0.1
 
 
 def test_training_regrades_a_runs_values_without_each_document_but_never_a_persons():
