@@ -112,7 +112,8 @@ def test_columns_can_be_named():
     path = save("t.csv", "Akte;Satz;Rolle;Teil;Kern\n1;Eins.;a|b;Kopf;x\n;Zwei.;NA;Ende;\n")
     with pytest.raises(InputError, match="--text-column"):
         load(path)
-    headers = dict(document="akte", text="satz", label="rolle", section="teil", gold="kern")
+    headers = {"document": "akte", "text": "satz", "label": "rolle"}
+    headers |= {"section": "teil", "gold": "kern"}
     imported = load(path, options={f"{key}_column": name for key, name in headers.items()})
     assert sentences(imported) == [
         Sentence("Eins.", ("a", "b"), chosen=True, section=0),
