@@ -9,7 +9,7 @@ PUBLIC = {
     "corpus": "Corpus CuebookError Document ReadOptions Scheme Section Sentence import_corpus",
     "lexicon": "Phrase Snapshot Store load_corpus load_snapshot read_bundle spot_phrases "
     "starter_snapshot write_bundle",
-    "acquisition": "Settings ShardFolder acquire open_workers shard_files snapshot_of",
+    "acquisition": "Settings ShardFolder acquire count_ngrams open_workers shard_files snapshot_of",
     "classifier": "Model Options abstract annotate compare cross_validate evaluate extract train",
 }
 

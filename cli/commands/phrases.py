@@ -141,7 +141,7 @@ def add_phrase(
 @phrase_app.command(
     "list",
     epilog=example(
-        "cuebook phrase list papers --status candidate --sort score --limit 50 --page 2",
+        "cuebook phrase list papers --status candidate --limit 50 --page 2",
         'cuebook phrase list papers --similar "in this papre we show"',
     ),
 )
@@ -166,9 +166,7 @@ def list_phrases(
     run: RunOption = None,
     sort: Annotated[
         Literal["pattern", "score", "quality", "class"] | None,
-        typer.Option(
-            "--sort", help="Score puts a run's best first. Default: pattern, or the most similar."
-        ),
+        typer.Option("--sort", help="Default: by score, a run's best first; or the most similar."),
     ] = None,
     limit: LimitOption = None,
     page: PageOption = 1,

@@ -84,7 +84,7 @@ def select_page(
     if selection.only_filters:
         if where.run is not None:
             get_run(db, where.run)
-        page = list_phrases(db, lexicon, where, order or "pattern", limit, offset)
+        page = list_phrases(db, lexicon, where, order or "score", limit, offset)
         return page, count_phrases(db, lexicon, where)
     found = select_phrases(db, lexicon, selection)
     if order:

@@ -37,7 +37,7 @@ def test_phrases_are_decided_singly_by_cluster_and_by_filter(cuebook, database):
     cuebook("phrase", "reject", "main", "We Showed", "--note", "past\x1b[2J")
     accepted = cuebook("phrase", "accept", "main", "--cluster", "we show", "--quality", 3)
     assert "left alone: 1 phrase" in accepted.err
-    assert listed(cuebook, "--status", "accepted", "--quality", 3) == ["we have shown", "we show"]
+    assert listed(cuebook, "--status", "accepted", "--quality", 3) == ["we show", "we have shown"]
     before = contents(database)
     bulk = (
         "phrase",

@@ -42,7 +42,7 @@ def test_undo_takes_back_ones_own_changes_and_leaves_a_colleagues(cuebook, datab
     assert "has been undone" in cuebook("undo", "--change", second, status=1).err
     cuebook("undo", "main")
     assert "no change left" in cuebook("undo", "main", status=1).err
-    shown = cuebook.json("phrase", "list", "main")[-1]
+    shown = cuebook.json("phrase", "list", "main", "--sort", "pattern")[-1]
     assert (shown["quality"], shown["quality_by"], shown["note"]) == (2, "run", "mine")
     cuebook("undo", "main", "--change", undone["change"])
     assert qualities(cuebook)["our aim"] == 0
