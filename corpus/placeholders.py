@@ -29,7 +29,7 @@ _CROSS_REFERENCE = re.compile(
 # A quick test for the above, on reversed text: `re` skips fast to a digit, but not to a word.
 _LAST_LETTERS = "".join(sorted({word[-1] for word in _POINTER_WORDS.split("|")}))
 _AFTER_POINTER = re.compile(
-    rf"\d(?i:[(s]?\s{{0,3}}+(?:\. ?)?+(?=[{_LAST_LETTERS}])(?:{_POINTER_WORDS[::-1]}))"
+    rf"\d(?i:[(s]?\s{{0,3}}+(?>\. ?)?+(?=[{_LAST_LETTERS}])(?:{_POINTER_WORDS[::-1]}))"
 )
 _NUMBERED_CITATION = re.compile(r"\[ ?[1-9][\d\s,;\u2010-\u2015-]{0,200}\]")
 _YEAR = r"(?:19|20)\d\d[a-z]?"
@@ -56,7 +56,7 @@ _ENDS_IN_AUTHORS = re.compile(
 _AUTHORS_AND_OTHERS = re.compile(
     rf"{_AUTHOR}{_ET_AL}(?: ?,)?\s{{0,3}}(?:{_YEAR}\b|\ufdd0\ufdd4*+)", re.I
 )
-_RUN = r"\ufdd0\ufdd4*+(?:[\s,;\u2010-\u2015-]{0,5}+\ufdd0\ufdd4*+)*+"
+_RUN = r"\ufdd0\ufdd4*+(?>[\s,;\u2010-\u2015-]{0,5}+\ufdd0\ufdd4*+)*+"
 _CITATIONS = re.compile(rf"\( ?{_RUN} ?\)|\[ ?{_RUN} ?\]|{_RUN}")
 
 

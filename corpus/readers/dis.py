@@ -15,7 +15,7 @@ from cuebook.corpus.trees import MAX_EDUS, SPAN, Branch, TreeBuilder
 
 # Two files of the treebank hold a stray //TT_ERR.
 _TOKEN = re.compile(
-    r"""(?:\s|//TT_ERR|\x1a)*+(?:
+    r"""(?>\s|//TT_ERR|\x1a)*+(?:
         (?P<close>\))
       | \(\s*+(?P<open>(?a:Root|Nucleus|Satellite))\b
       | \(\s*+text\s++_!(?P<text>.*?)_!\s*+\)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from cuebook.corpus.languages import english_words
 
-_WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
+_WORD = re.compile(r"[^\W\d_]++(?>-[^\W\d_]++)*+")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-\u2010]\n([^\W\d_]++)(?=(-?))")
 # Words that mostly start a longer word when a line ends with them, as in "with-out".
 _CLOSING = re.compile(

@@ -17,7 +17,7 @@ from cuebook.corpus.repairs import Repairs
 _LINE_END = re.compile(r"\r*\n|\r")
 _MARKER = re.compile(r'[\s,;]*"?###(?!#)')
 _ITEM = "'[^']*'|\"[^\"]*\""
-_LIST = re.compile(rf"\[(?:(?:{_ITEM}),? ?)*+\]")
+_LIST = re.compile(rf"\[(?>(?:{_ITEM}),? ?)*+\]")
 # An editor may have turned the tabs into spaces, which leaves only capitals to tell a label by.
 _SPACED = re.compile(r"[A-Z][A-Z_/-]{2,39} +\S")
 _LONGEST_LABEL = 60

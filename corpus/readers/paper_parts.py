@@ -70,7 +70,7 @@ PUBLISHERS_NOTE = re.compile(
 )
 CAPTION = re.compile(
     r"(?i:(?:supplementary |extended data )?(?:fig(?:ure|\.)?|table|tab\.|algorithm|listing|scheme)"
-    r")\s*(?:[A-Z]?\.?\d{1,3}+(?:\.\d+)?+|[IVXl]{1,5}\b)"
+    r")\s*(?:[A-Z]?\.?\d{1,3}+(?>\.\d+)?+|[IVXl]{1,5}\b)"
     r"(?:\s*[:|—–]|\.(?:\s|$)|\s*$|\s+[A-Z][a-z ])"
 )
 REFERENCE_ENTRY = re.compile(

@@ -27,7 +27,7 @@ _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060-\u2
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _EMPTY_BRACKETS = re.compile(r" \( ?\)| \[ ?\](?=[.,])")
 _LOOSE_SPACE = re.compile(r"(?<=[(\[]) | (?=[,;)\]]|\.(?: |$))")
-_LABEL = re.compile(r"(?<![\w.])(?:[A-Z]{0,2}\.?\d++(?:\.\d++)*+[A-Za-z]{0,2}|[IVX]+\b|[A-Z]$)")
+_LABEL = re.compile(r"(?<![\w.])(?:[A-Z]{0,2}\.?\d++(?>\.\d++)*+[A-Za-z]{0,2}|[IVX]+\b|[A-Z]$)")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _LONGEST_FORMULA = 120
 

@@ -12,7 +12,7 @@ from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
 
 _PROLOGUE = re.compile(
-    r"(?:\s++|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+", re.S | re.I
+    r"(?>\s++|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+", re.S | re.I
 )
 _MAIN_FILE = re.compile(
     r"^[^%\n]{0,200}?\\document(?:class|style)\b(?!.{0,200}\{(?:subfiles|standalone)\})", re.M

@@ -26,7 +26,7 @@ from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.trees import SPAN, Branch, TreeBuilder
 
 _NUMBER = re.compile(r"([0-9]{1,9})(\.0+)?")
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED = re.compile(r'"((?>[^"]|"")*+)"')
 _ROW = re.compile(r"^[0-9]+(\t[^\t\n]*){5}\t[0-9]+\t(ROOT|[^\t\n]+_[rm])\t", re.M)
 
 

@@ -31,7 +31,7 @@ _UNITS = ("S", "A-S", "TITLE", "HEADER")
 _LEFT_OUT = {"EX-S": "example sentence", "IMAGE": "image", "REFERENCE": "reference entry"}
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<[!?][^<>]*>"
-    r"|<(?P<end>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<attributes>(?:=\s*'[^'<]*'|=\s*\"[^\"<]*\"|[^<>])*+)>",
+    r"|<(?P<end>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<attributes>(?>=\s*'[^'<]*'|=\s*\"[^\"<]*\"|[^<>])*+)>",
     re.DOTALL,
 )
 _REFERENCE = re.compile(r"&(?:(#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8});|(\w{2,32};))")

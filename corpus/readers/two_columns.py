@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _LABEL = re.compile(r"\w[\w/&+-]{0,39}(?:[ |][\w/&+-]{1,20}){0,3}")
-QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+QUOTED = re.compile(r'"(?>[^"]|"")*+"')
 _LEAST_SHARE = 0.8
 _MOST_UNREPEATED = 7
 
