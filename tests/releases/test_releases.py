@@ -1,0 +1,58 @@
+"""What each release stored still opens whole, and still gives the same answers."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from support.dumps import load_sqlite
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.sql"))
+EVALUATION = "evaluate cues@2 --corpus papers --model linear"
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def answers(release):
+    return json.loads((release / "answers.json").read_text(encoding="utf-8"))
+
+
+def cut_to(found, expected):
+    """`found` without the keys that later releases added."""
+    if isinstance(expected, dict):
+        return {key: cut_to(found[key], value) for key, value in expected.items()}
+    if isinstance(expected, list):
+        return [cut_to(*pair) for pair in zip(found, expected, strict=True)]
+    return pytest.approx(found) if isinstance(expected, float) else found
+
+
+def test_this_release_is_recorded():
+    assert version("cuebook") in [folder.name for folder in RELEASES]
+
+
+def test_a_store_opens_whole(release, cuebook, tmp_path):
+    load_sqlite(release / "store.sql", tmp_path / "cuebook.db")
+    cuebook("db", "upgrade")
+    cuebook("db", "check")
+    for question, answer in answers(release).items():
+        assert cut_to(cuebook.json(*question.split()), answer) == answer, question
+    cuebook("phrase", "add", "cues", "still writable", "--quality", 1, "--class", "ZERO")
+    assert cuebook.json("snapshot", "create", "cues")["ref"] == "cues@3"
+
+
+def test_a_bundle_keeps_its_hash(release, cuebook):
+    imported = cuebook.json("snapshot", "import", release / "cues.bundle")
+    assert imported["hash"] == answers(release)[EVALUATION]["hash"]
+
+
+def test_a_model_file_scores_as_it_did(release, cuebook, tmp_path):
+    load_sqlite(release / "store.sql", tmp_path / "cuebook.db")
+    cuebook("db", "upgrade")
+    cuebook("model", "import", release / "linear.model", "--name", "moved")
+    found, before = cuebook.json(*EVALUATION.split()[:-1], "moved"), answers(release)[EVALUATION]
+    for step in ("extraction", "roles"):
+        assert cut_to(found[step], before[step]) == before[step]
