@@ -19,16 +19,19 @@ from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.phrases import WordClasses
 
 _LONGEST = 5
-# The share of running content words that counts as subject matter, by what quality means.
-_SUBJECT_MATTER = {"gold": 0.65, "class": 0.25}
+# The share of running content words that counts as subject matter, by what quality means. Where
+# every sentence has a role, words of the field ("patients", "court") are what signals many of them.
+_SUBJECT_MATTER = {"gold": 0.65, "class": 0.05}
+# Phrases with a word from this share come last in review, if they are kept at all.
+_DOUBTFUL = 0.5
 # A pattern needs three labelled sentences, or in a large corpus one in this many.
 _RAREST = 8000
 # G² below which an association is not worth a lexicographer's glance.
 _WEAKEST = 2.0
 # In fewer documents than this, a strong association may well be luck.
 _WELL_SPREAD = 6
-# Folding removes about half of a shortlist.
-_SHORTLIST = 2.5
+# Folding removes most of a shortlist.
+_SHORTLIST = {"gold": 2.5, "class": 3.5}
 
 
 def contrast_patterns(
@@ -51,7 +54,7 @@ def contrast_patterns(
         if is_phrase(*(path := trie.path(node)), source.language):
             nodes.append(node)
             paths.append(path)
-            if len(nodes) >= max(_SHORTLIST * limit, 1000):
+            if len(nodes) >= max(_SHORTLIST[grader.meaning] * limit, 1000):
                 break
     if not nodes:
         return {}
@@ -68,6 +71,10 @@ def contrast_patterns(
     quality = grader.qualities(chosen, grader.classes(chosen))
     worth = strength[kept] * np.array([legibility(paths[i][1]) for i in kept])
     worth *= (1 + np.abs(quality)) / 4 * np.minimum(chosen.documents / _WELL_SPREAD, 1)
+    subjects = {
+        vocabulary.heads[i] for i in vocabulary.family[vocabulary.subject_matter(_DOUBTFUL)]
+    }
+    worth[[not subjects.isdisjoint(kin[i]) for i in kept]] *= 0.1
     scores = discount_repeats(shared[kept][:, kept], worth)
     return {patterns[i]: round(float(score), 4) for i, score in zip(kept, scores, strict=True)}
 

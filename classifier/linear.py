@@ -35,7 +35,7 @@ _ROLES: _Penalties = {
     "header:group": 2, "thematic:central": 2, "thematic:central,": None, "title:likeness": 2,
     "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
 }  # fmt: skip
-_ROLE_SEQUENCE: _Penalties = {"phrase": 14, "": 8, "quality": 30, "rhetorics": 30}
+_ROLE_SEQUENCE: _Penalties = {"phrase": 10, "": 8, "quality": 30, "rhetorics": 30}
 
 
 @dataclass(frozen=True)
