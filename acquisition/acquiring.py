@@ -2,6 +2,7 @@
 
 from cuebook.acquisition.contrast import contrast_patterns
 from cuebook.acquisition.frequency import frequent_patterns
+from cuebook.acquisition.ordering import with_phrases_first
 from cuebook.acquisition.proposing import corpus_grader, propose
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards import Source
@@ -44,7 +45,8 @@ def acquire(
     else:
         scores = contrast_patterns(source, grader, word_classes, limit, progress)
     recorded = {"method": settings.method, "max_phrases": limit}
-    return propose(source, scores, word_classes, recorded, limit, progress)
+    run = propose(source, scores, word_classes, recorded, limit, progress)
+    return with_phrases_first(run) if settings.method == "contrast" else run
 
 
 def snapshot_of(run: Run, lexicon: str = "acquired") -> Snapshot:

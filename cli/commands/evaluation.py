@@ -132,7 +132,8 @@ def evaluate_snapshot(
         warn(f"the evaluation is not recorded: {error}")
 
     automatic = automatic_gold(scored.corpus.documents)
-    warn_of(caveats(shown, evaluation.seen, evaluation.unknown_origin, automatic))
+    origins = (evaluation.seen, evaluation.unknown_origin, automatic)
+    warn_of(caveats(shown, *origins, evaluation.documents))
     if as_json:
         about = {"snapshot": snapshot.ref, "hash": snapshot.hash, "model": name, "corpus": corpus}
         about["classifier"] = trained.model.options.classifier

@@ -9,6 +9,7 @@ from scipy.stats import chi2_contingency
 from cuebook.acquisition.acquiring import acquire, snapshot_of
 from cuebook.acquisition.association import log_likelihood_ratio
 from cuebook.acquisition.grading import Grader, with_confusion_classes
+from cuebook.acquisition.ordering import with_phrases_first
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards import Shard
 from cuebook.corpus.errors import InputError
@@ -17,6 +18,7 @@ from cuebook.corpus.schemes import Scheme, default_scheme
 from cuebook.corpus.tokens import tokenize_all
 from cuebook.lexicon.evidence import ROLE_UNIT, Tally
 from cuebook.lexicon.matcher import Matcher
+from support.runs import make_run
 from support.samples import SAMPLE, planted_corpus, sample_corpus, staged_corpus
 
 CUES = {"In this paper we propose": "SOLU", "Little is known about": "PU/PR"}
@@ -94,6 +96,12 @@ def test_wordings_too_rare_alone_are_pooled_by_a_word_class():
     parts = [planted_corpus({f"We {verb}": "SOLU"}, 2, seed=i) for i, verb in enumerate(verbs)]
     corpus = parts[0].with_documents(d for part in parts for d in part.documents)
     assert any("@PROPOSE" in c.pattern for c in matching(acquire(corpus), "We formulated"))
+
+
+def test_phrases_are_reviewed_before_bare_words():
+    run = make_run("method", "the method", "found that", "we @SHOW", quality=1)
+    order = [candidate.pattern for candidate in with_phrases_first(run).candidates]
+    assert order == ["found that", "we @SHOW", "method", "the method"]
 
 
 def test_frequency_gives_the_strings_of_each_role_as_written():

@@ -20,7 +20,7 @@ sys.path.insert(0, str(HERE.parent))
 from support.dumps import dump_sqlite  # noqa: E402
 from support.samples import SAMPLE  # noqa: E402
 
-SESSION = [
+COMMANDS = [
     "corpus add papers papers --holdout 0.3",
     "acquire papers --into cues --max-phrases 30 --accept",
     "snapshot create cues --tag mined",
@@ -66,7 +66,7 @@ def record(target: Path) -> None:
         (folder / "papers").mkdir()
         for paper in sorted(SAMPLE.glob("*.xml"))[:10]:
             shutil.copy(paper, folder / "papers")
-        for line in SESSION:
+        for line in COMMANDS:
             cuebook(folder, line)
         target.mkdir()
         dump_sqlite(folder / "store.db", target / "store.sql")
