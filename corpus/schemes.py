@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
@@ -51,6 +51,13 @@ class Scheme:
             )
         return role
 
+    def pairs_named(self, label: str) -> Iterator[tuple[str, str]]:
+        """Each way to read `label` as two different roles with a dash between them."""
+        for dash in re.finditer(r"[-\u2010-\u2015\u2212]", label):
+            first, second = map(self.find_role, (label[: dash.start()], label[dash.end() :]))
+            if first and second and first != second:
+                yield first, second
+
     def parse_class(self, label: str) -> str:
         """The class that `label` names, in any case, by long names, a pair in either order."""
         if label in self.classes:
@@ -59,10 +66,9 @@ class Scheme:
             return role
         if label_key(label) == label_key(ZERO):
             return ZERO
-        for dash in re.finditer(r"[-\u2010-\u2015\u2212]", label):
-            named = {self.find_role(label[: dash.start()]), self.find_role(label[dash.end() :])}
+        for named in self.pairs_named(label):
             for pair in self.pairs:
-                if named == set(pair):
+                if set(named) == set(pair):
                     return "-".join(pair)
         raise InputError(
             f"{label!r} is no class of the scheme {self.name!r}; "

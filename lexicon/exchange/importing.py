@@ -1,12 +1,13 @@
 """Taking a table of phrases, or a snapshot from elsewhere, into a store. Nobody's work is lost."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.languages import ENGLISH
 from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.schemes import Scheme, default_scheme
 from cuebook.corpus.tables import Table
 from cuebook.lexicon.exchange.phrase_tables import (
     FIELDS,
@@ -46,6 +47,7 @@ class ImportPlan:
     `conflicts` are people's values that the file contradicts. `kept` are values that stay because
     the file has nothing newer: its cell is as it was exported. `undefined` names the word classes
     that new phrases use and the lexicon lacks. `creates` says that the lexicon is new.
+    `scheme` is the one that it will have.
     """
 
     added: tuple[Phrase, ...]
@@ -57,6 +59,7 @@ class ImportPlan:
     undefined: tuple[str, ...]
     creates: bool
     repairs: Repairs
+    scheme: Scheme
 
 
 def plan_import(
@@ -72,6 +75,8 @@ def plan_import(
     """
     lexicon = lexicons.find_lexicon(db, name) if db else None
     scheme, repairs = lexicon.scheme if lexicon else default_scheme(), Repairs()
+    if not scheme.pairs:
+        scheme = _with_pairs_of(table, scheme)
     rows, invalid = parse_rows(table, scheme, repairs, needs_quality=quality is None)
     held, word_classes = {}, default_word_classes(ENGLISH)
     if db and lexicon:
@@ -98,12 +103,16 @@ def plan_import(
         undefined=tuple(sorted(used - word_classes.keys())),
         creates=lexicon is None,
         repairs=repairs,
+        scheme=scheme,
     )
 
 
 def apply_import(db: Transaction, name: str, plan: ImportPlan) -> None:
     """Carry out a plan that was made in this transaction."""
     lexicon = lexicons.ensure_lexicon(db, name)
+    if lexicon.scheme != plan.scheme:
+        lexicon = replace(lexicon, scheme=plan.scheme)
+        lexicons.update_lexicon(db, lexicon)
     phrases.update_phrases(db, lexicon, plan.updated)
     phrases.add_phrases(db, lexicon, plan.added)
 
@@ -129,6 +138,14 @@ def import_snapshot(db: Transaction, snapshot: Snapshot, name: str) -> tuple[Sna
         lexicon = replace(lexicon, parent=None)
         lexicons.update_lexicon(db, lexicon)
     return snapshots.save_snapshot(db, lexicon, snapshot), True
+
+
+def _with_pairs_of(table: Table, scheme: Scheme) -> Scheme:
+    """Acquisition gives a scheme without pairs its confusion classes, so a table may do so too."""
+    for label in sorted({row["class"][:200] for row in table.rows}):
+        if not scheme.find_role(label):
+            scheme = lexicons.with_pairs(scheme, islice(scheme.pairs_named(label), 1))
+    return scheme
 
 
 def _provenance(snapshot: Snapshot) -> tuple[object, ...]:

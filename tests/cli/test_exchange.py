@@ -199,3 +199,15 @@ def test_other_tools_get_accepted_phrases_and_the_store_is_no_target(cuebook, lo
     assert "spaCy" in cuebook("phrase", "import", "x", "p.jsonl", status=1).err
     cuebook("phrase", "export", "main", "cuebook.db", "--format", "spacy", status=1)
     assert len(held(local)) == 5
+
+
+def test_a_scheme_without_pairs_takes_those_of_a_table(cuebook, database):
+    Path("moves.toml").write_text('name = "moves"\nroles = ["aim", "method", "result"]\n')
+    cuebook("lexicon", "create", "moves", "--scheme", "moves.toml")
+    rows = "we use,1,method-result\nwe test,2,Result-Method\nour aim,3,aim\n"
+    Path("cues.csv").write_text(f"pattern,quality,class\n{rows}")
+    cuebook("phrase", "import", "moves", "cues.csv")
+    classes = [phrase["class"] for phrase in cuebook.json("phrase", "list", "moves")]
+    assert classes == ["aim", "result-method", "result-method"]
+    cuebook("undo", "moves")
+    assert "result-method" not in cuebook.json("lexicon", "show", "moves")["classes"]
