@@ -118,6 +118,7 @@ def edits(corpus: Corpus) -> str:
         ("what `prune` drops", [p for p in whole.phrases if p in helpful]),
         ("quality 3", [p for p in whole.phrases if p.quality < 3]),
         ("quality 2 and 3", [p for p in whole.phrases if p.quality < 2]),
+        ("quality 1, 2 and 3", [p for p in whole.phrases if p.quality < 1]),
         ("every phrase", []),
     ):
         found = compare(whole, replace(whole, phrases=tuple(kept)), training, held_out)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cuebook.classifier.content import standardised
-from cuebook.classifier.features import Column
+from cuebook.classifier.features import BY_ZONE, Column
 from cuebook.classifier.grades import SentenceGrades
 from cuebook.classifier.layout import AFTER, CLOSING, OPENING, ZONES
 from cuebook.classifier.samples import Sample
@@ -20,8 +20,8 @@ def context_columns(sample: Sample, grades: SentenceGrades) -> Iterator[Column]:
     cue = 0.3 * grades.quality + 0.4 * np.log1p(grades.support)
     for index, name in enumerate(ZONES[:AFTER]):
         inside = sample.layout.zone == index
-        yield f"quality:in {name}, cue", inside * (cue - 1)
-        yield f"quality:in {name}, negative phrases", inside * np.log1p(grades.against)
+        yield f"{BY_ZONE}{name}, cue", inside * (cue - 1)
+        yield f"{BY_ZONE}{name}, negative phrases", inside * np.log1p(grades.against)
     yield from _pivot_columns(sample, cue)
     yield from _paragraph_columns(sample, cue)
     yield "context:like cued sentences", _like_cued(sample, cue)

@@ -12,6 +12,7 @@ from scipy import sparse
 from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
 
 Column = tuple[str, Floats | Ints | Bools]
+BY_ZONE = "quality:in "
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,12 @@ class Features:
         return np.asarray(self.matrix @ np.array([each == name for each in self.names], np.float64))
 
     def in_groups(self, groups: Collection[str]) -> "Features":
-        kept = [i for i, name in enumerate(self.names) if group_of(name) in groups]
+        """The features of these groups. One that is crossed with a zone also needs `location`."""
+        kept = [
+            index
+            for index, name in enumerate(self.names)
+            if group_of(name) in groups and ("location" in groups or not name.startswith(BY_ZONE))
+        ]
         return Features(tuple(self.names[i] for i in kept), self.matrix[:, kept])
 
 

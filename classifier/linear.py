@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from cuebook.classifier.features import Features
+from cuebook.classifier.features import BY_ZONE, Features
 from cuebook.classifier.regression import fit_binary, fit_multinomial, softmax
 from cuebook.classifier.sequence import Chains, fit_sequence
 from cuebook.classifier.steps import Step
@@ -25,12 +25,12 @@ _INNER_FOLDS, _TUNING_FACTORS = 4, (1.0, 0.5, 2.0)
 # The L2 penalty on a feature is that of the longest key with which its name begins. A feature with
 # none is left out. "phrase" is the penalty on a phrase of ordinary strength.
 _EXTRACTION: _Penalties = {
-    "phrase": 40, "": 15, "quality": 50, "quality:in ": 8, "rhetorics": 50, "context": 5,
+    "phrase": 40, "": 15, "quality": 50, BY_ZONE: 8, "rhetorics": 50, "context": 5,
     "abstract": 2,
 }  # fmt: skip
 # A few hundred labelled sentences cannot bear the finer features of place and theme.
 _ROLES: _Penalties = {
-    "phrase": 8, "quality": 30, "quality:in ": 4, "rhetorics": 30, "context:opening": 2,
+    "phrase": 8, "quality": 30, BY_ZONE: 4, "rhetorics": 30, "context:opening": 2,
     "context:closing": 2, "location:zone": 2, "location:log": 2, "location:through": 2,
     "header:group": 2, "thematic:central": 2, "thematic:central,": None, "title:likeness": 2,
     "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,

@@ -177,6 +177,13 @@ def test_bayes_takes_each_feature_alone_for_each_step(feature):
         assert step.weights.any()
 
 
+def test_the_lexicons_features_alone_know_nothing_of_place():
+    snapshot, training, held_out = sample()
+    lexical = Options("linear", ["phrases", "quality", "rhetorics"])
+    gold = train(replace(snapshot, phrases=()), training, lexical).predict(held_out).gold
+    assert gold.min() == gold.max()
+
+
 def test_tuning_chooses_weaker_penalties_where_the_signal_is_clean():
     snapshot, training, _ = planted()
     usual, tuned = (
