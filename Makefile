@@ -11,6 +11,8 @@ demo: $(VENV)/.installed
 	rm -f build/demo.db build/demo.db-*
 	mkdir -p build
 	$(BIN)/cuebook --db build/demo.db run "$(CORPUS)"
+	@[ "$(CORPUS)" != data/sample ] || \
+		echo "The sample is model-written, so these scores are no results. Try CORPUS=path."
 
 test: lint
 	$(BIN)/pytest -n 2
