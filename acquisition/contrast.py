@@ -8,7 +8,7 @@ from cuebook.acquisition.alphabet import general_alphabet
 from cuebook.acquisition.association import log_likelihood_ratio
 from cuebook.acquisition.folding import discount_repeats, fold, needless, overlaps
 from cuebook.acquisition.grading import Grader
-from cuebook.acquisition.mining import Support, mine
+from cuebook.acquisition.mining import LONGEST, RAREST, Support, mine
 from cuebook.acquisition.phrasing import completeness, is_phrase, legibility
 from cuebook.acquisition.shards import Source
 from cuebook.acquisition.vocabulary import count_vocabulary
@@ -18,14 +18,11 @@ from cuebook.lexicon.evidence import Tally
 from cuebook.lexicon.matcher import Matcher
 from cuebook.lexicon.phrases import WordClasses
 
-_LONGEST = 5
 # The share of running content words that counts as subject matter, by what quality means. Where
 # every sentence has a role, words of the field ("patients", "court") are what signals many of them.
 _SUBJECT_MATTER = {"gold": 0.65, "class": 0.05}
 # Phrases with a word from this share come last in review, if they are kept at all.
 _DOUBTFUL = 0.5
-# A pattern needs three labelled sentences, or in a large corpus one in this many.
-_RAREST = 8000
 # G² below which an association is not worth a lexicographer's glance.
 _WEAKEST = 2.0
 # In fewer documents than this, a strong association may well be luck.
@@ -43,7 +40,7 @@ def contrast_patterns(
     support = _support(grader)
     topics = vocabulary.subject_matter(_SUBJECT_MATTER[grader.meaning])
     alphabet = general_alphabet(vocabulary, topics, word_classes, source.language, support.marked)
-    trie, counts = mine(source.shards, alphabet, support, _LONGEST, True, progress)
+    trie, counts = mine(source.shards, alphabet, support, LONGEST, True, progress)
 
     progress("Choosing phrases", 0, 1)
     strength, rank = _strengths(counts, grader)
@@ -82,7 +79,7 @@ def contrast_patterns(
 def _support(grader: Grader) -> Support:
     sentences = int(grader.totals.sentences[0])
     marked = max(int(grader.totals.gold[0]), round(grader.totals.roles.sum()), 1)
-    least = max(2 if marked < 200 else 3, marked // _RAREST)
+    least = max(2 if marked < 200 else 3, marked // RAREST)
     # Where two gold sentences are to be expected, their absence begins to say something.
     return Support(least, max(least, ceil(least * 2 / 3 * sentences / marked)))
 

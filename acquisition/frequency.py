@@ -6,13 +6,10 @@ import numpy as np
 
 from cuebook.acquisition.alphabet import literal_alphabet
 from cuebook.acquisition.grading import Grader
-from cuebook.acquisition.mining import Support, mine
+from cuebook.acquisition.mining import LONGEST, RAREST, Support, mine
 from cuebook.acquisition.shards import Source
 from cuebook.acquisition.vocabulary import count_vocabulary
 from cuebook.corpus.progress import Progress
-
-_LONGEST = 5
-_RAREST = 8000
 
 
 def frequent_patterns(
@@ -24,9 +21,9 @@ def frequent_patterns(
     """
     totals = grader.totals
     alphabet = literal_alphabet(count_vocabulary(source.shards, source.language))
-    least = max(2, max(int(totals.gold[0]), round(totals.roles.sum())) // _RAREST)
+    least = max(2, max(int(totals.gold[0]), round(totals.roles.sum())) // RAREST)
     support = Support(least, int(totals.sentences[0]) + 1)
-    trie, counts = mine(source.shards, alphabet, support, _LONGEST, False, progress)
+    trie, counts = mine(source.shards, alphabet, support, LONGEST, False, progress)
 
     lists = counts.roles.T if totals.roles.any() else counts.gold[None]
     turns = [

@@ -23,6 +23,9 @@ from cuebook.lexicon.evidence import Tally, tally
 from cuebook.lexicon.patterns import MAX_GAP_TOKENS
 
 ANYWHERE, AT_START = 0, 1
+LONGEST = 5
+# In a large corpus, a pattern needs one in this many of the labelled sentences.
+RAREST = 8000
 _LONGEST_BEFORE_GAP = 3
 _PADDING = MAX_GAP_TOKENS + 1
 

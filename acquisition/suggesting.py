@@ -12,7 +12,7 @@ from scipy import sparse
 from cuebook.acquisition.alphabet import general_alphabet
 from cuebook.acquisition.grading import Grader
 from cuebook.acquisition.lint import lexicon_grader
-from cuebook.acquisition.mining import Support, mine
+from cuebook.acquisition.mining import LONGEST, RAREST, Support, mine
 from cuebook.acquisition.phrasing import is_phrase, legibility
 from cuebook.acquisition.shards import HeldShards, Shard
 from cuebook.acquisition.vocabulary import count_vocabulary
@@ -26,11 +26,9 @@ from cuebook.lexicon.evidence import Tally, tally
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Evidence, Phrase
 
-_LONGEST = 5
 _SUBJECT_MATTER = 0.5
 # Less support than a run asks for, since a person reads each suggestion beside its sentence.
 _FEWEST_SENTENCES = 2
-_RAREST = 8000
 _POOL = 20_000
 _PER_SENTENCE = 3
 
@@ -129,12 +127,12 @@ def _mined(
     language = concordance.corpus.language
     shards = HeldShards([Shard(concordance.tokens, concordance.labels)])
     vocabulary = count_vocabulary(shards, language)
-    least = max(_FEWEST_SENTENCES, wanted // _RAREST)
+    least = max(_FEWEST_SENTENCES, wanted // RAREST)
     topics = vocabulary.subject_matter(_SUBJECT_MATTER)
     alphabet = general_alphabet(vocabulary, topics, concordance.word_classes, language, least)
     # Sentences that are not wanted lend no support.
     support = Support(least, least * len(concordance.sentences))
-    trie, counts = mine(shards, alphabet, support, _LONGEST, True, progress)
+    trie, counts = mine(shards, alphabet, support, LONGEST, True, progress)
     good = grader.qualities(counts, grader.classes(counts)) >= min_quality
     nodes = np.flatnonzero(good & (counts.documents >= min(2, concordance.labels.documents)))
     strength = _reliability(counts[nodes], grader) * np.sqrt(counts.documents[nodes])
