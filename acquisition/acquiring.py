@@ -45,7 +45,7 @@ def acquire(
     else:
         scores = contrast_patterns(source, grader, word_classes, limit, progress)
     recorded = {"method": settings.method, "max_phrases": limit}
-    run = propose(source, scores, word_classes, recorded, limit, progress)
+    run = propose(source, grader, scores, word_classes, recorded, limit, progress)
     return with_phrases_first(run) if settings.method == "contrast" else run
 
 

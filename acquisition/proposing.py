@@ -41,6 +41,7 @@ def gather_evidence(
 
 def propose(
     source: Source,
+    grader: Grader,
     scores: Mapping[str, float],
     word_classes: WordClasses,
     settings: Mapping[str, Any],
@@ -49,7 +50,7 @@ def propose(
 ) -> Run:
     """At most `limit` candidates: the patterns, and the clusters' proposals in place of the worst.
 
-    `settings` is recorded as it is.
+    `grader` is the source's. `settings` is recorded as it is.
     """
     progress("Clustering", 0, 1)
     scores = dict(scores)
@@ -80,9 +81,9 @@ def propose(
     position = {pattern: index for index, pattern in enumerate(patterns)}
     pools = [[position[member] for member in members] for members in groups]
     counts = gather_evidence(source, patterns, word_classes, pools)
-    own, all_sentences = counts[np.arange(len(patterns))], summed(source.shards, _totals)
-    scheme = with_confusion_classes(source.scheme, all_sentences, own)
-    grader = Grader(scheme, all_sentences)
+    own = counts[np.arange(len(patterns))]
+    scheme = with_confusion_classes(source.scheme, grader.totals, own)
+    grader = Grader(scheme, grader.totals)
     candidates = tuple(
         Candidate(pattern, quality, class_, scores[pattern], own.evidence(row, scheme.roles))
         for row, (pattern, (quality, class_)) in enumerate(
@@ -101,7 +102,7 @@ def propose(
         word_classes,
         grader.meaning,
         tuple(sorted(source.seen, key=lambda seen: (seen.digest, seen.name))),
-        all_sentences.evidence(0, scheme.roles),
+        grader.totals.evidence(0, scheme.roles),
         candidates,
         clusters,
     )

@@ -101,7 +101,7 @@ def bootstrap(
     settings |= {"from": snapshot.ref, "from_hash": snapshot.hash}
     if passed_over:
         settings["held"] = passed_over
-    run = propose(source, kept, word_classes, settings, len(kept), progress)
+    run = propose(source, grader, kept, word_classes, settings, len(kept), progress)
     # A cluster's wider pattern has passed no guard.
     candidates = tuple(
         replace(c, origin="bootstrapped", quality=min(c.quality, _TOP_QUALITY))
