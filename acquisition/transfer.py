@@ -2,21 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
 from cuebook.acquisition.association import log_likelihood_ratio
 from cuebook.acquisition.grading import Grader
-from cuebook.acquisition.proposing import corpus_grader
-from cuebook.acquisition.shards import Shard, Source, summed
+from cuebook.acquisition.proposing import corpus_grader, gather_evidence
+from cuebook.acquisition.shards import Source
 from cuebook.corpus.arrays import Bools, Floats
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import find_copies
-from cuebook.lexicon.evidence import Tally, tally
-from cuebook.lexicon.matcher import Matcher
+from cuebook.lexicon.evidence import Tally
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -74,10 +71,10 @@ def transfer(snapshot: Snapshot, source: Source) -> Transfer:
         )
     phrases, size = snapshot.phrases, len(snapshot.phrases)
     stands_for = [snapshot.scheme.classes[phrase.class_] for phrase in phrases]
-    pools = [[True] * size, [phrase.quality > 0 for phrase in phrases]]
-    pools += [[roles == (role,) for roles in stands_for] for role in snapshot.scheme.roles]
-    members = sparse.csr_array(np.array(pools, np.float64).T)
-    counted = summed(source.shards, partial(_counts, snapshot.matcher, members))
+    pools = [list(range(size)), [i for i in range(size) if phrases[i].quality > 0]]
+    pools += [[i for i in range(size) if stands_for[i] == (r,)] for r in snapshot.scheme.roles]
+    patterns = [phrase.pattern for phrase in phrases]
+    counted = gather_evidence(source, patterns, snapshot.word_classes, pools)
     counts, by_role = counted[np.arange(size)], counted[np.arange(size + 2, len(counted))]
 
     has_roles = bool(grader.totals.roles.any())
@@ -121,11 +118,6 @@ def check_same_language(snapshot: Snapshot, source: Source) -> None:
             f"{snapshot.ref} is in {snapshot.language}, but the corpus {source.name!r} is in "
             f"{source.language}"
         )
-
-
-def _counts(matcher: Matcher, members: sparse.csr_array, shard: Shard) -> Tally:
-    matches = matcher.matrix(shard.tokens)
-    return Tally.joined([tally(matches, shard.labels), tally(matches @ members > 0, shard.labels)])
 
 
 def _corresponding(by_role: Tally, grader: Grader) -> list[tuple[str, ...]]:
