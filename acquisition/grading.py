@@ -1,6 +1,6 @@
 """The quality and class that a phrase's counts imply."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -42,10 +42,7 @@ class Grader:
 
     @cached_property
     def members(self) -> Floats:
-        """Classes by roles: 1 where the class stands for the role. `ZERO` is the last class."""
-        classes = self.scheme.classes.values()
-        rows = [[role in roles for role in self.scheme.roles] for roles in classes]
-        return np.array(rows, np.float64)
+        return class_members(self.scheme, self.scheme.roles)
 
     @cached_property
     def role_prior(self) -> Floats:
@@ -100,6 +97,12 @@ class Grader:
         classes, names = self.classes(counts), list(self.scheme.classes)
         qualities = self.qualities(counts, classes).tolist()
         return [(quality, names[index]) for quality, index in zip(qualities, classes, strict=True)]
+
+
+def class_members(scheme: Scheme, roles: Collection[str]) -> Floats:
+    """Classes by `roles`: 1 where the class stands for the role. `ZERO` is the last class."""
+    rows = [[role in named for role in roles] for named in scheme.classes.values()]
+    return np.array(rows, np.float64)
 
 
 def with_confusion_classes(scheme: Scheme, totals: Tally, counts: Tally) -> Scheme:

@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.contrast import contrast_patterns
-from cuebook.acquisition.grading import Grader
+from cuebook.acquisition.grading import Grader, class_members
 from cuebook.acquisition.proposing import corpus_grader, propose
 from cuebook.acquisition.records import with_record
 from cuebook.acquisition.shards import HeldShards, Shard
@@ -142,10 +142,9 @@ def _by_grades(snapshot: Snapshot, documents: Sample) -> Labels:
     matches.eliminate_zeros()
     stated = Grades.stated(snapshot, quality.astype(np.float64))
     grades = sentence_grades(matches, stated[matches.indices], snapshot)
-    scheme = snapshot.scheme
-    members = [[role in named for role in scheme.roles] for named in scheme.classes.values()]
+    members = class_members(snapshot.scheme, snapshot.scheme.roles) > 0
     gold = (grades.quality > 0) & (snapshot.quality_meaning == "gold")
-    return Labels(documents.labels.bounds, gold, np.array(members, bool)[grades.class_])
+    return Labels(documents.labels.bounds, gold, members[grades.class_])
 
 
 def _confirmed(matches: sparse.csr_array, labels: Labels, second: Bools, whole: Grader) -> Bools:

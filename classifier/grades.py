@@ -17,7 +17,7 @@ from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.snapshots import Snapshot
 
 # How specific a single role is taken to be where counts cannot tell, or a person overruled them.
-_TRUSTED = 0.9
+TRUSTED = 0.9
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Regrading:
         matches, labels, scheme = sample.matches(snapshot), sample.labels, snapshot.scheme
         sizes = np.array([len(roles) for roles in scheme.classes.values()])
         stated = Grades.stated(snapshot, np.zeros(len(snapshot.phrases)))
-        trusted = _TRUSTED / np.maximum(sizes[stated.class_], 1)
+        trusted = TRUSTED / np.maximum(sizes[stated.class_], 1)
         roles = sample.corpus.scheme.roles
         if set(roles) != set(scheme.roles):
             stated = Grades(stated.quality, stated.class_, trusted)

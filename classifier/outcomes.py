@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cuebook.acquisition.grading import class_members
 from cuebook.classifier.models import Model, Predictions
 from cuebook.classifier.samples import Sample
 from cuebook.corpus.arrays import Bools, Floats, Ints
@@ -46,8 +47,7 @@ class Outcomes:
             index = np.array([roles.index(name) for name in model.roles])
             role = index[predictions.roles.argmax(axis=1)]
             usual += index[np.argmax(model.role_counts)]
-        classes = model.snapshot.scheme.classes.values()
-        members = np.array([[name in named for name in roles] for named in classes], bool)
+        members = class_members(model.snapshot.scheme, roles) > 0
         fits = np.asarray((members[grades.class_] & labels.has_role).any(axis=1))
         return cls(labels, roles, predictions.gold, role, usual, grades.quality, fits)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cuebook.acquisition.grading import class_members
 from cuebook.classifier.grades import Regrading
 from cuebook.classifier.steps import Step
 from cuebook.lexicon.snapshots import Snapshot
@@ -41,8 +42,7 @@ def with_peoples_classes(
     A class that was given singly also makes up for its role's rarity, so that it decides a sentence
     with no other cue. One that shares no role with the counts' takes the learnt weights away.
     """
-    classes = snapshot.scheme.classes.values()
-    members = np.array([[role in named for role in roles] for named in classes], np.float64)
+    members = class_members(snapshot.scheme, roles)
     stated, counted = members[regrading.stated.class_], members[regrading.counted.class_]
     departs = np.array([phrase.class_by == "person" for phrase in snapshot.phrases], bool)
     departs &= regrading.stated.class_ != regrading.counted.class_

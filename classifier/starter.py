@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
+from cuebook.classifier.grades import TRUSTED
 from cuebook.classifier.model_json import parse_model
 from cuebook.classifier.models import Model
 from cuebook.classifier.training import train
@@ -20,7 +21,6 @@ from cuebook.lexicon.starter import starter_snapshot
 _TO_PRIOR, _TO_PHRASE = 0.5, 0.5
 # What a step of quality adds to the log-odds of gold, where there is no corpus to train on.
 _QUALITY_STEP = 0.5
-_SPECIFICITY = 0.9
 
 
 @cache
@@ -72,7 +72,7 @@ def adapted_starter(snapshot: Snapshot) -> Model:
     regraded = _qualities(snapshot) - carried(_qualities(base))
     for_gold = carried(extraction.phrase_weights) + _QUALITY_STEP * regraded
     for_roles = carried(role.phrase_weights) + (1 + _rarity(model)) * reclassed
-    trusted = _SPECIFICITY / np.maximum(signalled.sum(axis=1), 1)
+    trusted = TRUSTED / np.maximum(signalled.sum(axis=1), 1)
     return replace(
         model,
         snapshot=snapshot,
