@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Floats, Ints, offsets
 from cuebook.corpus.labels import Labels
 
+_Kind = Literal["extraction", "roles", "sequence"]
 _Penalties = Mapping[str, float | None]
 
 # Roles are read as a sequence where at least this share of the sentences has one.
@@ -36,6 +38,7 @@ _ROLES: _Penalties = {
     "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
 }  # fmt: skip
 _ROLE_SEQUENCE: _Penalties = {"phrase": 10, "": 8, "quality": 30, "rhetorics": 30}
+_PENALTIES = {"extraction": _EXTRACTION, "roles": _ROLES, "sequence": _ROLE_SEQUENCE}
 
 
 @dataclass(frozen=True)
@@ -46,16 +49,15 @@ class _Task:
     matches: sparse.csr_array
     targets: Floats
     document: Ints
-    penalties: _Penalties
-    in_sequence: bool = False
+    kind: _Kind
 
     def rows(self, rows: Ints) -> "_Task":
         parts = (self.features.rows(rows), self.matches[rows], self.targets[rows])
-        return _Task(*parts, self.document[rows], self.penalties, self.in_sequence)
+        return _Task(*parts, self.document[rows], self.kind)
 
     @property
     def extracts(self) -> bool:
-        return self.penalties is _EXTRACTION
+        return self.kind == "extraction"
 
     @property
     def bounds(self) -> Ints:
@@ -66,34 +68,33 @@ def linear_extraction(
     features: Features, matches: sparse.csr_array, labels: Labels, tune: bool = False
 ) -> Step:
     targets = labels.gold.astype(np.float64)[:, None]
-    task = _Task(features, matches, targets, labels.document, _EXTRACTION)
+    task = _Task(features, matches, targets, labels.document, "extraction")
     return _fit(task, _best_factor(task) if tune else 1)
 
 
 def linear_roles(
     features: Features, matches: sparse.csr_array, labels: Labels, tune: bool = False
 ) -> Step:
-    in_sequence = bool(labels.labelled.mean() >= _SEQUENCE)
-    penalties = _ROLE_SEQUENCE if in_sequence else _ROLES
-    task = _Task(features, matches, labels.shares, labels.document, penalties, in_sequence)
+    kind: _Kind = "sequence" if labels.labelled.mean() >= _SEQUENCE else "roles"
+    task = _Task(features, matches, labels.shares, labels.document, kind)
     task = task.rows(np.flatnonzero(labels.labelled))
     return _fit(task, _best_factor(task) if tune else 1)
 
 
 def _fit(task: _Task, factor: float) -> Step:
     """`factor` multiplies every penalty."""
-    found = {name: _penalty(name, task.penalties) for name in task.features.names}
+    found = {name: _penalty(name, _PENALTIES[task.kind]) for name in task.features.names}
     used = {name: penalty for name, penalty in found.items() if penalty}
     columns = [index for index, name in enumerate(found) if name in used]
     ones = sparse.csr_array(np.ones((len(task.targets), 1)))
     design = sparse.hstack([ones, task.features.matrix[:, columns], task.matches], format="csr")
-    on_phrases = (task.penalties["phrase"] or 1) / _strengths(task)
+    on_phrases = (_PENALTIES[task.kind]["phrase"] or 1) / _strengths(task)
     penalties = np.concatenate([[_BIAS_PENALTY], list(used.values()), on_phrases]) * factor
 
     transitions = None
     if task.extracts:
         weights = fit_binary(design, task.targets[:, 0], penalties)[:, None]
-    elif task.in_sequence:
+    elif task.kind == "sequence":
         weights, transitions = fit_sequence(design, task.targets, task.bounds, penalties)
     else:
         weights = fit_multinomial(design, task.targets, penalties)
@@ -121,7 +122,7 @@ def _strengths(task: _Task) -> Floats:
         departure = np.maximum((shares * np.log(shares / prior)).sum(axis=1), 0)
     roots = np.sqrt(departure + 1e-3)
     strengths = (roots / roots[sentences > 0].mean()) ** 2 if sentences.any() else roots
-    if task.penalties is _ROLES:
+    if task.kind == "roles":
         # With so few sentences, only the common phrases have counts that can be trusted.
         strengths = strengths + 1.5 * np.minimum(sentences / (_COMMON * len(task.targets)), 1)
     return np.asarray(strengths)
