@@ -1,7 +1,5 @@
 """95% intervals, by bootstrap over documents (Efron and Tibshirani 1993)."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from cuebook.corpus.arrays import Floats
@@ -10,14 +8,14 @@ _RESAMPLES = 2000
 _CELLS_AT_ONCE = 2**22
 
 
-def resampled_sums(by_document: Floats, seed: int = 0) -> Floats:
+def _resampled_sums(by_document: Floats) -> Floats:
     """The column sums of each of many draws, with replacement, of the rows of `by_document`.
 
     Columns are drawn together, so a difference between two of them is a paired one.
     """
     # Sorted, so that the order in which the documents came does not matter.
     by_document = by_document[np.lexsort(by_document.T)]
-    documents, random = len(by_document), np.random.default_rng(seed)
+    documents, random = len(by_document), np.random.default_rng(0)
     step = max(1, _CELLS_AT_ONCE // max(documents, 1))
     sums = []
     for done in range(0, _RESAMPLES, step):
@@ -29,18 +27,8 @@ def resampled_sums(by_document: Floats, seed: int = 0) -> Floats:
     return np.concatenate(sums)
 
 
-def interval(
-    by_document: Floats, statistic: Callable[[Floats], Floats], seed: int = 0
-) -> tuple[float, float]:
-    """The percentile interval of a statistic that maps rows of column sums to a value each."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        values = statistic(resampled_sums(by_document, seed))
-    low, high = np.percentile(values[np.isfinite(values)], [2.5, 97.5])
-    return round(float(low), 12), round(float(high), 12)
-
-
-def ratio_interval(hits: Floats, totals: Floats, seed: int = 0) -> tuple[float, float]:
-    """The interval of `hits.sum() / totals.sum()`, given a value of each for every document.
+def ratio_interval(hits: Floats, totals: Floats) -> tuple[float, float]:
+    """The percentile interval of `hits.sum() / totals.sum()`, given both for every document.
 
     For a paired difference, pass the difference of two systems' hits. With one document there is
     nothing to resample, and the interval is all that is possible.
@@ -48,4 +36,6 @@ def ratio_interval(hits: Floats, totals: Floats, seed: int = 0) -> tuple[float, 
     counted = np.column_stack([hits, totals])[totals > 0]
     if len(counted) < 2:
         return 0.0, 1.0
-    return interval(counted, lambda sums: sums[:, 0] / sums[:, 1], seed)
+    sums = _resampled_sums(counted)
+    low, high = np.percentile(sums[:, 0] / sums[:, 1], [2.5, 97.5])
+    return round(float(low), 12), round(float(high), 12)
