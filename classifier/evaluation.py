@@ -89,7 +89,13 @@ class Evaluation:
 
 def evaluate(model: Model, corpus: Corpus | Sample, allow_seen: bool = False) -> Evaluation:
     """Score every document given: pass the test split. One that fed the model is refused."""
-    sample = Sample.of(corpus)
+    return evaluate_outcomes(model, Sample.of(corpus), allow_seen)[0]
+
+
+def evaluate_outcomes(
+    model: Model, sample: Sample, allow_seen: bool
+) -> tuple[Evaluation, Outcomes]:
+    """The scores of `evaluate`, and the outcomes that they measure."""
     name = sample.corpus.name
     if not sample.labels.documents:
         raise InputError(
@@ -98,13 +104,14 @@ def evaluate(model: Model, corpus: Corpus | Sample, allow_seen: bool = False) ->
         )
     fed = f"{model.snapshot.ref} or its model"
     seen = check_held_out(sample.fingerprints, model.seen, fed, allow_seen)
-    found = measure(Outcomes.of(model, sample), seen > 0, model.snapshot.unknown_origin)
+    outcomes = Outcomes.of(model, sample)
+    found = measure(outcomes, seen > 0, model.snapshot.unknown_origin)
     if found.extraction is None and found.roles is None:
         raise InputError(
             f"the documents of {name!r} that are to be scored lack the labels that the model "
             "predicts; `cuebook corpus show` counts the gold and the roles on each side"
         )
-    return found
+    return found, outcomes
 
 
 def measure(outcomes: Outcomes, seen: bool = False, unknown_origin: int = 0) -> Evaluation:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from cuebook.classifier.differences import TASKS, PairedScore, Task, paired_score
-from cuebook.classifier.evaluation import Evaluation, evaluate
+from cuebook.classifier.evaluation import Evaluation, evaluate_outcomes
 from cuebook.classifier.heldout import check_held_out
 from cuebook.classifier.models import Model
 from cuebook.classifier.outcomes import Outcomes
@@ -57,8 +57,7 @@ def score_versions(
         except RefusedError:
             yield Version(*about, None, None, {})
             continue
-        model = model_of(snapshot)
-        evaluation, outcomes = evaluate(model, held_out, allow_seen), Outcomes.of(model, held_out)
+        evaluation, outcomes = evaluate_outcomes(model_of(snapshot), held_out, allow_seen)
         paired = [(task, paired_score(before, outcomes, task)) for task in TASKS] if before else []
         yield Version(*about, evaluation, previous, {t: score for t, score in paired if score})
         previous, before = snapshot.ref, outcomes
