@@ -29,6 +29,16 @@ _BYTE_ORDER_MARKS = (
 )
 
 
+def file_stem(path: Path) -> str:
+    """The file's name without its extension and any `.gz` after that."""
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def has_suffix(path: Path, *suffixes: str) -> bool:
+    """Whether the file's name ends in one of these, in any case and gzipped or not."""
+    return path.name.lower().removesuffix(".gz").endswith(suffixes)
+
+
 @contextmanager
 def open_binary(path: Path) -> Iterator[BinaryIO]:
     """A stream of the file's bytes, unpacked if they are gzipped."""

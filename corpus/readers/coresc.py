@@ -7,8 +7,8 @@ from typing import Literal
 
 from cuebook.corpus.documents import Document, Mark, Section, Sentence
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import file_stem
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.labelled import file_stem
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element, read_xml
 

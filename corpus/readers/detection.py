@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import STDIN, open_binary, unicode_encoding
+from cuebook.corpus.files import STDIN, has_suffix, open_binary, unicode_encoding
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers import papers
 from cuebook.corpus.readers.coresc import CORESC
@@ -203,7 +203,7 @@ def _detected(path: Path, options: ReadOptions) -> Format | None:
     if plain and named_columns(options):
         return ROWS
     # Data that no reader knows must get a message, and not pass for prose.
-    is_data = path.name.lower().removesuffix(".gz").endswith(_DATA_SUFFIXES)
+    is_data = has_suffix(path, *_DATA_SUFFIXES)
     return ROWS if plain and is_data and form is not TABBED else form
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import read_text
+from cuebook.corpus.files import has_suffix, read_text
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.tree_parts import check_count, check_size, tree_document
 from cuebook.corpus.repairs import Repairs
@@ -134,8 +134,7 @@ def _branch(part: int, bracket: _Bracket) -> Branch:
 
 
 def _detect(path: Path, start: str) -> bool:
-    named = path.name.lower().removesuffix(".gz").endswith(".dis")
-    return named or bool(re.match(r"\s*\(\s*Root\s*\(\s*(span|leaf)\b", start))
+    return has_suffix(path, ".dis") or bool(re.match(r"\s*\(\s*Root\s*\(\s*(span|leaf)\b", start))
 
 
 DIS = Format("dis", _detect, _read)

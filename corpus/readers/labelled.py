@@ -8,7 +8,7 @@ from typing import Any
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import read_text
+from cuebook.corpus.files import file_stem, read_text
 from cuebook.corpus.json_records import read_records
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.two_columns import QUOTED, Layout, find_layout, has_more_columns
@@ -23,10 +23,6 @@ _SPACED = re.compile(r"[A-Z][A-Z_/-]{2,39} +\S")
 _LONGEST_LABEL = 60
 _SAMPLED = 60
 _NAME_KEYS = ("id", "doc_id", "document_id", "abstract_id", "paper_id", "pmid", "name")
-
-
-def file_stem(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
 
 
 def parse_labels(cell: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document, Mark, Section, Sentence
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import file_stem
 from cuebook.corpus.readers import paper_parts as parts
 from cuebook.corpus.readers.paper_text import blocks, plain, unmark
 from cuebook.corpus.repairs import Repairs
@@ -54,9 +55,8 @@ def build_document(
     sentences = _sentences(paragraphs, language)
     if not sentences:
         raise InputError(f"{path}: holds no running text to read")
-    name = Path(path.name.removesuffix(".gz")).stem
     front = _sentences([*summary], language)
-    return Document(name, sentences, title, front, tuple(outline.sections))
+    return Document(file_stem(path), sentences, title, front, tuple(outline.sections))
 
 
 def _without_front_matter(

@@ -9,9 +9,8 @@ from lxml import etree
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import MAX_FILE_BYTES, open_binary, unicode_encoding
+from cuebook.corpus.files import MAX_FILE_BYTES, file_stem, open_binary, unicode_encoding
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.labelled import file_stem
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element, read_xml
 from cuebook.corpus.sentences import split_sentences

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document, Section, Sentence
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import file_stem, has_suffix
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.labelled import file_stem, parse_labels
+from cuebook.corpus.readers.labelled import parse_labels
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.splits import SPLIT_NAMES
 from cuebook.corpus.tables import MissingColumnError, Row, header_columns, is_json, read_table
@@ -121,7 +122,7 @@ def is_gold(row: Row) -> bool:
 
 
 def _detect(path: Path, start: str) -> bool:
-    if path.name.lower().removesuffix(".gz").endswith(_SUFFIXES):
+    if has_suffix(path, *_SUFFIXES):
         return True
     if start.startswith("PK\x03\x04"):
         return "xl/" in start

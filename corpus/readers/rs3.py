@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import has_suffix
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.tree_parts import (
     Link,
@@ -152,9 +153,8 @@ def _nuclear(
 
 
 def _detect(path: Path, start: str) -> bool:
-    named = path.name.lower().removesuffix(".gz").endswith((".rs3", ".rs4"))
     first = re.search(r"<(?![?!])([\w:]*)", start) if start.lstrip().startswith("<") else None
-    return named or bool(first and first[1] == "rst")
+    return has_suffix(path, ".rs3", ".rs4") or bool(first and first[1] == "rst")
 
 
 RS3 = Format("rs3", _detect, _read)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import read_text
+from cuebook.corpus.files import has_suffix, read_text
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.tree_parts import (
     Link,
@@ -123,8 +123,7 @@ def _levels(
 
 
 def _detect(path: Path, start: str) -> bool:
-    named = path.name.lower().removesuffix(".gz").endswith(".rsd")
-    return named or len(_ROW.findall(start[:4000])) > 1
+    return has_suffix(path, ".rsd") or len(_ROW.findall(start[:4000])) > 1
 
 
 RSD = Format("rsd", _detect, _read)

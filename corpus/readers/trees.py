@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from cuebook.corpus.documents import Document
+from cuebook.corpus.files import has_suffix
 from cuebook.corpus.readers.dis import DIS
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.rs3 import RS3
@@ -62,7 +63,7 @@ def with_tree_tables(
 
 
 def _read_as_table(file: _File, form: Format | None, tables: TreeTables) -> bool:
-    tabular = file.path.name.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
+    tabular = has_suffix(file.path, *_TABLE_SUFFIXES)
     kind = form.name if form else None
     if kind == "cuebook" or not (tabular or kind in ("table", "tabbed", "text")):
         return False
