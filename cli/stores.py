@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import typer
 
 from cuebook.cli.output import tell, warn
-from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -95,8 +95,12 @@ def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = 
 
 def refuse_store(context: typer.Context, file: Path) -> None:
     """An export replaces its target, which must not be the store."""
-    store = open_store(context).location.path
-    if store and store.exists() and file.exists() and file.samefile(store):
+    # `extract` needs no store: it does not load SQLAlchemy for a new file, or fail on a bad --db.
+    try:
+        store = open_store(context).location.path if file.exists() else None
+    except InputError:
+        return
+    if store and store.exists() and file.samefile(store):
         raise RefusedError(f"{file} is the store itself; name another file")
 
 

@@ -12,6 +12,7 @@ from cuebook.cli.options import JsonFlag
 from cuebook.cli.output import print_json, tell, warn
 from cuebook.cli.papers import chosen_model, summarise_files, tell_batch
 from cuebook.cli.sources import SchedulerOption, WorkersOption
+from cuebook.cli.stores import refuse_store
 
 FilesArgument = Annotated[
     list[Path],
@@ -78,6 +79,8 @@ def extract_papers(
     # Or `--html *.pdf` would write over the first paper.
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter(f"--html takes the page to write, ending in .html, not {html}")
+    if html:
+        refuse_store(context, html)
     model = chosen_model(context, ref, name)
     job = partial(extract, sentences=sentences or DEFAULT_SENTENCES, model=model)
     options = ReadOptions(model.snapshot.language, encoding=encoding)

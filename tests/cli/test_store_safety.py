@@ -19,6 +19,7 @@ WRITERS = [
     ("snapshot export cues@1", ".db", "is the store itself"),
     ("model export m", ".db", "is the store itself"),
     ("report cues --output", ".html", "is the store itself"),
+    ("extract paper.xml --html", ".html", "is the store itself"),
     ("review cues --all --export", ".csv", "exists and may hold decisions"),
     ("db backup", ".db", "a backup never overwrites"),
     ("db copy", ".db", "there is already a store"),
@@ -44,6 +45,7 @@ def filled(tmp_path_factory):
 @pytest.mark.parametrize("linked", [False, True], ids=["by name", "by link"])
 @pytest.mark.parametrize(("command", "ending", "refusal"), WRITERS)
 def test_output_never_replaces_the_store(cuebook, filled, command, ending, refusal, linked):
+    shutil.copy(SAMPLE[0], "paper.xml")
     target = Path(f"target{ending}")
     store = Path(shutil.copy(filled, "store.db" if linked else target)).absolute()
     if linked:
@@ -54,3 +56,9 @@ def test_output_never_replaces_the_store(cuebook, filled, command, ending, refus
     outcome = cuebook("--db", store, *command.split(), target, status=None)
     assert store.read_bytes() == filled.read_bytes()
     assert outcome.status == 1 and refusal in outcome.err
+
+
+def test_a_page_is_replaced_whatever_names_the_store(cuebook):
+    Path("page.html").write_text("old")
+    cuebook("--db", ":memory:", "extract", SAMPLE[0], "--html", "page.html")
+    assert Path("page.html").read_text("utf-8") != "old"
