@@ -11,7 +11,13 @@ from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import file_stem, read_text
 from cuebook.corpus.json_records import read_records
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.two_columns import QUOTED, Layout, find_layout, has_more_columns
+from cuebook.corpus.readers.two_columns import (
+    QUOTED,
+    Layout,
+    find_layout,
+    has_more_columns,
+    unquoted,
+)
 from cuebook.corpus.repairs import Repairs
 
 _LINE_END = re.compile(r"\r*\n|\r")
@@ -42,7 +48,7 @@ def _bare(line: str) -> str:
     """The line without its quoting, if R or a spreadsheet put every cell in quotes."""
     cells = line.split("\t")
     if (len(cells) > 1 or line.startswith('"###')) and all(map(QUOTED.fullmatch, cells)):
-        return "\t".join(cell[1:-1].replace('""', '"') for cell in cells)
+        return "\t".join(map(unquoted, cells))
     return line
 
 
@@ -95,12 +101,10 @@ def _as_published(
     return list(map(mended, lines))
 
 
-def _unquoted(cell: str) -> str:
+def _cell_text(cell: str) -> str:
     """A cell without the quotes that a spreadsheet puts round one that holds quotes."""
     cell = cell.strip()
-    if QUOTED.fullmatch(cell) and '""' in cell:
-        return cell[1:-1].replace('""', '"')
-    return cell
+    return unquoted(cell) if '""' in cell else cell
 
 
 def _read_json(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
@@ -173,7 +177,7 @@ def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Do
                 raise InputError(f"{place}: expected ###id, then lines of label, tab, sentence")
             elif text.strip():
                 repairs.note("tab inside a sentence kept", place, "\t" in text.strip())
-                sentences.append(Sentence(_unquoted(text), parse_labels(label)))
+                sentences.append(Sentence(_cell_text(text), parse_labels(label)))
             else:
                 repairs.note("empty sentence skipped", place)
     if name is not None:
@@ -202,14 +206,14 @@ def _read_tabbed(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator
             repairs.note("empty sentence skipped", place)
         elif not tab:
             repairs.note("line without a tab read as unlabelled", place, "\t" not in line)
-            sentences.append(Sentence(_unquoted(label)))
+            sentences.append(Sentence(_cell_text(label)))
         elif len(label) > _LONGEST_LABEL:
             raise InputError(
                 f"{place}: {label[:40]!r}... is too long for a label; expected sentence, tab, label"
             )
         else:
             repairs.note("tab inside a sentence read as a space", place, "\t" in text.strip())
-            sentences.append(Sentence(_unquoted(text).replace("\t", " "), parse_labels(label)))
+            sentences.append(Sentence(_cell_text(text).replace("\t", " "), parse_labels(label)))
     yield Document(file_stem(path), tuple(sentences))
 
 

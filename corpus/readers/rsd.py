@@ -22,11 +22,11 @@ from cuebook.corpus.readers.tree_parts import (
     headline,
     tree_document,
 )
+from cuebook.corpus.readers.two_columns import QUOTED, unquoted
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.trees import SPAN, Branch, TreeBuilder
 
 _NUMBER = re.compile(r"([0-9]{1,9})(\.0+)?")
-_QUOTED = re.compile(r'"((?>[^"]|"")*+)"')
 _ROW = re.compile(r"^[0-9]+(\t[^\t\n]*){5}\t[0-9]+\t(ROOT|[^\t\n]+_[rm])\t", re.M)
 
 
@@ -88,12 +88,12 @@ def _rows(
             )
         links[str(name)] = Link(line, str(head) if head else None, cells[7])
         texts[str(name)], heights[str(name)] = cells[1], height or 0
-        quoted = quoted and ('"' not in cells[1] or bool(_QUOTED.fullmatch(cells[1])))
+        quoted = quoted and ('"' not in cells[1] or bool(QUOTED.fullmatch(cells[1])))
         check_count(path, len(links))
     check_count(path, len(links))
     if quoted and any('""' in text[1:-1] for text in texts.values()):
         repairs.note("a spreadsheet's quotes removed", path)
-        texts = {n: t[1:-1].replace('""', '"') if '"' in t else t for n, t in texts.items()}
+        texts = {n: unquoted(t) for n, t in texts.items()}
     return links, texts, heights
 
 

@@ -10,6 +10,11 @@ _LEAST_SHARE = 0.8
 _MOST_UNREPEATED = 7
 
 
+def unquoted(cell: str) -> str:
+    """What a cell holds, if it is wholly in quotes; else the cell as it is."""
+    return cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell
+
+
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
@@ -19,7 +24,7 @@ class Layout:
         """The label and the sentence. A line with one cell is a sentence."""
         whole = line.strip(" ")
         if self.delimiter not in line or QUOTED.fullmatch(whole):
-            return "", _bare(whole)
+            return "", unquoted(whole)
         # A quoted label may hold the delimiter, as in "aim;method".
         if self.label_first:
             found = re.match(rf'("[^"]*"|[^{self.delimiter}]*){self.delimiter}', whole)
@@ -29,7 +34,7 @@ class Layout:
             if at < 0 or whole[at] != self.delimiter:
                 at = whole.rindex(self.delimiter)
             label, text = whole[at + 1 :], whole[:at]
-        return _bare(label), _bare(text)
+        return unquoted(label), unquoted(text)
 
     def fits(self, lines: Sequence[str]) -> bool:
         cells = [self.split(line) for line in lines if self.delimiter in line]
@@ -64,7 +69,3 @@ def has_more_columns(layout: Layout, lines: Sequence[str]) -> bool:
 
 def _is_label(label: str, text: str) -> bool:
     return bool(_LABEL.fullmatch(label.replace(";", "|").strip())) and text.count(" ") > 1
-
-
-def _bare(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell
