@@ -9,6 +9,7 @@ from cuebook.corpus.trees import Discourse
 
 Split = Literal["train", "test"]
 Setter = Literal["run", "person"]
+MarkKind = Literal["REF", "CREF", "EQN"]
 
 
 class Mark(NamedTuple):
@@ -16,7 +17,7 @@ class Mark(NamedTuple):
 
     start: int
     end: int
-    kind: Literal["REF", "CREF", "EQN"]
+    kind: MarkKind
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
-from cuebook.corpus.documents import Document, Mark, Section, Sentence
+from cuebook.corpus.documents import Document, Mark, MarkKind, Section, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import file_stem
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element, read_xml
 
-_MARKS: dict[str, Literal["REF", "CREF", "EQN"]] = {"REF": "REF", "XREF": "CREF", "EQN": "EQN"}
+_MARKS: dict[str, MarkKind] = {"REF": "REF", "XREF": "CREF", "EQN": "EQN"}
 _ANNOTATIONS = ("{*}annotationART", "{*}CoreSc1")
 
 

@@ -245,8 +245,6 @@ class LatexSource:
         elif target in self._open:
             self.repairs.note("LaTeX file that includes itself read once", f"{self.path}: {name}")
         else:
-            included = self._file(target).rpartition("\\begin{document}")
-            return included[2].partition("\\end{document}")[0] if included[1] else included[
-                2
-            ], position
+            _, begun, body = self._file(target).rpartition("\\begin{document}")
+            return (body.partition("\\end{document}")[0] if begun else body), position
         return "", position

@@ -7,16 +7,13 @@ and nest pieces as plain strings, and never counts offsets.
 
 import re
 import unicodedata
-from typing import Literal
 
-from cuebook.corpus.documents import Mark
-
-Kind = Literal["REF", "CREF", "EQN"]
+from cuebook.corpus.documents import Mark, MarkKind
 
 BREAK = "\ufdd0"
 _HEADER = "\ufdd1"
 _CLOSE = "\ufdd2"
-_OPEN: dict[Kind, str] = {"REF": "\ufdd3", "CREF": "\ufdd4", "EQN": "\ufdd5"}
+_OPEN: dict[MarkKind, str] = {"REF": "\ufdd3", "CREF": "\ufdd4", "EQN": "\ufdd5"}
 _KINDS = {sign: kind for kind, sign in _OPEN.items()}
 _SIGNS = re.compile("[\ufdd0-\ufdd5]")
 _MARKED = re.compile("([\ufdd3-\ufdd5])([^\ufdd0-\ufdd5]*+)\ufdd2|[\ufdd0-\ufdd5]")
@@ -39,7 +36,7 @@ def plain(text: str) -> str:
     return unmark(re.sub("\ufdd1.|\ufdd0", " ", text))[0]
 
 
-def mark(kind: Kind, text: str) -> str:
+def mark(kind: MarkKind, text: str) -> str:
     """`text` as one placeholder. The white space around it stays outside."""
     inner = plain(text)
     if not inner:

@@ -213,7 +213,7 @@ def _heads_table(block: Block, following: list[Block]) -> bool:
     if len(block.lines) > 2 or parts.ends_sentence(block.text) or block.text.endswith(":"):
         return False
     inset = all(line.left > line.margins[0] + 2 * line.size for line in block.lines)
-    return inset and any(map(_is_table, following[:1]))
+    return inset and any(map(_is_table, following))
 
 
 def _is_formula(line: Line) -> bool:

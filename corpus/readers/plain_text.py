@@ -143,7 +143,7 @@ class _Lines:
             length = 2
         following = self._line(index + length) or self._line(index + length + 1)
         leads = parts.is_prose(following, 4) and not following[0].islower()
-        leads = leads or bool(parts.HEADER_NUMBER.match(following) and depth != 0)
+        leads = leads or bool(parts.HEADER_NUMBER.match(following))
         capitals = all(word[0].isupper() for word in bare.split() if len(word) > 4)
         alone = apart and not self._line(index + length)
         short = len(line) < 0.8 * self.width

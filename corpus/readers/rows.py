@@ -75,7 +75,7 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
             if not name:
                 raise InputError(f"{row.place}: the cell {table.columns[key]!r} is empty; fill it")
             repairs.note("empty document cell filled from above", row.place)
-        name = row[key] if row[key] and key in table.columns else name
+        name = row[key] or name
         if _JSON_CELL.fullmatch(row["text"]):
             raise InputError(f"{row.place}: the text is a JSON object; give a row per sentence")
         if row["text"]:

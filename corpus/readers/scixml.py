@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from html.entities import html5
 from pathlib import Path
-from typing import Literal
 
-from cuebook.corpus.documents import Alignment, Document, Mark, Section, Sentence
+from cuebook.corpus.documents import Alignment, Document, Mark, MarkKind, Section, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.files import file_stem
 from cuebook.corpus.readers.formats import Format, ReadOptions
@@ -21,7 +20,7 @@ from cuebook.corpus.safe_xml import read_markup
 
 MAX_NESTING = 256
 LAYERS = ("human", "az", "ia")
-_MARKS: dict[str, Literal["REF", "CREF", "EQN"]] = {
+_MARKS: dict[str, MarkKind] = {
     "REF": "REF",
     "CREF": "CREF",
     "XREF": "CREF",

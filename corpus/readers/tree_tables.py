@@ -61,8 +61,7 @@ class TreeTables:
         if not {"edu", "abstract", "genre"} & table.columns.keys():
             raise MissingColumnError(f"{path}: no column is headed 'edu', 'abstract' or 'genre'")
         _check_unambiguous(table, path)
-        for kind, count in repairs.counts.items():
-            self.repairs.note(kind, repairs.places[kind], count)
+        self.repairs.add(repairs)
         name = annotator = ""
         for row in table.rows:
             # A spreadsheet's merged cells leave the rows below the first empty.
