@@ -147,10 +147,13 @@ def train_method(
     from cuebook.classifier.discourse.methods import gold_sample, train_summarizer
     from cuebook.classifier.discourse.summarizer_json import as_stored
     from cuebook.lexicon.store.models import list_models, save_model
+    from cuebook.lexicon.store.names import check_name
 
     if (snapshot or features) and method != "combined":
         raise typer.BadParameter("--snapshot and --extraction-features are for --method combined")
     options = model_options("linear", features)
+    if name:
+        check_name("model", name)
     corpus = load_trees(context, sources).part("train")
     sample = gold_sample(corpus, annotator, "training")
     documents = len(sample.corpus.documents)

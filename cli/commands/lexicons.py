@@ -83,11 +83,13 @@ def create_lexicon(
     from cuebook.corpus.languages import check_language
     from cuebook.corpus.scheme_files import load_scheme
     from cuebook.lexicon.store import corpora, lexicons
+    from cuebook.lexicon.store.names import check_name
 
     language = check_language(language)
     if corpus is not None and (scheme or language != "en"):
         raise typer.BadParameter("it sets the scheme and language itself", param_hint="--corpus")
     chosen = load_scheme(scheme).scheme if scheme else None
+    check_name("lexicon", name)
     with writing(context, create=corpus is None) as db:
         if corpus is None:
             lexicon = lexicons.create_lexicon(db, name, chosen, language)

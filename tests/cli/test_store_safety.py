@@ -1,4 +1,4 @@
-"""No command writes its output over the store."""
+"""No command writes its output over the store, or makes a store only to refuse a name."""
 
 import shutil
 from importlib.resources import files
@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from cuebook.cli.main import main
+from support.trees import write_trees
 
 SAMPLE = sorted(Path(str(files("cuebook.data") / "sample")).glob("*.xml"))
 
@@ -62,3 +63,29 @@ def test_a_page_is_replaced_whatever_names_the_store(cuebook):
     Path("page.html").write_text("old")
     cuebook("--db", ":memory:", "extract", SAMPLE[0], "--html", "page.html")
     assert Path("page.html").read_text("utf-8") != "old"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "corpus add NAME trees",
+        "run trees --name NAME",
+        "acquire trees --into NAME",
+        "lexicon create NAME",
+        "lexicon fork starter@latest NAME",
+        "phrase add NAME aim --quality 1",
+        "phrase import NAME list.csv",
+        "snapshot import cues.bundle --into NAME",
+        "model import m.model --name NAME",
+        "model import m.model --into NAME",
+        "discourse train trees --method marcu --name NAME",
+    ],
+)
+def test_a_refused_name_leaves_no_empty_store(cuebook, filled, command):
+    write_trees(Path("trees"), 6)
+    Path("list.csv").write_text("pattern,quality\nour aim,2\n")
+    cuebook("--db", filled, "snapshot", "export", "cues@1", "cues.bundle")
+    cuebook("--db", filled, "model", "export", "m", "m.model")
+    arguments = (" padded " if word == "NAME" else word for word in command.split())
+    assert "cannot name a" in cuebook(*arguments, status=1).err
+    assert not Path("cuebook.db").exists()
