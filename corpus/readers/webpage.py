@@ -178,7 +178,9 @@ class _Page:
             found = [piece.strip() for depth, piece in marked.blocks(text) if not depth]
             found = [piece for piece in found if not parts.ABSTRACT_HEADER.fullmatch(piece)]
             if found and not self.abstract:
-                self.abstract = parts.ABSTRACT_LEAD.sub("", marked.BREAK.join(found), count=1)
+                abstract = marked.BREAK.join(found)
+                lead = parts.ABSTRACT_LEAD.match(abstract)
+                self.abstract = abstract[lead.end() :] if lead else abstract
                 return marked.BREAK
         if element.tag in ("p", "div") and marked.BREAK not in text:
             line = marked.plain(text)

@@ -130,6 +130,12 @@ def test_labels_of_a_structured_abstract_are_dropped(write):
     assert texts(read(write("a.md", text)).abstract) == ["To count eels.", "Few came."]
 
 
+@pytest.mark.parametrize("label", ["", "Abstract: "])
+def test_only_a_leading_label_is_cut_from_an_abstract(label, write):
+    text = f'<div class="abstract">{label}We write a summary. Few read it.</div><p>We sat.</p>'
+    assert texts(read(write("a.html", text)).abstract) == ["We write a summary.", "Few read it."]
+
+
 def test_a_set_of_articles_gives_each(write):
     article = "<article><body><p>Eels swim {}.</p></body></article>"
     text = f"<pmc-articleset>{article.format('up')}{article.format('down')}</pmc-articleset>"
