@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.files import file_stem
 from cuebook.corpus.readers import paper_parts as parts
 from cuebook.corpus.readers import paper_text as marked
 from cuebook.corpus.readers.formats import ReadOptions
@@ -38,7 +39,9 @@ def read_jats(path: Path, options: ReadOptions, repairs: Repairs) -> list[Docume
         raise InputError(f"{path}: is not JATS: it has no <article>; name another format")
     if len(articles) == 1:
         return [_Article(path, repairs).read(articles[0], options.language)]
-    places = (path.with_stem(f"{path.stem}-{n}") for n in range(1, len(articles) + 1))
+    stem = file_stem(path)
+    suffixes = path.name.removeprefix(stem)
+    places = (path.with_name(f"{stem}-{n}{suffixes}") for n in range(1, len(articles) + 1))
     return [
         _Article(place, repairs).read(article, options.language)
         for place, article in zip(places, articles, strict=True)

@@ -136,10 +136,11 @@ def test_only_a_leading_label_is_cut_from_an_abstract(label, write):
     assert texts(read(write("a.html", text)).abstract) == ["We write a summary.", "Few read it."]
 
 
-def test_a_set_of_articles_gives_each(write):
+@pytest.mark.parametrize(("name", "pack"), [("set.xml", bytes), ("set.xml.gz", gzip.compress)])
+def test_a_set_of_articles_gives_each(name, pack, write):
     article = "<article><body><p>Eels swim {}.</p></body></article>"
     text = f"<pmc-articleset>{article.format('up')}{article.format('down')}</pmc-articleset>"
-    papers = read_file(write("set.xml", text), ReadOptions(), Repairs())
+    papers = read_file(write(name, pack(text.encode())), ReadOptions(), Repairs())
     assert [(p.name, *texts(p.sentences)) for p in papers] == [
         ("set-1", "Eels swim up."),
         ("set-2", "Eels swim down."),
