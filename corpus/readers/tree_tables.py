@@ -60,7 +60,7 @@ class TreeTables:
         table = read_table(path, columns, ["document"], repairs, self.options.encoding)
         if not {"edu", "abstract", "genre"} & table.columns.keys():
             raise MissingColumnError(f"{path}: no column is headed 'edu', 'abstract' or 'genre'")
-        _check_unambiguous(table, path)
+        _check_unambiguous(table, path, self.options.encoding)
         self.repairs.add(repairs)
         name = annotator = ""
         for row in table.rows:
@@ -146,14 +146,15 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFC", tree_name(re.split(r"[/\\]", name)[-1]))
 
 
-def _check_unambiguous(table: Table, path: Path) -> None:
+def _check_unambiguous(table: Table, path: Path, encoding: str | None) -> None:
     """A row for every EDU, with marks in an unknown column, would make all of them gold."""
     if "edu" not in table.columns or "gold" in table.columns:
         return
     others = [header for header in table.headers if header and header not in table.columns.values()]
     for header in others:
         try:
-            marks = {is_gold(row) for row in read_table(path, {"gold": (header,)}).rows}
+            column = read_table(path, {"gold": (header,)}, encoding=encoding)
+            marks = {is_gold(row) for row in column.rows}
         except InputError:
             continue
         if len(marks) > 1:

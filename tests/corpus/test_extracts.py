@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.corpus.extracts import derive_extract, extracts_of, genre_of, gold_trees
 from cuebook.corpus.importing import import_corpus
+from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.readers.native import write_corpus
 from support.trees import as_dis
 
@@ -59,6 +60,13 @@ def test_ways_to_write_an_extract(imported, table):
 def test_a_fault_in_a_table_is_named(imported, table, message):
     with pytest.raises(InputError, match=message):
         imported(extracts_csv=table)
+
+
+def test_a_column_of_marks_is_noticed_in_a_named_encoding(cases, tmp_path):
+    table = tmp_path / "extracts.csv"
+    table.write_text("document,edu,выбор\nreservoir,1,0\nreservoir,2,1", "cp1251")
+    with pytest.raises(InputError, match="'выбор' seems to mark"):
+        import_corpus("trees", [cases / "reservoir.rs3", table], ReadOptions(encoding="cp1251"))
 
 
 def test_annotators_abstracts_and_genres_survive_an_export(imported, tmp_path):
