@@ -123,7 +123,8 @@ def plan_files(
     forced = format_named(format) if format else None
     files = [(f, forced or _detected(f.path, options)) for f in find_files(paths, repairs)]
     files = with_tree_tables(files, options, repairs)
-    labelled = sum(form in _LABELLED for _, form in files)
+    # By name, since the trees' formats are by now copies that apply the tables.
+    labelled = sum(FORMATS[form.name] in _LABELLED for _, form in files if form)
     loose = [f for f, form in files if form and form.name in ("text", "markdown") and not f.named]
     notes = set(loose) if len(loose) <= labelled else set()
     others = any(form not in (None, ROWS) for _, form in files) and not named_columns(options)

@@ -86,6 +86,12 @@ def test_annotators_abstracts_and_genres_survive_an_export(imported, tmp_path):
     assert import_corpus("trees", [tmp_path / "out.jsonl"]).corpus == result.corpus
 
 
+def test_a_note_beside_trees_is_skipped(imported):
+    result = imported(notes_txt="These trees were drawn in the spring.")
+    assert [document.name for document in result.corpus.documents] == ["reservoir"]
+    assert list(result.repairs.counts) == ["unlabelled text beside labelled files skipped"]
+
+
 def test_a_tree_in_two_formats_is_read_once(imported):
     before = imported().corpus
     after = imported(reservoir_dis=as_dis(before.documents[0]))
