@@ -1,12 +1,12 @@
 """How `cuebook run` uses the store: it adds to it, and overwrites nothing."""
 
 from dataclasses import dataclass, replace
-from itertools import chain, count, takewhile
+from itertools import takewhile
 
 from cuebook.classifier.loop import Corrections, Loop, text_key
 from cuebook.classifier.training import train, training_key
 from cuebook.cli.inheriting import inherit
-from cuebook.cli.trained import Trained, free_name
+from cuebook.cli.trained import Trained, numbered_names
 from cuebook.corpus.documents import Corpus
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
@@ -30,7 +30,7 @@ class StoredLoop:
 def earlier_corrections(db: Transaction, stem: str) -> Corrections:
     """What people have corrected in the corpora that earlier runs of this name stored."""
     held = set(corpus_names(db))
-    names = set(takewhile(held.__contains__, chain([stem], (f"{stem}-{n}" for n in count(2)))))
+    names = set(takewhile(held.__contains__, numbered_names(stem)))
     events = [event for event in list_events(db, CORRECTED) if event.subject in names]
     documents = {
         (name, document.name): document
@@ -70,13 +70,12 @@ def save_loop(db: Transaction, corpus: Corpus, loop: Loop) -> StoredLoop:
 
 def _save_corpus(db: Transaction, corpus: Corpus) -> str:
     """Store the corpus, unless the very same is there, and return the name that it has."""
-    names, taken = corpus_names(db), set[str]()
-    while (name := free_name(corpus.name, taken)) in names:
+    held, names = corpus_names(db), numbered_names(corpus.name)
+    while (name := next(names)) in held:
         stored = load_corpus(db, name)
         same_kind = (stored.scheme, stored.language) == (corpus.scheme, corpus.language)
         if same_kind and set(stored.documents) == set(corpus.documents):
             return name
-        taken.add(name)
     save_documents(db, replace(corpus, name=name))
     return name
 
@@ -88,9 +87,8 @@ def _lexicon_for(db: Transaction, wanted: Snapshot, stem: str) -> str:
         setters = {(p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases}
         return snapshot.hash, setters, {each.digest for each in snapshot.seen}
 
-    taken = set[str]()
-    while lexicon := find_lexicon(db, name := free_name(stem, taken)):
+    names = numbered_names(stem)
+    while lexicon := find_lexicon(db, name := next(names)):
         if content(working_snapshot(db, lexicon)) == content(wanted):
             break
-        taken.add(name)
     return name

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import TYPE_CHECKING
@@ -61,9 +62,13 @@ class Trained:
         return name
 
 
+def numbered_names(stem: str) -> Iterator[str]:
+    """`stem`, `stem-2`, `stem-3` and so on, without end."""
+    return chain([stem], (f"{stem}-{number}" for number in count(2)))
+
+
 def free_name(stem: str, taken: set[str]) -> str:
-    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    return next(name for name in names if name not in taken)
+    return next(name for name in numbered_names(stem) if name not in taken)
 
 
 def model_options(
