@@ -4,21 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cuebook.cli.caveats import caveats, warn_of
 from cuebook.cli.output import percent, print_table, say
 
 if TYPE_CHECKING:
-    from cuebook.classifier.discourse.evaluation import Comparison as TreeComparison
-    from cuebook.classifier.discourse.trials import Trial
     from cuebook.classifier.evaluation import Evaluation, RoleScores
 
 
 def span(low: float, high: float) -> str:
     return f"{percent(low)} to {percent(high)}"
-
-
-def warn_of_origins(evaluation: Evaluation | Trial | TreeComparison) -> None:
-    warn_of(caveats((), evaluation.seen, evaluation.unknown_origin))
 
 
 def print_headline_scores(evaluation: Evaluation) -> None:

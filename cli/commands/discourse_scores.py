@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 import typer
 
+from cuebook.cli.caveats import caveats, warn_of
 from cuebook.cli.groups import example
 from cuebook.cli.options import AllowSeenFlag, CorpusOption, JsonFlag, SeedOption
 from cuebook.cli.output import counted, percent, print_json, print_table, progress_bar, say, warn
-from cuebook.cli.scores import span, warn_of_origins
+from cuebook.cli.scores import span
 from cuebook.cli.stores import resolve_snapshot
 from cuebook.cli.trained import model_options
 from cuebook.cli.trees import (
@@ -121,7 +122,7 @@ def evaluate_methods(
                 trial = run_trial(corpus, wanted, design, phrases, progress)
         offered = corpus if folds or model else corpus.part("test")
         tell_left_out(len(offered.documents), len(trial.documents))
-        warn_of_origins(trial)
+        warn_of(caveats(seen=trial.seen, unknown_origin=trial.unknown_origin))
         groups = {str(each): measure_groups(trial, each) for each in by or ()}
         results.append((name, trial.seen, measure_trial(trial), groups))
     agreed = agreement(corpus.documents)
@@ -180,7 +181,7 @@ def compare_versions(
     first, second = resolve_snapshot(context, a), resolve_snapshot(context, b)
     trees = load_trees(context, [corpus])
     found = compare_snapshots(first, second, trees, design)
-    warn_of_origins(found)
+    warn_of(caveats(seen=found.seen, unknown_origin=found.unknown_origin))
     verdict = "better" if found.low > 0 else "worse" if found.high < 0 else "noise"
     if as_json:
         figures = asdict(found)
