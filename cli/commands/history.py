@@ -106,7 +106,7 @@ def _entry(
         changes = changes_json(db, history.list_changes(db, lexicon_id, changeset=number))
         entry |= {"changes": changes} if whole else {"summary": change_line(changes[0])}
     if lexicon_id is None and tally:
-        entry["summary"] = f"{', '.join(history.changed_lexicons(db, number))}: {entry['summary']}"
+        entry["summary"] = f"{', '.join(entry['lexicons'])}: {entry['summary']}"
     return entry
 
 
