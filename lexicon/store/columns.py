@@ -24,7 +24,7 @@ def _escape(text: str) -> str:
     return _UNSTORABLE.sub(lambda found: f"{_ESCAPE}{ord(found[0]):04x}", text)
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
     if _ESCAPE not in text:
         return text
     return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
@@ -43,7 +43,7 @@ class AnyText(TypeDecorator[str]):
         return None if value is None else _escape(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        return None if value is None else _unescape(value)
+        return None if value is None else unescape(value)
 
 
 class Json(TypeDecorator[Any]):
@@ -57,7 +57,7 @@ class Json(TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         try:
-            return None if value is None else json.loads(_unescape(value))
+            return None if value is None else json.loads(unescape(value))
         except (ValueError, TypeError):
             raise StoreError(
                 "the store holds a damaged value; run `cuebook db check`, and restore from a backup"

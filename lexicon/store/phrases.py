@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Select, func, literal, select
+from sqlalchemy import ColumnElement, Select, Text, func, literal, select, type_coerce
 
 from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
 from cuebook.lexicon.similarity import closest
 from cuebook.lexicon.store.changes import Change, apply_changes
-from cuebook.lexicon.store.columns import AnyText
+from cuebook.lexicon.store.columns import AnyText, unescape
 from cuebook.lexicon.store.failures import StaleError
 from cuebook.lexicon.store.lexicons import Lexicon
 from cuebook.lexicon.store.states import PHRASE_FIELDS, PHRASE_STATE, Values, stored_key
@@ -149,8 +149,10 @@ def list_patterns(
     db: Transaction, lexicon: Lexicon, where: PhraseFilter = EVERY_PHRASE
 ) -> dict[int, str]:
     """Patterns by id, in order of id. Much faster than `list_phrases`."""
-    query = select(phrases.c.id, phrases.c.pattern).where(*_conditions(lexicon, where))
-    return dict(sorted((row[0], row[1]) for row in db.connection.execute(query).all()))
+    # As plain text: a column type's decoding costs more than fetching the row does.
+    query = select(phrases.c.id, type_coerce(phrases.c.pattern, Text))
+    rows = db.connection.execute(query.where(*_conditions(lexicon, where))).all()
+    return {id_: unescape(pattern) for id_, pattern in sorted(rows, key=itemgetter(0))}
 
 
 def find_phrases(

@@ -51,6 +51,15 @@ def test_a_corpus_loses_nothing_and_ignores_the_order_of_adding(store):
         assert corpora.load_corpus(db, "two") == two
 
 
+def test_bare_patterns_come_back_as_written_in_order_of_id(store):
+    written = ["we show", "odd \ufdd00041 sign", "a note"]
+    with store.writing("test") as db:
+        lexicon = lexicons.create_lexicon(db, "main")
+        first, *_ = phrases.add_phrases(db, lexicon, map(Phrase, written))
+        phrases.update_phrases(db, lexicon, [(first, replace(first.phrase, quality=2))])
+        assert list(phrases.list_patterns(db, lexicon).items()) == list(enumerate(written, 1))
+
+
 def test_a_snapshot_holds_accepted_phrases_and_outlasts_edits(store):
     with store.writing("test", author=AWKWARD) as db:
         runs.save_run(db, "main", make_run("undecided"))
