@@ -1,7 +1,8 @@
 """Phrases and the counts behind them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Literal
 
 from cuebook.corpus.documents import Setter
@@ -30,6 +31,10 @@ class Phrase:
     quality_by: Setter = "person"
     class_by: Setter = "person"
     status_by: Setter = "person"
+
+
+# A phrase's values, in the order of its fields. `astuple` would deep-copy each of them.
+phrase_row = attrgetter(*(each.name for each in fields(Phrase)))
 
 
 @dataclass(frozen=True, slots=True)

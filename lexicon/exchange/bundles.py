@@ -11,7 +11,6 @@ import json
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any, get_args
 
@@ -24,7 +23,7 @@ from cuebook.corpus.languages import check_language
 from cuebook.corpus.scheme_files import checked_scheme
 from cuebook.corpus.schemes import Scheme
 from cuebook.lexicon.patterns import parse_pattern
-from cuebook.lexicon.phrases import QUALITIES, Origin, Phrase, QualityMeaning
+from cuebook.lexicon.phrases import QUALITIES, Origin, Phrase, QualityMeaning, phrase_row
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.word_classes import check_word_class
 
@@ -183,7 +182,7 @@ def _records(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
     for name, members in sorted(snapshot.word_classes.items()):
         yield {"word_class": name, "members": list(members)}
     for phrase in sorted(snapshot.phrases, key=lambda phrase: phrase.pattern):
-        yield dict(zip(_PHRASE, astuple(phrase), strict=True))
+        yield dict(zip(_PHRASE, phrase_row(phrase), strict=True))
     yield from seen_records(snapshot.seen)
 
 

@@ -1,14 +1,14 @@
 """Finding, adding, editing and removing the phrases of a lexicon."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from operator import attrgetter, itemgetter
 from typing import Any, Literal, get_args
 
 from sqlalchemy import ColumnElement, Select, Text, func, literal, select, type_coerce
 
 from cuebook.corpus.errors import InputError, NotFoundError
-from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
+from cuebook.lexicon.phrases import QUALITIES, Phrase, Status, phrase_row
 from cuebook.lexicon.similarity import closest
 from cuebook.lexicon.store.changes import Change, apply_changes
 from cuebook.lexicon.store.columns import AnyText, unescape
@@ -19,9 +19,6 @@ from cuebook.lexicon.store.tables import candidates, cluster_members, phrases
 from cuebook.lexicon.store.transactions import LARGEST_ID, Transaction, batches
 
 Order = Literal["pattern", "score", "quality", "class"]
-
-# A phrase's values, in the order of `PHRASE_FIELDS`.
-phrase_row = attrgetter(*(field.name for field in fields(Phrase)))
 
 _STATUSES = get_args(Status)
 _BEST_FIRST = phrases.c.score.desc().nulls_last()

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.schemes import Scheme
-from cuebook.lexicon.phrases import Phrase
+from cuebook.lexicon.phrases import Phrase, phrase_row
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
 from cuebook.lexicon.store.failures import StoreError
@@ -18,7 +18,7 @@ from cuebook.lexicon.store.lexicons import (
     load_word_classes,
 )
 from cuebook.lexicon.store.names import check_name
-from cuebook.lexicon.store.phrases import accepted_phrases, phrase_row
+from cuebook.lexicon.store.phrases import accepted_phrases
 from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.store.states import PHRASE_FIELDS
 from cuebook.lexicon.store.tables import changesets, lexicons, snapshot_phrases, snapshots, tags
