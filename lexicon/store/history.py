@@ -154,7 +154,6 @@ def list_changes(
     kind: Kind | None = None,
     subject: str | None = None,
     by_people: bool = False,
-    limit: int | None = None,
 ) -> list[LoggedChange]:
     """The changes that meet every given condition, oldest first."""
     wanted = {
@@ -170,7 +169,6 @@ def list_changes(
         .join_from(changes, changesets)
         .where(*(changes.c[name] == value for name, value in wanted.items() if value is not None))
         .order_by(changes.c.id)
-        .limit(limit)
     )
     if by_people:
         query = query.where(changes.c.run_id.is_(None))

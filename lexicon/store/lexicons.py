@@ -10,7 +10,7 @@ from cuebook.corpus.documents import Setter
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.schemes import Scheme, default_scheme
-from cuebook.lexicon.phrases import QualityMeaning, WordClasses
+from cuebook.lexicon.phrases import QualityMeaning
 from cuebook.lexicon.store import tables
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
 from cuebook.lexicon.store.names import check_name, not_found
@@ -64,30 +64,19 @@ def create_lexicon(
     scheme: Scheme | None = None,
     language: str = "en",
     quality_meaning: QualityMeaning = "gold",
-    word_classes: WordClasses | None = None,
     parent: Parent | None = None,
 ) -> Lexicon:
-    """An empty lexicon; by default under `teufel`, with the language's word classes.
-
-    Word classes that differ from the language's own count as a person's.
-    """
+    """An empty lexicon; by default under `teufel`, with the language's word classes."""
     check_name("lexicon", name)
     if find_lexicon(db, name):
         raise RefusedError(f"there is already a lexicon {name!r}; choose another name")
     scheme = scheme or default_scheme()
-    defaults = default_word_classes(language)
-    members = {n: list(m) for n, m in (defaults if word_classes is None else word_classes).items()}
+    members = default_word_classes(language)
     lexicon = Lexicon(db.new_id(tables.lexicons), name, scheme, language, quality_meaning, parent)
     values = {**_settings(lexicon), "seen_id": save_seen(db, ())}
     db.insert(tables.lexicons, id=lexicon.id, **values)
     write_classes(db, lexicon.id, scheme)
-    db.insert_rows(
-        tables.word_classes,
-        (
-            (lexicon.id, n, words, "run" if set(words) == set(defaults.get(n, ())) else "person")
-            for n, words in members.items()
-        ),
-    )
+    db.insert_rows(tables.word_classes, ((lexicon.id, n, m, "run") for n, m in members.items()))
     log_changes(db, lexicon.id, [Change("lexicon", "", None, {**values, "word_classes": members})])
     return lexicon
 
