@@ -9,7 +9,7 @@ import unicodedata
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -39,9 +39,25 @@ def has_suffix(path: Path, *suffixes: str) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(suffixes)
 
 
+def is_pipe(path: Path) -> bool:
+    """Whether what is read from `path` is gone, as with `-` and a shell's `<(command)`."""
+    try:
+        return path == STDIN or path.is_fifo() or path.is_char_device()
+    except OSError:
+        return False  # Opening it says what is wrong.
+
+
+def check_rereadable(path: Path, content: str) -> None:
+    if is_pipe(path):
+        raise InputError(f"{path}: {content} cannot be read from a pipe; save it as a file")
+
+
 @contextmanager
 def open_binary(path: Path) -> Iterator[BinaryIO]:
-    """A stream of the file's bytes, unpacked if they are gzipped."""
+    """A stream of the file's bytes, unpacked if they are gzipped, or standard input for `-`."""
+    if path == STDIN:
+        yield sys.stdin.buffer
+        return
     try:
         with path.open("rb") as raw:
             if raw.peek(2)[:2] == b"\x1f\x8b":
@@ -59,7 +75,7 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """The whole file, or standard input for `-`. `limit` is in bytes, once unpacked."""
     limit = limit or MAX_FILE_BYTES
     # A file is measured first, so that refusing it costs no memory. A pipe can be read only once.
-    if path != STDIN and path.is_file():
+    if not is_pipe(path):
         for _ in _pieces(path, limit):
             pass
     return b"".join(_pieces(path, limit))
@@ -67,7 +83,7 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
 
 def _pieces(path: Path, limit: int) -> Iterator[bytes]:
     size = 0
-    with nullcontext(sys.stdin.buffer) if path == STDIN else open_binary(path) as stream:
+    with open_binary(path) as stream:
         while piece := stream.read(2**20):
             size += len(piece)
             if size > limit:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import STDIN, has_suffix, open_binary, unicode_encoding
+from cuebook.corpus.files import STDIN, has_suffix, is_pipe, open_binary, unicode_encoding
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers import papers
 from cuebook.corpus.readers.coresc import CORESC
@@ -69,8 +69,8 @@ def format_named(name: str) -> Format:
 
 
 def detect_format(path: Path, encoding: str | None = None) -> Format | None:
-    """The first format that knows the file's start. Standard input is plain text."""
-    if path == STDIN:
+    """The first format that knows the file's start. A pipe, having none to spare, is text."""
+    if is_pipe(path):
         return FORMATS["text"]
     with open_binary(path) as stream:
         data = stream.read(_START_BYTES)

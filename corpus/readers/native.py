@@ -11,7 +11,7 @@ from typing import Any
 
 from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import replacing
+from cuebook.corpus.files import check_rereadable, replacing
 from cuebook.corpus.json_records import Shape, checked_fields, json_line, read_records
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
@@ -79,6 +79,7 @@ def write_corpus(corpus: Corpus, path: Path) -> None:
 
 def read_header(path: Path, encoding: str | None = None) -> Corpus:
     """The corpus that a file describes, without its documents."""
+    check_rereadable(path, "a Cuebook corpus")
     return _header(next(read_records(path, None, encoding), (1, None))[1], path)
 
 

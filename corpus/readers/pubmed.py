@@ -9,7 +9,14 @@ from lxml import etree
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import MAX_FILE_BYTES, file_stem, open_binary, unicode_encoding
+from cuebook.corpus.files import (
+    MAX_FILE_BYTES,
+    check_rereadable,
+    file_stem,
+    is_pipe,
+    open_binary,
+    unicode_encoding,
+)
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.safe_xml import Element, read_xml
@@ -94,10 +101,10 @@ def _records(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Ele
                 done += 1
             return
     except etree.XMLSyntaxError as error:
-        if done > _MOST_RECORDS_REREAD:
+        if done > _MOST_RECORDS_REREAD or is_pipe(path):
             raise InputError(f"{path}: not well-formed XML: {error.msg}") from None
     except UnicodeDecodeError:
-        pass
+        check_rereadable(path, "PubMed XML that is not UTF-8")
     # PubMed's own files stream. One that an editor re-saved is read whole, which repairs its
     # encoding or says what is wrong with it.
     yield from list(read_xml(path, repairs, options.encoding).iter(*_RECORDS))[done:]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import open_binary
+from cuebook.corpus.files import check_rereadable, open_binary
 from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.trees import MAX_EDUS, Discourse, Tree
 
@@ -35,6 +35,7 @@ def tree_name(file_name: str) -> str:
 
 
 def check_size(path: Path) -> None:
+    check_rereadable(path, "a tree")
     with open_binary(path) as stream:
         if len(stream.read(MAX_TREE_BYTES + 1)) > MAX_TREE_BYTES:
             raise InputError(f"{path}: a tree may take {MAX_TREE_BYTES >> 20} MB; split the text")

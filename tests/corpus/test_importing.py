@@ -1,5 +1,8 @@
 import gzip
+import io
 import json
+import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -296,3 +299,38 @@ def test_the_public_corpora_and_their_mappings(shared, name, documents, roles):
     assert (len(corpus.documents), len(corpus.scheme.roles)) == (documents, roles)
     assert not corpus.has_gold
     assert set(load_scheme(name).labels) == set(corpus.scheme.roles)
+
+
+@pytest.fixture(params=["-", "/dev/fd"])
+def piped(request, monkeypatch):
+    def piped(data):
+        if request.param == "-":
+            monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+            return Path("-")
+        if not Path("/dev/fd").is_dir():
+            pytest.skip("needs pipes that have a path")
+        source, sink = os.pipe()
+        request.addfinalizer(lambda: os.close(source))
+        os.write(sink, data)
+        os.close(sink)
+        return Path(f"/dev/fd/{source}")
+
+    return piped
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "first"),
+    [("Moss grows. It is light.", None, "Moss grows."), (PUBMED, "pubmed", "Café roofs leak.")],
+    ids=["text", "pubmed"],
+)
+def test_a_pipe_is_read_from_its_start(piped, text, form, first):
+    (document,) = import_corpus("c", [piped(text.encode())], format=form).added
+    assert document.sentences[0].text == first
+
+
+@pytest.mark.parametrize("form", ["cuebook", "rs3", "dis", "rsd", "pubmed"])
+def test_what_takes_two_passes_is_refused_from_a_pipe(piped, form):
+    export_corpus(Corpus("c", (), default_scheme()), Path("c.jsonl"))
+    data = PUBMED.encode("utf-16") if form == "pubmed" else Path("c.jsonl").read_bytes()
+    with pytest.raises(InputError, match="cannot be read from a pipe; save it as a file"):
+        import_corpus("c", [piped(data)], format=form)
