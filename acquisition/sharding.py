@@ -19,7 +19,7 @@ from cuebook.acquisition.shards import SHARD_SENTENCES, Shard, pieces
 from cuebook.acquisition.workers import THIS_PROCESS, Workers
 from cuebook.corpus.documents import Corpus, Document, Mark, Sentence, Split
 from cuebook.corpus.errors import InputError, RefusedError
-from cuebook.corpus.files import STDIN, replacing
+from cuebook.corpus.files import is_pipe, replacing
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.importing import Imported, Outline, import_corpus
 from cuebook.corpus.labelling import LabelCounts, with_labelled_as_gold, with_roles
@@ -74,8 +74,8 @@ def shard_files(
 
     `name`, by default the folder's, is the name of the corpus in the runs that it feeds.
     """
-    if STDIN in paths:
-        raise InputError("workers cannot read standard input; save it to a file")
+    if any(map(is_pipe, paths)):
+        raise InputError("workers cannot read standard input or a pipe; save it as a file")
     name, paths = name or folder.resolve().name, [path.absolute() for path in paths]
     batches: list[_Batch] = []
     with _staging(folder, workers) as staging:

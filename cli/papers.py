@@ -16,7 +16,7 @@ from cuebook.cli.sources import chosen_workers
 from cuebook.cli.stores import reading, resolve_snapshot
 from cuebook.cli.trained import named_model, newest_model
 from cuebook.corpus.errors import InputError, NotFoundError
-from cuebook.corpus.files import STDIN
+from cuebook.corpus.files import is_pipe
 from cuebook.corpus.repairs import Repairs
 
 if TYPE_CHECKING:
@@ -54,8 +54,8 @@ def summarise_files(
 
     if format:
         format_named(format)
-    if STDIN in paths and (count or scheduler):
-        raise typer.BadParameter("workers cannot read standard input; save it as a file")
+    if (count or scheduler) and any(map(is_pipe, paths)):
+        raise typer.BadParameter("workers cannot read standard input or a pipe; save it as a file")
     batch, files = Batch(), dict[Path, "Found"]()
     for path in paths:
         try:

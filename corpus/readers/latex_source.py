@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import STDIN, read_text
+from cuebook.corpus.files import is_pipe, read_text
 from cuebook.corpus.readers import paper_parts as parts
 from cuebook.corpus.readers.paper_builder import check_size
 from cuebook.corpus.readers.paper_trees import too_deep
@@ -97,7 +97,7 @@ class LatexSource:
     def _inside(self, name: str) -> Path | None:
         folder = self.path.parent.resolve()
         try:
-            for candidate in (f"{name}.tex", name) if self.path != STDIN else ():
+            for candidate in () if is_pipe(self.path) else (f"{name}.tex", name):
                 target = (folder / candidate).resolve()
                 if target.is_relative_to(folder) and target.is_file():
                     return target

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -92,6 +93,13 @@ def test_a_folder_may_hold_other_files_but_must_hold_a_paper(cuebook, tmp_path):
 def test_workers_change_nothing(cuebook):
     assert cuebook("extract", PAPERS, "--workers", 2).out == cuebook("extract", PAPERS).out
     cuebook("extract", "-", "--workers", 2, status=2)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_workers_are_given_no_pipe(cuebook):
+    os.mkfifo("piped")
+    assert "save it as a file" in cuebook("extract", "piped", "--workers", 2, status=2).err
+    assert "save it as a file" in cuebook("corpus", "shard", "out", "piped", status=1).err
 
 
 def test_text_stays_text(cuebook, awkward):
