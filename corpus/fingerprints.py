@@ -8,6 +8,8 @@ fills only one stretch of a document, and stock sentences recur in many document
 Sketches are stored with snapshots and models, so the way they are made must never change.
 """
 
+from __future__ import annotations
+
 import hashlib
 import re
 import string
@@ -16,17 +18,18 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from cuebook.corpus.arrays import offsets, run_starts
 from cuebook.corpus.documents import Document
+
+# NumPy is slow to import, and most commands only pass stored fingerprints on.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _SHINGLE = 24
 _SAMPLES = 96
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = 0x9E3779B97F4A7C15
 _ASCII_OTHER = bytes(b for b in range(128) if chr(b) not in string.ascii_lowercase + string.digits)
 _WIDE_OTHER = re.compile(r"[^\x00-\x7f\w]")
 
@@ -115,16 +118,18 @@ def copy_groups(fingerprints: Sequence[Fingerprint]) -> list[list[int]]:
 
 
 def _sketch(letters: str) -> bytes:
+    import numpy as np
+
     if len(letters) < _SHINGLE:
         return b""
     hashes = np.frombuffer(letters.encode("utf-32-le"), "<u4").astype(np.uint64)
     # Each step joins two overlapping or adjacent runs: 2, 4, 8, 16 and then 24 characters.
     for step in (1, 2, 4, 8, 8):
-        mixed = hashes[:-step] * _MULTIPLIER
+        mixed = hashes[:-step] * np.uint64(_MULTIPLIER)
         mixed ^= mixed >> np.uint64(29)
         mixed += hashes[step:]
         hashes = mixed
-    values = ((hashes * _MULTIPLIER) >> np.uint64(32)).astype("<u4")
+    values = ((hashes * np.uint64(_MULTIPLIER)) >> np.uint64(32)).astype("<u4")
     # Sorting only the low values gives the same sample, unless the text repeats itself.
     low = values[values <= min(2**32 - 1, 2**33 * _SAMPLES // len(values))]
     first = np.unique(low, return_index=True)[1]
@@ -135,7 +140,10 @@ def _sketch(letters: str) -> bytes:
 
 def _near_pairs(fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[str, str]]:
     """The digests of each two different texts that are near copies, in a fixed order."""
+    import numpy as np
     from scipy import sparse
+
+    from cuebook.corpus.arrays import offsets, run_starts
 
     by_digest = {f.digest: f.sketch for f in fingerprints if f.sketch}
     digests = sorted(by_digest)
@@ -179,6 +187,8 @@ def _are_copies(
     spread_a: NDArray[np.intp],
     spread_b: NDArray[np.intp],
 ) -> bool:
+    import numpy as np
+
     # Two samples are comparable below the lower of their cut-offs.
     cutoff = min(int(s.max()) if len(s) == _SAMPLES else 2**32 - 1 for s in (a, b))
     density = cutoff / 2**32

@@ -1,5 +1,7 @@
 """The one tokeniser, for documents and patterns alike."""
 
+from __future__ import annotations
+
 import re
 import struct
 import unicodedata
@@ -8,13 +10,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from cuebook.corpus.arrays import Ints, offsets, ranges
 from cuebook.corpus.documents import Mark, Sentence
 from cuebook.corpus.placeholders import FILLER, NUM, SIGNS, mask
+
+# NumPy is slow to import, and a command that only parses patterns has no need of it.
+if TYPE_CHECKING:
+    from cuebook.corpus.arrays import Ints
 
 # Raised whenever a change here, in placeholders or in inflection alters what a pattern matches.
 RULES_VERSION = 1
@@ -71,17 +74,21 @@ class Tokens:
 
     @cached_property
     def lengths(self) -> Ints:
-        return np.diff(self.bounds)
+        return self.bounds[1:] - self.bounds[:-1]
 
     @cached_property
     def sentence_of(self) -> Ints:
         """For each token, its sentence."""
+        import numpy as np
+
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     def words(self, sentence: int) -> list[str]:
         return [self.vocabulary[i] for i in self.ids[slice(*self.bounds[sentence : sentence + 2])]]
 
-    def select(self, sentences: Ints) -> "Tokens":
+    def select(self, sentences: Ints) -> Tokens:
+        from cuebook.corpus.arrays import offsets, ranges
+
         lengths = self.lengths[sentences]
         ids = self.ids[ranges(self.bounds[sentences], lengths)]
         return Tokens(ids, offsets(lengths), self.vocabulary, self.spellings)
@@ -102,6 +109,8 @@ def tokenize(text: str, marks: Iterable[Mark] = ()) -> list[Token]:
 
 def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
     """The tokens that `tokenize` gives, without offsets. Each distinct chunk is split once."""
+    import numpy as np
+
     chunks = _Chunks()
     packed, ids, ends = chunks.__getitem__, bytearray(), [0]
     for s in sentences:

@@ -73,3 +73,15 @@ def test_help_loads_no_heavy_library():
     )
     heavy = {"alembic", "lxml", "numpy", "rich", "scipy", "sklearn", "sqlalchemy", "textual"}
     assert heavy.isdisjoint(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("command", ["list", "show", "edit"])
+def test_curating_loads_no_numpy(cuebook, command):
+    cuebook("phrase", "add", "cues", "we argue", "--quality", 2)
+    rest = {"list": [], "show": ["we argue"], "edit": ["we argue", "--quality", "3"]}[command]
+    python = [sys.executable, "-X", "importtime", "-m", "cuebook.cli"]
+    loaded = subprocess.run(
+        [*python, "phrase", command, "cues", *rest], capture_output=True, text=True, check=True
+    ).stderr.split()
+    assert "sqlalchemy" in loaded
+    assert "numpy" not in loaded
