@@ -122,7 +122,8 @@ def evaluate_methods(
                 trial = run_trial(corpus, wanted, design, phrases, progress)
         offered = corpus if folds or model else corpus.part("test")
         tell_left_out(len(offered.documents), len(trial.documents))
-        warn_of(caveats(seen=trial.seen, unknown_origin=trial.unknown_origin))
+        scored = len(trial.documents)
+        warn_of(caveats(seen=trial.seen, unknown_origin=trial.unknown_origin, documents=scored))
         groups = {str(each): measure_groups(trial, each) for each in by or ()}
         results.append((name, trial.seen, measure_trial(trial), groups))
     agreed = agreement(corpus.documents)
@@ -181,7 +182,9 @@ def compare_versions(
     first, second = resolve_snapshot(context, a), resolve_snapshot(context, b)
     trees = load_trees(context, [corpus])
     found = compare_snapshots(first, second, trees, design)
-    warn_of(caveats(seen=found.seen, unknown_origin=found.unknown_origin))
+    warn_of(
+        caveats(seen=found.seen, unknown_origin=found.unknown_origin, documents=found.documents)
+    )
     verdict = "better" if found.low > 0 else "worse" if found.high < 0 else "noise"
     if as_json:
         figures = asdict(found)

@@ -78,6 +78,7 @@ def test_lexicon_versions_are_compared_on_unseen_trees(cuebook, trees):
 
     scoring = ("discourse", "evaluate", "trees", "--snapshot", "cues@2", "--method", "combined")
     assert not cuebook.json(*scoring)["results"][0]["seen"]
+    assert all("the intervals are rough" in cuebook(*each).err for each in (comparing, scoring))
     assert "fed cues@2" in cuebook(*scoring, "--folds", 2, status=1).err
     assert "(seen)" in cuebook(*scoring, "--folds", 2, "--allow-seen").out
 
