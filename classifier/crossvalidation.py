@@ -39,7 +39,7 @@ class CrossValidation:
 
 def split_folds(sample: Sample, folds: int, seed: int) -> Iterator[tuple[Sample, Sample]]:
     """The training and the held-out documents of each fold, in the order of their digests."""
-    numbers = np.array(fold_numbers(sample.corpus.documents, folds, seed))
+    numbers = np.array(fold_numbers(sample.fingerprints, folds, seed))
     order = np.argsort([each.digest for each in sample.fingerprints], kind="stable")
     for fold in sorted(set(numbers.tolist())):
         held_out = numbers[order] == fold

@@ -84,9 +84,8 @@ def place_documents(
     )
 
 
-def fold_numbers(documents: Sequence[Document], n: int, seed: int) -> list[int]:
+def fold_numbers(prints: Sequence[Fingerprint], n: int, seed: int) -> list[int]:
     """Each document's fold, from 0. Folds are as equal in size as copies allow."""
-    prints = [fingerprint(document) for document in documents]
     groups = copy_groups(prints)
     if n < 2:
         raise InputError(f"cross-validation needs at least 2 folds, not {n}")
@@ -100,7 +99,7 @@ def fold_numbers(documents: Sequence[Document], n: int, seed: int) -> list[int]:
         text = min(prints[i].digest for i in group)
         return -len(group), hashlib.sha256(f"{seed}:{text}".encode()).digest()
 
-    numbers = [0] * len(documents)
+    numbers = [0] * len(prints)
     sizes = [(0, fold) for fold in range(n)]
     for group in sorted(groups, key=order):
         size, fold = sizes[0]

@@ -136,7 +136,8 @@ def test_a_document_on_both_sides_stays_in_test_alone():
 
 
 def folds(documents, n, seed):
-    numbered = list(zip(documents, fold_numbers(documents, n, seed), strict=True))
+    numbers = fold_numbers(list(map(fingerprint, documents)), n, seed)
+    numbered = list(zip(documents, numbers, strict=True))
     return [{d.name for d, number in numbered if number == fold} for fold in range(n)]
 
 
