@@ -7,6 +7,7 @@ from cuebook.acquisition.records import with_record
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards import Source
 from cuebook.acquisition.transfer import PhraseTransfer, Transfer, check_same_language, transfer
+from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.schemes import ZERO
 from cuebook.lexicon.patterns import pattern_key
@@ -59,8 +60,7 @@ def acquire_from(
 
     if inherited.phrases != base.phrases:
         # The corpus has had a say in these values, even if the run is later withdrawn.
-        seen = {each.digest: each for each in (*base.seen, *run.seen)}
-        inherited = replace(inherited, seen=tuple(seen[digest] for digest in sorted(seen)))
+        inherited = replace(inherited, seen=joined_seen(base.seen, run.seen))
 
     mined = {pattern_key(candidate.pattern): candidate for candidate in run.candidates}
     for phrase, each in zip(inherited.phrases, found.phrases, strict=True):
@@ -88,12 +88,11 @@ def snapshot_over(inherited: Snapshot, run: Run, lexicon: str = "acquired") -> S
             quality=(new if held.quality_by == "run" else held).quality,
             class_=(new if held.class_by == "run" else held).class_,
         )
-    seen = {each.digest: each for each in (*inherited.seen, *run.seen)}
     return replace(
         proposed,
         phrases=tuple(sorted(phrases.values(), key=lambda phrase: phrase.pattern)),
         scheme=replace(inherited.scheme, pairs=run.scheme.pairs),
-        seen=tuple(seen[digest] for digest in sorted(seen)),
+        seen=joined_seen(inherited.seen, run.seen),
     )
 
 

@@ -27,6 +27,7 @@ from cuebook.classifier.samples import Sample
 from cuebook.classifier.starter import starter_model
 from cuebook.corpus.arrays import Bools
 from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.labels import Labels
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.evidence import tally, totals
@@ -110,9 +111,8 @@ def bootstrap(
     )
     clusters = tuple(c if c.proposal in kept else replace(c, proposal=None) for c in run.clusters)
     taught = set(teacher.seen if teacher else ()) - set(snapshot.seen)
-    seen = {each.digest: each for each in (*taught, *run.seen)}
-    run = replace(run, candidates=candidates, clusters=clusters)
-    return with_record(replace(run, seen=tuple(seen[d] for d in sorted(seen))), documents.source)
+    run = replace(run, candidates=candidates, clusters=clusters, seen=joined_seen(taught, run.seen))
+    return with_record(run, documents.source)
 
 
 def shipped_teacher(snapshot: Snapshot) -> Model | None:

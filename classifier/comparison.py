@@ -14,6 +14,7 @@ from cuebook.classifier.training import train
 from cuebook.corpus.alignment import automatic_gold
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.phrases import Phrase
@@ -207,12 +208,11 @@ def _with_provenance(snapshot: Snapshot, other: Snapshot) -> tuple[Snapshot, lis
     if not twins:
         return snapshot, []
     phrases = tuple(twins.get(phrase.pattern, phrase) for phrase in snapshot.phrases)
-    seen = {each.digest: each for each in (*snapshot.seen, *other.seen)}
     note = (
         f"the imported phrases of {snapshot.ref} that {other.ref} also has ({len(twins):,}) are "
         "trained as coming from the same documents, so `cuebook evaluate` may score it differently"
     )
-    lent = replace(snapshot, phrases=phrases, seen=tuple(seen.values()))
+    lent = replace(snapshot, phrases=phrases, seen=joined_seen(snapshot.seen, other.seen))
     if len(twins) == len(phrases) and set(snapshot.scheme.roles) == set(other.scheme.roles):
         # Nor does a table say what quality grades, or list the confusion pairs in their order.
         lent = replace(lent, quality_meaning=other.quality_meaning, scheme=other.scheme)

@@ -16,7 +16,7 @@ from cuebook.classifier.training import train
 from cuebook.corpus.arrays import Bools, Floats
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.fingerprints import find_copies
+from cuebook.corpus.fingerprints import find_copies, joined_seen
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
@@ -99,11 +99,10 @@ def worth_keeping(ranked: Sequence[Contribution], keep: int | None = None) -> li
 def pruned_snapshot(snapshot: Snapshot, kept: Sequence[Contribution], training: Sample) -> Snapshot:
     """The snapshot with the kept phrases alone. The documents that chose them have fed it."""
     patterns = {each.phrase.pattern for each in kept}
-    seen = {each.digest: each for each in (*snapshot.seen, *training.fingerprints)}
     return replace(
         snapshot,
         phrases=tuple(phrase for phrase in snapshot.phrases if phrase.pattern in patterns),
-        seen=tuple(seen[digest] for digest in sorted(seen)),
+        seen=joined_seen(snapshot.seen, training.fingerprints),
     )
 
 

@@ -19,6 +19,7 @@ from cuebook.classifier.overruling import with_peoples_classes, with_peoples_qua
 from cuebook.classifier.samples import Sample
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.labels import Labels
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -79,12 +80,11 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
         if own:
             role_step = with_peoples_classes(role_step, snapshot, regrading, roles)
 
-    seen = {each.digest: each for each in (*snapshot.seen, *sample.fingerprints)}
     return Model(
         snapshot,
         options,
         name,
-        tuple(seen[digest] for digest in sorted(seen)),
+        joined_seen(snapshot.seen, sample.fingerprints),
         tuple(roles),
         tuple(counts),
         regrading.stated.specificity,

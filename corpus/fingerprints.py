@@ -15,7 +15,7 @@ import re
 import string
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -81,6 +81,12 @@ def fingerprint(document: Document) -> Fingerprint:
     packed = letters.encode().translate(None, _ASCII_OTHER)
     digest = hashlib.sha256(packed or text.encode(errors="replace")).hexdigest()
     return Fingerprint(digest, _sketch(packed.decode()), document.name)
+
+
+def joined_seen(*records: Iterable[Fingerprint]) -> tuple[Fingerprint, ...]:
+    """Each document of the records once, by digest, under the name that the last one gives it."""
+    by_digest = {each.digest: each for record in records for each in record}
+    return tuple(by_digest[digest] for digest in sorted(by_digest))
 
 
 def find_copies(candidates: Sequence[Fingerprint], known: Sequence[Fingerprint]) -> dict[int, Copy]:

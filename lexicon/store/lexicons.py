@@ -8,7 +8,7 @@ from sqlalchemy import Row, select
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.errors import RefusedError
-from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.corpus.fingerprints import Fingerprint, joined_seen
 from cuebook.corpus.schemes import Scheme, default_scheme
 from cuebook.lexicon.phrases import QualityMeaning
 from cuebook.lexicon.store import tables
@@ -114,8 +114,7 @@ def set_seen(
     db: Transaction, lexicon: Lexicon, seen: Iterable[Fingerprint], run: int | None = None
 ) -> None:
     """Replace the record of seen documents. Of two with one digest, the later is kept."""
-    by_digest = {each.digest: each for each in seen}
-    _change_settings(db, lexicon, {"seen_id": save_seen(db, by_digest.values())}, run)
+    _change_settings(db, lexicon, {"seen_id": save_seen(db, joined_seen(seen))}, run)
 
 
 def load_word_classes(db: Transaction, lexicon: Lexicon) -> dict[str, tuple[str, ...]]:

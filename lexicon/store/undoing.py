@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.corpus.fingerprints import joined_seen
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.consulting import CONSULTED, consulted_documents
 from cuebook.lexicon.store.failures import StaleError
@@ -158,8 +159,7 @@ def _seen_after(db: Transaction, lexicon_id: int, first: LoggedChange) -> str:
         return before
     last = _is_last(db, lexicon_id, first.stamp.changeset)
     kept = consulted_documents(db, lexicon_id) if last else load_seen(db, now)
-    both = (*load_seen(db, before), *kept)
-    return save_seen(db, {each.digest: each for each in both}.values())
+    return save_seen(db, joined_seen(load_seen(db, before), kept))
 
 
 def _is_last(db: Transaction, lexicon_id: int, changeset: int) -> bool:
