@@ -2,7 +2,7 @@
 
     python data/starter/rebuild.py [AZ_FOLDER]
 
-AZ_FOLDER defaults to ../shared/corpora/az. The same input gives the same bytes.
+AZ_FOLDER defaults to ../shared/corpora/az. Another processor may change a weight's last digit.
 """
 
 import sys
