@@ -80,7 +80,7 @@ def test_a_loss_is_found_and_traced_to_the_removed_phrases(planted, classifier):
     a = snapshot([*cue_phrases(), Phrase("never there", 1)])
     b = snapshot(cue_phrases("red door"), 2)
     found = compare(a, b, *planted, options)
-    assert found.worse
+    assert found.worse == ["extraction", "roles"]
     assert_adds_up(found)
     *guilty, innocent = found.causes.items()
     assert {cause.name for cause, _ in guilty} == {"blue lamp", "green chair"}
@@ -237,13 +237,15 @@ def test_a_phrase_gets_no_credit_from_the_documents_that_it_was_picked_for():
     assert picked[1].bits == 0 < elsewhere[1].bits
 
 
-def test_on_az_the_loss_of_the_best_phrases_is_found_and_attributed(shared):
+@pytest.mark.parametrize("features", [None, ["phrases", "quality", "rhetorics"]])
+def test_on_az_the_loss_of_the_best_phrases_is_found_and_attributed(shared, features):
     corpus = import_corpus("az", [shared / "corpora" / "az"], ReadOptions(), holdout=0.5).corpus
     training, held_out = sides(corpus)
     whole = snapshot_of(acquire(training.source))
     rest = replace(whole, phrases=tuple(p for p in whole.phrases if p.quality < 1))
-    found = compare(whole, rest, training, held_out)
+    found = compare(whole, rest, training, held_out, Options("linear", features, features))
     assert found.worse
+    assert (found.alone == found.scores) == (features is not None)
     assert_adds_up(found)
     for task in found.worse:
         assert found.kinds["removed"].effects[task].delta < 0.8 * found.scores[task].delta
