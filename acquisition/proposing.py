@@ -25,17 +25,11 @@ def corpus_grader(source: Source) -> Grader:
     return Grader(source.scheme, summed(source.shards, _totals))
 
 
-def gather_evidence(
-    source: Source,
-    patterns: Sequence[str],
-    word_classes: WordClasses,
-    pools: Sequence[Sequence[int]] = (),
-) -> Tally:
+def gather_evidence(source: Source, matcher: Matcher, pools: Sequence[Sequence[int]] = ()) -> Tally:
     """A row for each pattern, then one for each pool: the sentences that any of it matches."""
     rows = np.array([index for pool in pools for index in pool], np.int64)
     columns = np.repeat(np.arange(len(pools)), [len(pool) for pool in pools])
-    members = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(patterns), len(pools)))
-    matcher = Matcher(patterns, word_classes, source.language)
+    members = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (matcher.size, len(pools)))
     return summed(source.shards, partial(_evidence, matcher, members))
 
 
@@ -55,7 +49,7 @@ def propose(
     progress("Clustering", 0, 1)
     scores = dict(scores)
     patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
-    counts = gather_evidence(source, patterns, word_classes)
+    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language))
     found = cluster_patterns(patterns, word_classes, source.language, counts.roles)
     groups = [[patterns[index] for index in members] for members in found if len(members) > 1]
     singles = [patterns[members[0]] for members in found if len(members) == 1]
@@ -80,7 +74,7 @@ def propose(
     patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
     position = {pattern: index for index, pattern in enumerate(patterns)}
     pools = [[position[member] for member in members] for members in groups]
-    counts = gather_evidence(source, patterns, word_classes, pools)
+    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language), pools)
     own = counts[np.arange(len(patterns))]
     scheme = with_confusion_classes(source.scheme, grader.totals, own)
     grader = Grader(scheme, grader.totals)

@@ -73,8 +73,7 @@ def transfer(snapshot: Snapshot, source: Source) -> Transfer:
     stands_for = [snapshot.scheme.classes[phrase.class_] for phrase in phrases]
     pools = [list(range(size)), [i for i in range(size) if phrases[i].quality > 0]]
     pools += [[i for i in range(size) if stands_for[i] == (r,)] for r in snapshot.scheme.roles]
-    patterns = [phrase.pattern for phrase in phrases]
-    counted = gather_evidence(source, patterns, snapshot.word_classes, pools)
+    counted = gather_evidence(source, snapshot.matcher, pools)
     counts, by_role = counted[np.arange(size)], counted[np.arange(size + 2, len(counted))]
 
     has_roles = bool(grader.totals.roles.any())

@@ -72,7 +72,7 @@ class Matcher:
     def __init__(
         self, patterns: Sequence[str], word_classes: WordClasses, language: str = ENGLISH
     ) -> None:
-        self._size = len(patterns)
+        self.size = len(patterns)
         self._language = language
         self._members = {
             name: [member_words(member) for member in members]
@@ -120,7 +120,7 @@ class Matcher:
 
     def matrix(self, tokens: Tokens) -> sparse.csr_array:
         """Sentences by patterns: 1 where the pattern matches in the sentence."""
-        width = max(self._size, 1)
+        width = max(self.size, 1)
         cells = [
             distinct(tokens.sentence_of[start].astype(np.int64) * width + pattern)
             for start, _, pattern in self._batches(tokens)
@@ -128,7 +128,7 @@ class Matcher:
         rows, columns = np.divmod(np.concatenate([np.zeros(0, np.int64), *cells]), width)
         bounds = offsets(np.bincount(rows, minlength=len(tokens)))
         ones = np.ones(len(rows), np.float32)
-        return sparse.csr_array((ones, columns, bounds), shape=(len(tokens), self._size))
+        return sparse.csr_array((ones, columns, bounds), shape=(len(tokens), self.size))
 
     def _in_order(self, found: Ints) -> Ints:
         """A batch's matches, each once. Sorting one number for each is much the quickest way."""
@@ -136,10 +136,8 @@ class Matcher:
         if not len(start):
             return found
         first, longest = start.min(), (end - start).max()
-        keys = distinct(
-            ((start - first) * longest + longest - (end - start)) * self._size + pattern
-        )
-        rest, pattern = np.divmod(keys, self._size)
+        keys = distinct(((start - first) * longest + longest - (end - start)) * self.size + pattern)
+        rest, pattern = np.divmod(keys, self.size)
         start, shorter_by = np.divmod(rest, longest)
         return np.stack([start + first, start + first + longest - shorter_by, pattern])
 
