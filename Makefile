@@ -3,7 +3,7 @@ VENV ?= .venv
 CORPUS ?= data/sample
 CORPORA ?= ../shared/corpora
 BIN = $(VENV)/bin
-PACKAGES = acquisition classifier cli corpus data lexicon migrations
+PACKAGES = acquisition classifier cli corpus data lexicon migrations workflows
 
 .PHONY: demo test lint bench
 

@@ -15,21 +15,21 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cuebook.acquisition.acquiring import acquire, snapshot_of
     from cuebook.acquisition.ngrams import count_ngrams
+    from cuebook.acquisition.pipeline import acquire, snapshot_of
     from cuebook.acquisition.settings import Settings
-    from cuebook.acquisition.shard_folders import ShardFolder
-    from cuebook.acquisition.sharding import shard_files
-    from cuebook.acquisition.workers import open_workers
+    from cuebook.acquisition.shards.folder import ShardFolder
+    from cuebook.acquisition.shards.writer import shard_files
+    from cuebook.acquisition.workers.pool import open_workers
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "acquiring": "acquire snapshot_of",
             "ngrams": "count_ngrams",
+            "pipeline": "acquire snapshot_of",
             "settings": "Settings",
-            "shard_folders": "ShardFolder",
-            "sharding": "shard_files",
-            "workers": "open_workers",
+            "shards.folder": "ShardFolder",
+            "shards.writer": "shard_files",
+            "workers.pool": "open_workers",
         },
     )

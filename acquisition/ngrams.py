@@ -14,15 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cuebook.acquisition.key_counts import KeyCounts
-from cuebook.acquisition.shards import HeldShards, S, Shard, Source, summed
-from cuebook.acquisition.vocabulary import WordCounts
+from cuebook.acquisition.mining.key_counts import KeyCounts
+from cuebook.acquisition.mining.vocabulary import WordCounts
+from cuebook.acquisition.shards.source import HeldShards, S, Shard, Source, summed
 from cuebook.corpus.arrays import Ints, offsets, run_starts
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
-from cuebook.corpus.tokens import Tokens
-from cuebook.lexicon.edges import Edges
+from cuebook.corpus.text.tokens import Tokens
+from cuebook.lexicon.matching.transitions import Edges
 
 _ROWS_AT_ONCE = 2**14
 

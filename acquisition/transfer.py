@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from cuebook.acquisition.association import log_likelihood_ratio
-from cuebook.acquisition.grading import Grader
-from cuebook.acquisition.proposing import corpus_grader, gather_evidence
-from cuebook.acquisition.shards import Source
+from cuebook.acquisition.selection.association import log_likelihood_ratio
+from cuebook.acquisition.selection.candidates import corpus_grader, gather_evidence
+from cuebook.acquisition.selection.grading import Grader
+from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.arrays import Bools, Floats
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import find_copies
-from cuebook.lexicon.evidence import Tally
+from cuebook.lexicon.matching.tally import Tally
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.snapshots import Snapshot
 

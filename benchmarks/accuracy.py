@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 
 from cuebook.acquisition import acquire, snapshot_of
 from cuebook.classifier import Options, evaluate, train
-from cuebook.classifier.crossvalidation import split_folds
-from cuebook.classifier.evaluation import Evaluation, confusion_matrix, macro_f1, measure
-from cuebook.classifier.outcomes import Outcomes
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.scoring.measures import Evaluation, confusion_matrix, macro_f1, measure
+from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.corpus import Corpus, ReadOptions, import_corpus
 
 SEEDS = (0, 1, 2)

@@ -10,11 +10,11 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from cuebook.acquisition.acquiring import acquire, snapshot_of
-from cuebook.classifier.crossvalidation import split_folds
-from cuebook.classifier.evaluation import measure
-from cuebook.classifier.outcomes import Outcomes
-from cuebook.classifier.samples import Sample
+from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.scoring.measures import measure
+from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
 from cuebook.corpus.alignment import align_document, similarities, without_labels
 from cuebook.corpus.documents import Corpus, Document

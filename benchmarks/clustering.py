@@ -39,7 +39,7 @@ def _frequent_ngrams(folder: Path) -> list[str]:
 
 
 def _cluster(clock: Clock, patterns: list[str]) -> list[list[int]]:
-    from cuebook.acquisition.clustering import cluster_patterns
+    from cuebook.acquisition.selection.clustering import cluster_patterns
     from cuebook.lexicon.word_classes import default_word_classes
 
     with clock.running():
@@ -55,7 +55,7 @@ def _score_all_pairs(clock: Clock, patterns: list[str]) -> None:
 
 def _recall(patterns: list[str], clusters: list[list[int]]) -> tuple[int, int, float, float]:
     """The sample's size, its pairs of near-variants, and the shares that are found and joined."""
-    from cuebook.lexicon.variants import VariantIndex, are_variants
+    from cuebook.lexicon.variants.index import VariantIndex, are_variants
     from cuebook.lexicon.word_classes import default_word_classes
 
     classes = default_word_classes("en")

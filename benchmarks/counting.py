@@ -117,7 +117,7 @@ def _by_label(matrix, corpus):
     """Occurrences, documents and occurrences by role, from n-grams by sentences."""
     from scipy import sparse
 
-    from cuebook.corpus.labels import Labels
+    from cuebook.corpus.labels.arrays import Labels
 
     labels = Labels.of(corpus)
     rows = np.arange(len(labels.gold))

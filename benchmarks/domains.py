@@ -14,12 +14,12 @@ from pathlib import Path
 
 import numpy as np
 
-from cuebook.acquisition.acquiring import acquire, snapshot_of
-from cuebook.acquisition.inheriting import acquire_from, snapshot_over
+from cuebook.acquisition.from_snapshot import acquire_from, snapshot_over
+from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.bootstrapping import bootstrap
-from cuebook.classifier.intervals import ratio_interval
-from cuebook.classifier.outcomes import Outcomes
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.scoring.intervals import ratio_interval
+from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.importing import import_corpus

@@ -18,7 +18,7 @@ import spacy
 from spacy.matcher import Matcher
 
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.tokens import tokenize_all
+from cuebook.corpus.text.tokens import tokenize_all
 from cuebook.lexicon.exchange.bundles import read_bundle
 from cuebook.lexicon.exchange.quanteda_dictionary import write_quanteda_dictionary
 from cuebook.lexicon.exchange.spacy_patterns import write_spacy_patterns

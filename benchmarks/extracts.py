@@ -20,9 +20,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pypdfium2
 
-from cuebook.classifier.annotation import read_paper
-from cuebook.classifier.extracts import extract
-from cuebook.classifier.intervals import ratio_interval
+from cuebook.classifier.scoring.intervals import ratio_interval
+from cuebook.classifier.summaries.annotation import read_paper
+from cuebook.classifier.summaries.extracts import extract
 
 SENTENCES = 5
 PAGES = 10

@@ -11,14 +11,14 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.readers.scixml import SCIXML
-from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.schemes import default_scheme
-from cuebook.corpus.tokens import tokenize
+from cuebook.corpus.readers.labelled.scixml import SCIXML
+from cuebook.corpus.text.tokens import tokenize
+from cuebook.lexicon.matching.find import Occurrence, spot_phrases
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.spotting import Occurrence, spot_phrases
 
 
 def clean_text(path: Path) -> str:

@@ -87,8 +87,8 @@ def _starter_phrases(thinned: bool):
 
 
 def _from_text(clock: Clock, folder: Path, patterns, word_classes=None, step: int = 1) -> object:
-    from cuebook.corpus.tokens import tokenize_all
-    from cuebook.lexicon.matcher import Matcher
+    from cuebook.corpus.text.tokens import tokenize_all
+    from cuebook.lexicon.matching.matcher import Matcher
     from cuebook.lexicon.patterns import parse_pattern
 
     texts = sentences_of(folder)[::step]
@@ -107,8 +107,8 @@ def _starter(clock: Clock, folder: Path, thinned: bool) -> object:
 
 
 def _from_tokens(clock: Clock, folder: Path, patterns: list[str]) -> object:
-    from cuebook.corpus.tokens import tokenize_all
-    from cuebook.lexicon.matcher import Matcher
+    from cuebook.corpus.text.tokens import tokenize_all
+    from cuebook.lexicon.matching.matcher import Matcher
 
     tokens, matcher = tokenize_all(sentences_of(folder)), Matcher(patterns, {})
     with clock.running():
@@ -122,7 +122,7 @@ def _aho_corasick(clock: Clock, folder: Path, patterns: list[str]) -> object:
     import numpy as np
     from ahocorasick_rs import AhoCorasick
 
-    from cuebook.corpus.tokens import tokenize_all
+    from cuebook.corpus.text.tokens import tokenize_all
 
     tokens = tokenize_all(sentences_of(folder))
     # The commonest words get the shortest encodings, and none gets a surrogate.

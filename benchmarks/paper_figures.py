@@ -13,16 +13,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cuebook.acquisition.acquiring import acquire, snapshot_of
-from cuebook.classifier.comparison import compare
-from cuebook.classifier.contributions import rank_phrases, worth_keeping
-from cuebook.classifier.figures import Cell, Table
-from cuebook.classifier.reproduction import TITLES, Reproduction, reproduce
-from cuebook.classifier.samples import Sample
-from cuebook.cli.verdicts import signed
+from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.classifier.comparing.comparison import compare
+from cuebook.classifier.comparing.pruning import rank_phrases, worth_keeping
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.reproduction.figures import Cell, Table
+from cuebook.classifier.reproduction.runner import TITLES, Reproduction, reproduce
+from cuebook.cli.render.verdicts import signed
 from cuebook.corpus.documents import Corpus
-from cuebook.corpus.files import write_text
 from cuebook.corpus.importing import import_corpus
+from cuebook.corpus.io.files import write_text
 from cuebook.corpus.readers.formats import ReadOptions
 
 ROOT = Path(__file__).parent.parent

@@ -14,11 +14,11 @@ from pathlib import Path
 import pypdfium2
 from rapidfuzz import fuzz, process
 
+from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.readers.pdf import read_pdf
-from cuebook.corpus.readers.tei import read_tei
-from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.sentences import split_sentences
+from cuebook.corpus.readers.papers.pdf.reader import read_pdf
+from cuebook.corpus.readers.papers.tei import read_tei
+from cuebook.corpus.text.sentences import split_sentences
 
 SIMILARITY = 90
 TARGET = 0.85

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from pathlib import Path
 
-from cuebook.corpus.table_writing import write_table
+from cuebook.corpus.io.table_writing import write_table
 
 MB = 2**20
 MEMORY_CAP, SECONDS_CAP = 1024 * MB, 20

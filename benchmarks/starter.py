@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cuebook.classifier.evaluation import confusion_matrix, macro_f1
-from cuebook.classifier.heldout import check_held_out
-from cuebook.classifier.intervals import ratio_interval
-from cuebook.classifier.models import Model
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.model import Model
+from cuebook.classifier.scoring.held_out import check_held_out
+from cuebook.classifier.scoring.intervals import ratio_interval
+from cuebook.classifier.scoring.measures import confusion_matrix, macro_f1
 from cuebook.classifier.starter import train_starter
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.schemes import ZERO
+from cuebook.corpus.labels.schemes import ZERO
 from cuebook.lexicon.starter import starter_snapshot
 
 

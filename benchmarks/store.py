@@ -17,10 +17,10 @@ import time
 from pathlib import Path
 
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.phrases import QUALITIES, Evidence
 from cuebook.lexicon.runs import Candidate, Cluster, Run
-from cuebook.lexicon.store.database import Store
+from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.runs import save_run
 
 WORDS = """we this our the a in of to that paper method result show argue present propose model

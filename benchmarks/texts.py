@@ -14,7 +14,7 @@ from measuring import Bench, apart
 
 from cuebook.corpus.arrays import Ints, offsets
 from cuebook.corpus.documents import Corpus, Document, Sentence
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.labels.schemes import Scheme
 
 _FILE_SENTENCES = 20_000
 # The chance that a generated sentence follows the real one for another word.
@@ -83,7 +83,7 @@ def _write_real(corpora: Path, folder: Path) -> None:
 
 
 def _write_tokenised(real: Path, folder: Path) -> None:
-    from cuebook.corpus.tokens import tokenize
+    from cuebook.corpus.text.tokens import tokenize
 
     found = list(records(real))
     for record in found:

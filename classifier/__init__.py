@@ -17,27 +17,27 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cuebook.classifier.abstracts import abstract
-    from cuebook.classifier.annotation import annotate
-    from cuebook.classifier.comparison import compare
-    from cuebook.classifier.crossvalidation import cross_validate
-    from cuebook.classifier.evaluation import evaluate
-    from cuebook.classifier.extracts import extract
-    from cuebook.classifier.models import Model
+    from cuebook.classifier.comparing.comparison import compare
+    from cuebook.classifier.model import Model
     from cuebook.classifier.options import Options
+    from cuebook.classifier.scoring.crossvalidation import cross_validate
+    from cuebook.classifier.scoring.measures import evaluate
+    from cuebook.classifier.summaries.abstracts import abstract
+    from cuebook.classifier.summaries.annotation import annotate
+    from cuebook.classifier.summaries.extracts import extract
     from cuebook.classifier.training import train
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "abstracts": "abstract",
-            "annotation": "annotate",
-            "comparison": "compare",
-            "crossvalidation": "cross_validate",
-            "evaluation": "evaluate",
-            "extracts": "extract",
-            "models": "Model",
+            "comparing.comparison": "compare",
+            "model": "Model",
             "options": "Options",
+            "scoring.crossvalidation": "cross_validate",
+            "scoring.measures": "evaluate",
+            "summaries.abstracts": "abstract",
+            "summaries.annotation": "annotate",
+            "summaries.extracts": "extract",
             "training": "train",
         },
     )

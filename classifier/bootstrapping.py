@@ -15,23 +15,23 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.contrast import contrast_patterns
-from cuebook.acquisition.grading import Grader, class_members
-from cuebook.acquisition.proposing import corpus_grader, propose
-from cuebook.acquisition.records import with_record
-from cuebook.acquisition.shards import HeldShards, Shard
+from cuebook.acquisition.provenance import with_record
+from cuebook.acquisition.selection.candidates import corpus_grader, propose
+from cuebook.acquisition.selection.contrast import contrast_patterns
+from cuebook.acquisition.selection.grading import Grader, class_members
+from cuebook.acquisition.shards.source import HeldShards, Shard
 from cuebook.acquisition.transfer import check_same_language
-from cuebook.classifier.grades import Grades, sentence_grades
-from cuebook.classifier.models import Model
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.features.grades import Grades, sentence_grades
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
 from cuebook.corpus.arrays import Bools
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
-from cuebook.corpus.labels import Labels
+from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.progress import Progress, silent
-from cuebook.lexicon.evidence import tally, totals
-from cuebook.lexicon.matcher import Matcher
+from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.tally import tally, totals
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot

@@ -6,9 +6,9 @@ from importlib.resources import files
 
 import numpy as np
 
-from cuebook.classifier.grades import TRUSTED
-from cuebook.classifier.model_json import parse_model
-from cuebook.classifier.models import Model
+from cuebook.classifier.features.grades import TRUSTED
+from cuebook.classifier.model import Model
+from cuebook.classifier.serialise import parse_model
 from cuebook.classifier.training import train
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cuebook.classifier.features import Features
+from cuebook.classifier.features.matrix import Features
 from cuebook.corpus.arrays import Floats
 
 _DECIMALS = 4

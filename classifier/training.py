@@ -8,19 +8,19 @@ from importlib.metadata import version
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.shards import Shard
-from cuebook.classifier.bayes import bayes_extraction, bayes_roles
-from cuebook.classifier.grades import Regrading, sentence_grades
-from cuebook.classifier.heuristics import Collection
-from cuebook.classifier.linear import linear_extraction, linear_roles
-from cuebook.classifier.models import Model, sentence_features
+from cuebook.acquisition.shards.source import Shard
+from cuebook.classifier.features.grades import Regrading, sentence_grades
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.teufel_moens import Collection
+from cuebook.classifier.fitting.bayes import bayes_extraction, bayes_roles
+from cuebook.classifier.fitting.curated_weights import with_peoples_classes, with_peoples_qualities
+from cuebook.classifier.fitting.linear import linear_extraction, linear_roles
+from cuebook.classifier.model import Model, sentence_features
 from cuebook.classifier.options import GoldStandard, Options
-from cuebook.classifier.overruling import with_peoples_classes, with_peoples_qualities
-from cuebook.classifier.samples import Sample
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
-from cuebook.corpus.labels import Labels
+from cuebook.corpus.labels.arrays import Labels
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Options()

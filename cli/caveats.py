@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from cuebook.cli.output import counted, warn
-from cuebook.cli.stores import stamp_json
+from cuebook.cli.context import stamp_json
+from cuebook.cli.render.output import counted, warn
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.disclosures import Disclosure
@@ -20,7 +20,7 @@ def caveats(
     documents: int | None = None,
 ) -> list[str]:
     """`documents` is how many were scored, where a verdict rests on their interval."""
-    from cuebook.classifier.differences import FEW_DOCUMENTS
+    from cuebook.classifier.comparing.paired import FEW_DOCUMENTS
 
     found = []
     if seen:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.output import counted, tell
+from cuebook.cli.render.output import counted, tell
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
-    from cuebook.lexicon.store.transactions import Transaction
+    from cuebook.lexicon.store.db.transactions import Transaction
 
 FromOption = Annotated[
     str | None,
@@ -20,7 +20,7 @@ FromOption = Annotated[
 
 def inherit(db: Transaction, name: str, inherited: Snapshot) -> None:
     """Fork the snapshot as the lexicon `name`. One that exists takes it in, and keeps its own."""
-    from cuebook.lexicon.store.forks import fork_lexicon, merge_snapshot
+    from cuebook.lexicon.curation.forks import fork_lexicon, merge_snapshot
     from cuebook.lexicon.store.lexicons import add_seen, find_lexicon
 
     lexicon = find_lexicon(db, name)

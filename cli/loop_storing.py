@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from cuebook.classifier.loop import Corrections, Loop, text_key
 from cuebook.classifier.training import train, training_key
 from cuebook.cli.inheriting import inherit
 from cuebook.cli.trained import Trained, numbered_names
 from cuebook.corpus.documents import Corpus
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
+from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.history import CORRECTED, list_events
 from cuebook.lexicon.store.lexicons import find_lexicon
 from cuebook.lexicon.store.runs import save_run
 from cuebook.lexicon.store.snapshots import create_snapshot, working_snapshot
-from cuebook.lexicon.store.transactions import Transaction
+from cuebook.workflows.loop import Corrections, Loop, text_key
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from typing import Annotated
 import typer
 
 from cuebook.cli import commands
-from cuebook.cli.groups import app, example
-from cuebook.cli.output import say, tell
+from cuebook.cli.app import app, example
+from cuebook.cli.render.output import say, tell
 from cuebook.corpus.errors import CuebookError
 
 # The status that Typer turns an interrupt into.
@@ -25,8 +25,8 @@ _CTRL_C = 130
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 
-for module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{module.name}")
+for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
+    importlib.import_module(module.name)
 
 
 def _print_version(asked: bool) -> None:

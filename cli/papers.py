@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from cuebook.cli.output import progress_bar, tell
+from cuebook.cli.context import reading, resolve_snapshot
+from cuebook.cli.render.output import progress_bar, tell
 from cuebook.cli.sources import chosen_workers
-from cuebook.cli.stores import reading, resolve_snapshot
 from cuebook.cli.trained import named_model, newest_model
 from cuebook.corpus.errors import InputError, NotFoundError
-from cuebook.corpus.files import is_pipe
-from cuebook.corpus.repairs import Repairs
+from cuebook.corpus.io.files import is_pipe
+from cuebook.corpus.io.repairs import Repairs
 
 if TYPE_CHECKING:
-    from cuebook.classifier.extracts import Extract
-    from cuebook.classifier.models import Model
+    from cuebook.classifier.model import Model
+    from cuebook.classifier.summaries.extracts import Extract
     from cuebook.corpus.documents import Document
     from cuebook.corpus.readers.detection import Found
     from cuebook.corpus.readers.formats import ReadOptions
@@ -76,8 +76,8 @@ def summarise_files(
 def _summarise_file(
     summarise: Callable[[Document], Extract], options: ReadOptions, format: str | None, found: Found
 ) -> Batch:
+    from cuebook.corpus.io.tables import MissingColumnError
     from cuebook.corpus.readers.detection import detect_format, read_file
-    from cuebook.corpus.tables import MissingColumnError
 
     batch, path = Batch(), found.path
     try:
@@ -105,7 +105,7 @@ def tell_batch(batch: Batch, verbose: bool) -> None:
 
     Readers leave out captions and the like from every paper, so those share one line.
     """
-    from cuebook.corpus.readers.paper_parts import ROUTINE
+    from cuebook.corpus.readers.papers.section_words import ROUTINE
 
     counts = batch.repairs.counts
     routine = {} if verbose else {kind: counts[kind] for kind in counts if kind in ROUTINE}

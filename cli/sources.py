@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.file_reading import tell_import
-from cuebook.cli.output import counted, progress_bar, tell
-from cuebook.cli.stores import reading
+from cuebook.cli.context import reading
+from cuebook.cli.options.reading import tell_import
+from cuebook.cli.render.output import counted, progress_bar, tell
 from cuebook.corpus.errors import NotFoundError
 
 if TYPE_CHECKING:
-    from cuebook.acquisition.sharding import Sharded
-    from cuebook.acquisition.shards import Source
-    from cuebook.acquisition.workers import Workers
+    from cuebook.acquisition.shards.source import Source
+    from cuebook.acquisition.shards.writer import Sharded
+    from cuebook.acquisition.workers.pool import Workers
 
 SourceArgument = Annotated[
     str,
@@ -40,7 +40,7 @@ SchedulerOption = Annotated[
 
 def chosen_workers(count: int | None, scheduler: str | None) -> AbstractContextManager[Workers]:
     """The workers that `--workers` or `--scheduler` asks for, or else this process."""
-    from cuebook.acquisition.workers import open_workers
+    from cuebook.acquisition.workers.pool import open_workers
 
     if count is not None and scheduler is not None:
         raise typer.BadParameter("--workers and --scheduler exclude each other; give one")
@@ -58,8 +58,8 @@ def training_source(
     """The training split of what CORPUS names. A corpus in the store comes before a path."""
     from tempfile import TemporaryDirectory
 
-    from cuebook.acquisition.shards import Source
-    from cuebook.acquisition.workers import THIS_PROCESS
+    from cuebook.acquisition.shards.source import Source
+    from cuebook.acquisition.workers.pool import THIS_PROCESS
     from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
 
     choice, path, stored = chosen_workers(count, scheduler), Path(corpus), None
@@ -81,8 +81,8 @@ def training_source(
         if stored is not None and workers is THIS_PROCESS:
             source = Source.of(stored, seen)
         else:
-            from cuebook.acquisition.shard_folders import MANIFEST, ShardFolder
-            from cuebook.acquisition.sharding import shard_corpus, shard_files
+            from cuebook.acquisition.shards.folder import MANIFEST, ShardFolder
+            from cuebook.acquisition.shards.writer import shard_corpus, shard_files
 
             if stored is not None:
                 folder = shard_corpus(scratch(), stored, seen, workers)

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from cuebook.cli.stores import resolve_snapshot
+from cuebook.cli.context import resolve_snapshot
 from cuebook.corpus.errors import InputError, RefusedError
 
 if TYPE_CHECKING:
-    from cuebook.classifier.evaluation import Evaluation
-    from cuebook.classifier.models import Model
+    from cuebook.classifier.features.prepared import Sample
+    from cuebook.classifier.model import Model
     from cuebook.classifier.options import GoldStandard, Kind, Options
-    from cuebook.classifier.samples import Sample
+    from cuebook.classifier.scoring.measures import Evaluation
     from cuebook.corpus.documents import Split
     from cuebook.lexicon.snapshots import Snapshot
+    from cuebook.lexicon.store.db.transactions import Transaction
     from cuebook.lexicon.store.models import StoredModel
-    from cuebook.lexicon.store.transactions import Transaction
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Trained:
 
     def save(self, db: Transaction, name: str | None = None) -> str:
         """Store the model, unless the store has it and no new name is given. Returns its name."""
-        from cuebook.classifier.model_json import dump_model
+        from cuebook.classifier.serialise import dump_model
         from cuebook.lexicon.store import models
 
         if self.name and name in (None, self.name):
@@ -92,7 +92,7 @@ def model_options(
 
 
 def load_sample(db: Transaction, corpus: str, split: Split | None = None) -> Sample:
-    from cuebook.classifier.samples import Sample
+    from cuebook.classifier.features.prepared import Sample
     from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
 
     return Sample.of(load_corpus(db, corpus, split), corpus_fingerprints(db, corpus, split))
@@ -136,7 +136,7 @@ def newest_model(db: Transaction, snapshot: Snapshot, kind: Kind | None = None) 
 
 
 def _opened(stored: StoredModel, snapshot: Snapshot) -> Trained:
-    from cuebook.classifier.model_json import parse_model
+    from cuebook.classifier.serialise import parse_model
 
     name = stored.info.name
     model = parse_model(stored.payload, snapshot, stored.seen, f"the model {name!r}")

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.output import warn
-from cuebook.cli.stores import reading, resolve_snapshot, writing
+from cuebook.cli.context import reading, resolve_snapshot, writing
+from cuebook.cli.render.output import warn
 from cuebook.cli.trained import Trained, find_or_train
 from cuebook.corpus.errors import NotFoundError
 from cuebook.corpus.progress import Progress
 
 if TYPE_CHECKING:
-    from cuebook.classifier.models import Model
+    from cuebook.classifier.comparing.history import Version
+    from cuebook.classifier.features.prepared import Sample
+    from cuebook.classifier.model import Model
     from cuebook.classifier.options import Options
-    from cuebook.classifier.samples import Sample
-    from cuebook.classifier.versions import Version
     from cuebook.lexicon.snapshots import Snapshot
-    from cuebook.lexicon.store.transactions import Transaction
+    from cuebook.lexicon.store.db.transactions import Transaction
 
 UsualCorpusOption = Annotated[
     str | None,
@@ -33,7 +33,7 @@ UsualCorpusOption = Annotated[
 
 def default_corpus(db: Transaction, lexicon: str) -> str:
     """The corpus of the lexicon's latest run, or of the lexicon that it was forked from."""
-    from cuebook.lexicon.store.consulting import usual_corpus
+    from cuebook.lexicon.curation.evidence import usual_corpus
     from cuebook.lexicon.store.corpora import corpus_names
     from cuebook.lexicon.store.lexicons import find_lexicon
 
@@ -61,8 +61,8 @@ def scored_versions(
     progress: Progress,
 ) -> list[Version]:
     """Score the snapshots in turn. New models are stored, so that the next time is quick."""
-    from cuebook.classifier.versions import score_versions
-    from cuebook.lexicon.store.failures import StoreError
+    from cuebook.classifier.comparing.history import score_versions
+    from cuebook.lexicon.store.db.errors import StoreError
 
     fresh: dict[str, Trained] = {}
     with reading(context) as db:

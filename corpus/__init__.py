@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from cuebook.corpus.documents import Corpus, Document, Section, Sentence
     from cuebook.corpus.errors import CuebookError
     from cuebook.corpus.importing import import_corpus
+    from cuebook.corpus.labels.schemes import Scheme
     from cuebook.corpus.readers.formats import ReadOptions
-    from cuebook.corpus.schemes import Scheme
 else:
     __getattr__ = lazy_names(
         __name__,
@@ -28,7 +28,7 @@ else:
             "documents": "Corpus Document Section Sentence",
             "errors": "CuebookError",
             "importing": "import_corpus",
+            "labels.schemes": "Scheme",
             "readers.formats": "ReadOptions",
-            "schemes": "Scheme",
         },
     )

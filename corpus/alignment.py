@@ -15,12 +15,12 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from cuebook.corpus.arrays import Floats
+from cuebook.corpus.discourse.gold import with_derived_extract
 from cuebook.corpus.documents import Alignment, Corpus, Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.extracts import with_derived_extract
-from cuebook.corpus.languages import stemmer, stop_words
 from cuebook.corpus.progress import Progress, silent
-from cuebook.corpus.tokens import tokenize_all
+from cuebook.corpus.text.languages import stemmer, stop_words
+from cuebook.corpus.text.tokens import tokenize_all
 
 THRESHOLD = 0.35
 # Sentences that share fewer content words are alike in their grammar alone.

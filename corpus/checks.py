@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import copy_groups, fingerprint
-from cuebook.corpus.schemes import default_scheme, label_key
+from cuebook.corpus.labels.schemes import default_scheme, label_key
 
 RARE_SENTENCES = 10
 RARE_SHARE = 0.005

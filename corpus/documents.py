@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from cuebook.corpus.schemes import Scheme
-from cuebook.corpus.trees import Discourse
+from cuebook.corpus.discourse.trees import Discourse
+from cuebook.corpus.labels.schemes import Scheme
 
 Split = Literal["train", "test"]
 Setter = Literal["run", "person"]

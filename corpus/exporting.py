@@ -5,8 +5,8 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.readers.native import write_corpus
-from cuebook.corpus.table_writing import Cell, write_table
+from cuebook.corpus.io.table_writing import Cell, write_table
+from cuebook.corpus.readers.labelled.native import write_corpus
 
 TABLES = (".csv", ".tsv", ".xlsx")
 _HEADERS = ("document", "split", "title", "section", "paragraph", "text", "label", "gold")

@@ -12,7 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from cuebook.corpus.errors import CuebookError, InputError, NotFoundError, RefusedError
-from cuebook.corpus.files import replacing, write_text
+from cuebook.corpus.io.files import replacing, write_text
 from cuebook.corpus.progress import Progress, silent
 
 GITHUB = "https://raw.githubusercontent.com"

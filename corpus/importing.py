@@ -8,22 +8,22 @@ from pathlib import Path
 from cuebook.corpus.documents import Corpus, Document, Split
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.labelling import (
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.labels.mapping import (
     LabelCounts,
     count_labels,
     extend_scheme,
     with_labelled_as_gold,
     with_roles,
 )
-from cuebook.corpus.languages import check_language
+from cuebook.corpus.labels.scheme_files import SchemeFile, load_scheme
+from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.detection import Found, read_files
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.native import NATIVE, read_header
-from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.scheme_files import SchemeFile, load_scheme
-from cuebook.corpus.schemes import Scheme, default_scheme
+from cuebook.corpus.readers.labelled.native import NATIVE, read_header
 from cuebook.corpus.splits import DEFAULT_HOLDOUT, Placement, place_documents, split_by_name
+from cuebook.corpus.text.languages import check_language
 
 _DEFAULT_OPTIONS = ReadOptions()
 

@@ -18,24 +18,24 @@ __all__ = [
 
 if TYPE_CHECKING:
     from cuebook.lexicon.exchange.bundles import read_bundle, write_bundle
+    from cuebook.lexicon.matching.find import spot_phrases
     from cuebook.lexicon.phrases import Phrase
     from cuebook.lexicon.snapshots import Snapshot
-    from cuebook.lexicon.spotting import spot_phrases
     from cuebook.lexicon.starter import starter_snapshot
     from cuebook.lexicon.store.corpora import load_corpus
-    from cuebook.lexicon.store.database import Store
+    from cuebook.lexicon.store.db.database import Store
     from cuebook.lexicon.store.snapshots import load_snapshot
 else:
     __getattr__ = lazy_names(
         __name__,
         {
             "exchange.bundles": "read_bundle write_bundle",
+            "matching.find": "spot_phrases",
             "phrases": "Phrase",
             "snapshots": "Snapshot",
-            "spotting": "spot_phrases",
             "starter": "starter_snapshot",
             "store.corpora": "load_corpus",
-            "store.database": "Store",
+            "store.db.database": "Store",
             "store.snapshots": "load_snapshot",
         },
     )

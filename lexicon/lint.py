@@ -10,16 +10,16 @@ from itertools import product
 from math import prod
 from typing import Literal
 
-from cuebook.corpus.languages import ENGLISH, stemmer
-from cuebook.corpus.placeholders import NUM, PLACEHOLDERS
-from cuebook.corpus.schemes import Scheme
-from cuebook.corpus.sentences import split_sentences
-from cuebook.corpus.tokens import tokenize, tokenize_all
-from cuebook.lexicon.matcher import Matcher, inflections
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.text.languages import ENGLISH, stemmer
+from cuebook.corpus.text.placeholders import NUM, PLACEHOLDERS
+from cuebook.corpus.text.sentences import split_sentences
+from cuebook.corpus.text.tokens import tokenize, tokenize_all
+from cuebook.lexicon.matching.matcher import Matcher, inflections
 from cuebook.lexicon.patterns import ClassName, Gap, PatternError, Step, Word, parse_pattern
 from cuebook.lexicon.phrases import Phrase, WordClasses
-from cuebook.lexicon.spelling import real_words
-from cuebook.lexicon.variants import Block, VariantIndex, agree, block
+from cuebook.lexicon.variants.index import Block, VariantIndex, agree, block
+from cuebook.lexicon.variants.spelling import real_words
 from cuebook.lexicon.word_classes import member_words
 
 # A code keeps its meaning for ever, and a retired one is never used again.

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import prod
 
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.tokens import tokenize
+from cuebook.corpus.text.tokens import tokenize
 
 MAX_LENGTH = 1000
 MAX_NESTING = 8

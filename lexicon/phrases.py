@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Literal
 
 from cuebook.corpus.documents import Setter
-from cuebook.corpus.schemes import ZERO
+from cuebook.corpus.labels.schemes import ZERO
 
 QUALITIES = (-1, 0, 1, 2, 3)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.phrases import Evidence, Origin, QualityMeaning, WordClasses
 
 

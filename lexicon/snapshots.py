@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.schemes import Scheme
-from cuebook.corpus.tokens import RULES_VERSION
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.text.tokens import RULES_VERSION
 from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.matcher import Matcher
+    from cuebook.lexicon.matching.matcher import Matcher
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,6 @@ class Snapshot:
     def matcher(self) -> "Matcher":
         """Matches `phrases`, which it refers to by index."""
         # It brings in SciPy, which takes longer to import than an edit takes to make.
-        from cuebook.lexicon.matcher import Matcher
+        from cuebook.lexicon.matching.matcher import Matcher
 
         return Matcher([p.pattern for p in self.phrases], self.word_classes, self.language)

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from types import MappingProxyType
 
-from cuebook.corpus.languages import ENGLISH
+from cuebook.corpus.text.languages import ENGLISH
 from cuebook.lexicon.patterns import CLASS_NAME, PatternError, Word, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
 

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from cuebook.lexicon.store.tables import VERSION_TABLE, metadata
+from cuebook.lexicon.store.db.tables import VERSION_TABLE, metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

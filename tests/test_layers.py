@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["corpus", "lexicon", "acquisition", "classifier", "cli"]
+LAYERS = ["corpus", "lexicon", "acquisition", "classifier", "workflows", "cli"]
 
 
 def imports(folder):

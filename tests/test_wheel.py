@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ["acquisition", "classifier", "cli", "corpus", "data", "lexicon", "migrations"]
+PACKAGES = "acquisition classifier cli corpus data lexicon migrations workflows".split()
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from scipy.special import expit, logit
 
 from cuebook.classifier.discourse.gaussians import Gaussians, class_means, observations
 from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.discourse.gold import tree_of
 from cuebook.corpus.documents import Document
-from cuebook.corpus.extracts import tree_of
 
 BINS = 10
 

@@ -10,12 +10,12 @@ from math import log, log1p
 
 from scipy import sparse
 
-from cuebook.classifier.content import content_columns
-from cuebook.classifier.features import Features
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.features.content import content_columns
+from cuebook.classifier.features.matrix import Features
+from cuebook.classifier.features.prepared import Sample
+from cuebook.corpus.discourse.gold import tree_of
+from cuebook.corpus.discourse.trees import Tree
 from cuebook.corpus.documents import Document
-from cuebook.corpus.extracts import tree_of
-from cuebook.corpus.trees import Tree
 
 _NEAREST_KINDS = 8
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuebook.corpus.arrays import Floats, Ints
-from cuebook.corpus.trees import Tree
+from cuebook.corpus.discourse.trees import Tree
 
 # Keeps the covariance invertible where all trees are alike. Depths are whole numbers.
 _VARIANCE_FLOOR = 1e-3

@@ -11,8 +11,8 @@ import numpy as np
 
 from cuebook.classifier.discourse.gaussians import Gaussians, class_means, observations
 from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.discourse.gold import tree_of
 from cuebook.corpus.documents import Document
-from cuebook.corpus.extracts import tree_of
 
 SUMMARY_STATES = 3
 STATES = 2 * SUMMARY_STATES + 1

@@ -8,16 +8,16 @@ import numpy as np
 
 from cuebook.classifier import training
 from cuebook.classifier.discourse.bayes import PositionBayes
-from cuebook.classifier.discourse.decisions import DecisionTree
+from cuebook.classifier.discourse.decision_tree import DecisionTree
 from cuebook.classifier.discourse.features import TreeSample
 from cuebook.classifier.discourse.hmm import MarkovChain
-from cuebook.classifier.models import Model
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
-from cuebook.classifier.samples import Sample
 from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.discourse.gold import gold_trees, tree_of
 from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.extracts import gold_trees, tree_of
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.snapshots import Snapshot
 

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from cuebook.classifier.intervals import ratio_interval
+from cuebook.classifier.scoring.intervals import ratio_interval
 from cuebook.corpus.arrays import Floats
+from cuebook.corpus.discourse.gold import extracts_of, genre_of
 from cuebook.corpus.documents import Document
-from cuebook.corpus.extracts import extracts_of, genre_of
 
 
 @dataclass(frozen=True)

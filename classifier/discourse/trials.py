@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuebook.acquisition.acquiring import acquire, snapshot_of
-from cuebook.classifier.crossvalidation import split_folds
+from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.discourse.methods import (
     METHODS,
     Method,
@@ -16,12 +15,13 @@ from cuebook.classifier.discourse.methods import (
     gold_sample,
     train_summarizer,
 )
-from cuebook.classifier.heldout import check_held_out
+from cuebook.classifier.features.prepared import Sample
 from cuebook.classifier.options import Options
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.corpus.arrays import Floats
+from cuebook.corpus.discourse.gold import annotators, extracts_of
 from cuebook.corpus.documents import Corpus, Document
-from cuebook.corpus.extracts import annotators, extracts_of
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 

@@ -1,1 +1,1 @@
-"""One module for each group of commands."""
+"""The commands. A module is named as its command is typed."""

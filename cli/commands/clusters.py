@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cuebook.cli.changes import DryRunFlag, changing, some_of
-from cuebook.cli.groups import example, group
-from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import print_json, print_table
-from cuebook.cli.selecting import (
+from cuebook.cli.app import example, group
+from cuebook.cli.context import reading
+from cuebook.cli.options.common import JsonFlag, LexiconArgument
+from cuebook.cli.options.selecting import (
     LimitOption,
     PageOption,
     StatusOption,
@@ -20,7 +19,8 @@ from cuebook.cli.selecting import (
     selection,
     tell_page,
 )
-from cuebook.cli.stores import reading
+from cuebook.cli.render.changes import DryRunFlag, changing, some_of
+from cuebook.cli.render.output import print_json, print_table
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.clusters import StoredCluster
@@ -102,7 +102,8 @@ def merge_clusters(
 
     A phrase that is in no cluster joins too. Members keep their own quality and class.
     """
-    from cuebook.lexicon.store import lexicons, regrouping
+    from cuebook.lexicon.curation import clusters as regrouping
+    from cuebook.lexicon.store import lexicons
 
     with changing(context, as_json, dry_run) as (db, _):
         regrouping.merge_clusters(db, lexicons.get_lexicon(db, name), patterns)
@@ -118,7 +119,8 @@ def split_cluster(
     as_json: JsonFlag = False,
 ) -> None:
     """Take phrases out of their cluster into one of their own. No run puts them back."""
-    from cuebook.lexicon.store import lexicons, regrouping
+    from cuebook.lexicon.curation import clusters as regrouping
+    from cuebook.lexicon.store import lexicons
 
     with changing(context, as_json, dry_run) as (db, _):
         regrouping.split_cluster(db, lexicons.get_lexicon(db, name), patterns, singly)
@@ -133,7 +135,8 @@ def choose_head(
     as_json: JsonFlag = False,
 ) -> None:
     """Make a phrase the head of its cluster."""
-    from cuebook.lexicon.store import lexicons, regrouping
+    from cuebook.lexicon.curation import clusters as regrouping
+    from cuebook.lexicon.store import lexicons
 
     with changing(context, as_json, dry_run) as (db, _):
         regrouping.choose_head(db, lexicons.get_lexicon(db, name), pattern)

@@ -1,179 +1,108 @@
-"""`cuebook log`, `undo` and `status`."""
+"""`cuebook history`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from cuebook.cli.changes import DryRunFlag, change_line, changes_json, changing, summary
-from cuebook.cli.diffs import diff_json, print_diff
-from cuebook.cli.groups import app, example
-from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import counted, print_json, print_table, say, tell
-from cuebook.cli.stores import listing, reading, resolve_snapshot, stamp_json, stamp_time
-from cuebook.corpus.errors import NotFoundError
+from cuebook.cli.app import app, example
+from cuebook.cli.caveats import caveats, shown_json, warn_of
+from cuebook.cli.context import reading, stamp_json
+from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag, LexiconArgument
+from cuebook.cli.render.output import counted, percent, print_json, print_table, progress_bar, say
+from cuebook.cli.render.scores import span
+from cuebook.cli.render.verdicts import signed
+from cuebook.cli.trained import load_sample, model_options
+from cuebook.cli.versions import UsualCorpusOption, default_corpus, scored_versions, version_caveats
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.store.history import Changeset
-    from cuebook.lexicon.store.transactions import Transaction
-
-_STATUS_LINES = 40
-
-OptionalLexicon = Annotated[
-    str | None, typer.Argument(metavar="[LEXICON]", help="A lexicon's name.")
-]
+    from cuebook.classifier.comparing.history import Version
+    from cuebook.classifier.comparing.paired import Task
+    from cuebook.lexicon.store.snapshots import SnapshotInfo
 
 
-@app.command(
-    "log",
-    epilog=example("cuebook log papers", "cuebook log --change 14", "cuebook log --limit 0 --json"),
-)
-def log(
+@app.command("history", epilog=example("cuebook history cues --corpus papers"))
+def show_history(
     context: typer.Context,
-    name: OptionalLexicon = None,
-    change: Annotated[
-        int | None,
-        typer.Option("--change", metavar="N", min=1, help="List this change, value by value."),
-    ] = None,
-    author: Annotated[
-        str | None, typer.Option("--author", metavar="NAME", help="Only this person's.")
-    ] = None,
-    limit: Annotated[
-        int, typer.Option("--limit", metavar="N", min=0, help="How many to show; 0 for all.")
-    ] = 20,
+    name: LexiconArgument,
+    corpus: UsualCorpusOption = None,
+    classifier: ClassifierOption = "linear",
+    allow_seen: AllowSeenFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show who changed what, and when, newest first: in one lexicon or the whole store."""
-    from cuebook.lexicon.store import history, lexicons
+    """Score every snapshot of a lexicon, each against the one before.
 
-    def entries(db: Transaction) -> list[tuple[Changeset, dict[str, Any]]]:
-        lexicon_id = None if name is None else lexicons.get_lexicon(db, name).id
-        if change is None:
-            found = history.list_changesets(db, lexicon_id, limit or None, author=author)
-        else:
-            found = [history.get_changeset(db, change)]
-        undone = history.undone_changesets(db)
-        return [(each, _entry(db, each, lexicon_id, undone, change is not None)) for each in found]
-
-    if name is None and change is None:
-        found = listing(context, entries)
-    else:
-        with reading(context) as db:
-            found = entries(db)
-    if as_json:
-        print_json(found[0][1] if change else [entry for _, entry in found])
-    elif change:
-        [(changeset, entry)] = found
-        stamp = changeset.stamp
-        say(f"Change {change}: {changeset.command}, by {stamp.author} at {stamp_time(stamp)}")
-        for each in entry["changes"]:
-            say(change_line(each))
-        say(_described(entry) or "No lexicon was changed")
-    else:
-        print_table(
-            ["Change", "When", "By", "Command", "What"],
-            (
-                (str(e["change"]), stamp_time(c.stamp), e["author"], e["command"], _described(e))
-                for c, e in found
-            ),
-        )
-
-
-def _entry(
-    db: Transaction,
-    changeset: Changeset,
-    lexicon_id: int | None,
-    undone: Mapping[int, int],
-    whole: bool,
-) -> dict[str, Any]:
-    from cuebook.lexicon.store import history
-
-    number = changeset.stamp.changeset
-    tally = history.tally_changes(db, number, lexicon_id)
-    entry: dict[str, Any] = {
-        "change": number,
-        **stamp_json(changeset.stamp),
-        "command": changeset.command,
-        "lexicons": history.changed_lexicons(db, number),
-        "summary": summary(tally),
-        "undoes": changeset.undoes,
-        "undone_by": undone.get(number),
-    }
-    if whole or sum(tally.values()) == 1:
-        changes = changes_json(db, history.list_changes(db, lexicon_id, changeset=number))
-        entry |= {"changes": changes} if whole else {"summary": change_line(changes[0])}
-    if lexicon_id is None and tally:
-        entry["summary"] = f"{', '.join(entry['lexicons'])}: {entry['summary']}"
-    return entry
-
-
-def _described(entry: Mapping[str, Any]) -> str:
-    remarks = [
-        f" ({words} {entry[key]})"
-        for key, words in (("undoes", "undoes"), ("undone_by", "undone by"))
-        if entry[key]
-    ]
-    return "".join([entry["summary"], *remarks])
-
-
-@app.command("undo", epilog=example("cuebook undo papers", "cuebook undo --change 14 --dry-run"))
-def undo(
-    context: typer.Context,
-    name: OptionalLexicon = None,
-    change: Annotated[
-        int | None,
-        typer.Option("--change", metavar="N", min=1, help="Undo this change, whoever made it."),
-    ] = None,
-    dry_run: DryRunFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Take back your latest change to a lexicon; run it again for the one before.
-
-    An undo is itself a change: undo that one, by its number, to redo. Later work is never
-    overwritten.
+    Trains the models that the store lacks, and stores them.
     """
-    from cuebook.lexicon.store import history, lexicons, undoing
-
-    if name is None and change is None:
-        raise typer.BadParameter("name a lexicon, or give --change with a number from the log")
-    with changing(context, as_json, dry_run) as (db, details):
-        if name is not None:
-            lexicon = lexicons.get_lexicon(db, name)
-            change = change or undoing.last_undoable(db, lexicon).stamp.changeset
-            history.get_changeset(db, change)
-            if name not in history.changed_lexicons(db, change):
-                raise NotFoundError(f"change {change} left {name} alone; see `cuebook log {name}`")
-        assert change is not None
-        undone = undoing.undo(db, change)
-        details["undoes"] = change
-    done = "would undo" if dry_run else "undid"
-    tell(f"{done} change {change} ({undone.command}, by {undone.stamp.author})")
-
-
-@app.command("status", epilog=example("cuebook status papers"))
-def status(context: typer.Context, name: LexiconArgument, as_json: JsonFlag = False) -> None:
-    """Show what the next snapshot would change, and how many candidates are waiting."""
-    from cuebook.lexicon.diffs import diff_snapshots
-    from cuebook.lexicon.store import lexicons, phrases, snapshots
+    from cuebook.classifier.comparing.paired import TASKS
+    from cuebook.corpus.alignment import automatic_gold
+    from cuebook.lexicon.store.disclosures import find_disclosures
+    from cuebook.lexicon.store.lexicons import get_lexicon
+    from cuebook.lexicon.store.snapshots import find_snapshot, list_snapshots
 
     with reading(context) as db:
-        lexicon = lexicons.get_lexicon(db, name)
-        now = snapshots.working_snapshot(db, lexicon)
-        statuses = phrases.tally_phrases(db, lexicon, "status")
-        made = snapshots.list_snapshots(db, lexicon)
-        last = resolve_snapshot(context, made[-1].ref, db) if made else None
-    diff = diff_snapshots(last or replace(now, phrases=(), seen=()), now)
-    accepted, waiting, rejected = (
-        statuses.get(each, 0) for each in ("accepted", "candidate", "rejected")
+        infos = list_snapshots(db, get_lexicon(db, name)) or [find_snapshot(db, f"{name}@latest")]
+        corpus = corpus or default_corpus(db, name)
+        training, held_out = load_sample(db, corpus, "train"), load_sample(db, corpus, "test")
+        shown = find_disclosures(db, held_out.fingerprints)
+    with progress_bar() as progress:
+        refs, options = [info.ref for info in infos], model_options(classifier)
+        versions = scored_versions(context, refs, training, held_out, options, allow_seen, progress)
+
+    scored = [version.evaluation for version in versions if version.evaluation]
+    seen, documents = any(each.seen for each in scored), held_out.labels.documents
+    unknown_origin = max((each.unknown_origin for each in scored), default=0)
+    automatic = automatic_gold(held_out.corpus.documents)
+    warn_of(
+        [*caveats(shown, seen, unknown_origin, automatic, documents), *version_caveats(versions)]
     )
     if as_json:
-        counts = {"accepted": accepted, "candidates": waiting, "rejected": rejected}
-        print_json({"lexicon": name, "snapshot": last and last.ref, **counts, **diff_json(diff)})
+        about = {"corpus": corpus, "classifier": classifier, **shown_json(shown)}
+        print_json([{**_json(*pair), **about} for pair in zip(infos, versions, strict=True)])
         return
-    say(f"{name}: {accepted:,} accepted, {counted(waiting, 'candidate')}, {rejected:,} rejected")
-    print_diff(diff, f"Since {last.ref}" if last else "No snapshot yet", _STATUS_LINES)
-    if last and len(diff.phrases) > _STATUS_LINES:
-        tell(f"`cuebook snapshot diff {last.ref} {name}` lists them all")
+    scope = f"{counted(documents, 'held-out document')} of {corpus}"
+    say(f"{name}, {classifier} classifier, on {scope}\n")
+    tasks = [task for task in TASKS if any(each.rate(task) for each in versions)]
+    headers = [word for task in tasks for word in (task.capitalize(), "Interval", "Difference")]
+    print_table(
+        ["Snapshot", "Phrases", *headers],
+        (
+            [
+                _label(info, version),
+                version.phrases,
+                *(c for t in tasks for c in _cells(version, t)),
+            ]
+            for info, version in zip(infos, versions, strict=True)
+        ),
+    )
+
+
+def _label(info: SnapshotInfo, version: Version) -> str:
+    seen = version.evaluation is None or version.evaluation.seen
+    return " ".join([info.ref, *info.tags, *(["(seen)"] if seen else [])])
+
+
+def _cells(version: Version, task: Task) -> list[str]:
+    rate, change = version.rate(task), version.changes.get(task)
+    if rate is None:
+        return ["-", "", ""]
+    words = f"{signed(change.delta)} {change.verdict}" if change else ""
+    return [percent(rate.value), span(rate.low, rate.high), words]
+
+
+def _json(info: SnapshotInfo, version: Version) -> dict[str, Any]:
+    scores = version.evaluation.to_json() if version.evaluation else {}
+    return {
+        "ref": info.ref,
+        "hash": info.hash,
+        "tags": info.tags,
+        "phrases": info.phrases,
+        **stamp_json(info.stamp),
+        "extraction": scores.get("extraction"),
+        "roles": scores.get("roles"),
+        "seen": scores.get("seen", True),
+        "previous": version.previous,
+        "differences": {task: asdict(score) for task, score in version.changes.items()},
+    }

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from cuebook.cli.evidence import aligned, line_label, note_seen, one_line
-from cuebook.cli.groups import app, example
-from cuebook.cli.options import CorpusArgument, JsonFlag
-from cuebook.cli.output import counted, print_json, tell, warn
-from cuebook.cli.stores import reading
+from cuebook.cli.app import app, example
+from cuebook.cli.context import reading
+from cuebook.cli.options.common import CorpusArgument, JsonFlag
+from cuebook.cli.render.evidence import aligned, line_label, note_seen, one_line
+from cuebook.cli.render.output import counted, print_json, tell, warn
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.concordance import Line
+    from cuebook.lexicon.matching.concordance import Line
 
 _WIDEST_NAME = 24
 _PIPE_WIDTH = 120
@@ -61,9 +61,9 @@ def kwic(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a pattern in context, in aligned lines from the training split."""
+    from cuebook.lexicon.curation.evidence import consult
+    from cuebook.lexicon.matching.rates import singles_out_gold
     from cuebook.lexicon.patterns import parse_pattern
-    from cuebook.lexicon.precision import singles_out_gold
-    from cuebook.lexicon.store.consulting import consult
     from cuebook.lexicon.store.lexicons import get_lexicon
 
     used = parse_pattern(pattern).class_names()

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from cuebook.cli.evidence import EvidenceOption, note_seen
-from cuebook.cli.groups import app, example
-from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import counted, print_json, say, tell, warn
-from cuebook.cli.stores import reading
+from cuebook.cli.app import app, example
+from cuebook.cli.context import reading
+from cuebook.cli.options.common import JsonFlag, LexiconArgument
+from cuebook.cli.render.evidence import EvidenceOption, note_seen
+from cuebook.cli.render.output import counted, print_json, say, tell, warn
 
 
 @app.command(epilog=example("cuebook lint cues", "cuebook lint cues --corpus papers --ignore L007"))
@@ -30,9 +30,9 @@ def lint(
     L003 undefined word class   L007 absent from the corpus (advice)
     L004 conflicting classes    L008 foreign syntax (advice)
     """
-    from cuebook.acquisition.lint import EVIDENCE_CODES, lint_lexicon, unchecked
+    from cuebook.acquisition.corpus_lint import EVIDENCE_CODES, lint_lexicon, unchecked
+    from cuebook.lexicon.curation.evidence import consult, usual_corpus
     from cuebook.lexicon.lint import CODES
-    from cuebook.lexicon.store.consulting import consult, usual_corpus
     from cuebook.lexicon.store.lexicons import get_lexicon, load_word_classes
     from cuebook.lexicon.store.phrases import list_phrases
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.groups import app, example
-from cuebook.cli.options import JsonFlag
-from cuebook.cli.output import print_table, progress_bar, tell
+from cuebook.cli.app import app, example
+from cuebook.cli.options.common import JsonFlag
+from cuebook.cli.render.output import print_table, progress_bar, tell
 from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
 
 if TYPE_CHECKING:

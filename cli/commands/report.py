@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cuebook.cli.app import app, example
 from cuebook.cli.caveats import caveats, shown_json, warn_of
-from cuebook.cli.evidence import note_seen
-from cuebook.cli.groups import app, example
-from cuebook.cli.options import AllowSeenFlag, ClassifierOption, JsonFlag
-from cuebook.cli.output import print_json, progress_bar, say
-from cuebook.cli.stores import reading, refuse_store, resolve_snapshot
+from cuebook.cli.context import reading, refuse_store, resolve_snapshot
+from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag
+from cuebook.cli.render.evidence import note_seen
+from cuebook.cli.render.output import print_json, progress_bar, say
 from cuebook.cli.trained import load_sample, model_options
 from cuebook.cli.versions import UsualCorpusOption, default_corpus, scored_versions, version_caveats
 from cuebook.corpus.errors import InputError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
-    from cuebook.lexicon.store.transactions import Transaction
+    from cuebook.lexicon.store.db.transactions import Transaction
 
 
 @app.command(
@@ -55,13 +55,13 @@ def write_report(
 
     It holds no sentence of any document.
     """
-    from cuebook.classifier.comparison import compare
-    from cuebook.classifier.heldout import check_held_out
-    from cuebook.classifier.profiles import profile_snapshot
-    from cuebook.cli.report_page import Report, report_page
+    from cuebook.classifier.comparing.comparison import compare
+    from cuebook.classifier.comparing.profile import profile_snapshot
+    from cuebook.classifier.scoring.held_out import check_held_out
+    from cuebook.cli.html.report import Report, report_page
     from cuebook.corpus.alignment import automatic_gold
-    from cuebook.corpus.files import write_text
-    from cuebook.lexicon.store.consulting import consult
+    from cuebook.corpus.io.files import write_text
+    from cuebook.lexicon.curation.evidence import consult
     from cuebook.lexicon.store.disclosures import find_disclosures
     from cuebook.lexicon.store.lexicons import find_lexicon
     from cuebook.lexicon.store.snapshots import list_snapshots

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.changes import DryRunFlag
-from cuebook.cli.evidence import EvidenceOption, note_seen
-from cuebook.cli.file_reading import tell_repairs
-from cuebook.cli.groups import app, example
-from cuebook.cli.options import JsonFlag, LexiconArgument
-from cuebook.cli.output import counted, plain, print_json, say, tell
-from cuebook.cli.stores import reading, writing
+from cuebook.cli.app import app, example
+from cuebook.cli.context import reading, writing
+from cuebook.cli.options.common import JsonFlag, LexiconArgument
+from cuebook.cli.options.reading import tell_repairs
+from cuebook.cli.render.changes import DryRunFlag
+from cuebook.cli.render.evidence import EvidenceOption, note_seen
+from cuebook.cli.render.output import counted, plain, print_json, say, tell
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.concordance import Concordance
-    from cuebook.lexicon.reviewing import Queue
+    from cuebook.lexicon.curation.review import Queue
+    from cuebook.lexicon.matching.concordance import Concordance
     from cuebook.lexicon.store.lexicons import Lexicon
 
 # The screen is frozen while a decision waits for its turn to write.
@@ -67,8 +67,8 @@ def review(
     Each decision is saved at once; press ? for the keys. Without a terminal the queue is printed
     as CSV, which --import reads back.
     """
-    from cuebook.lexicon.reviewing import review_queue
-    from cuebook.lexicon.store.consulting import consult, usual_corpus
+    from cuebook.lexicon.curation.evidence import consult, usual_corpus
+    from cuebook.lexicon.curation.review import review_queue
     from cuebook.lexicon.store.lexicons import get_lexicon
 
     if import_:
@@ -104,7 +104,7 @@ def review(
 
 def _check_target(path: Path) -> None:
     """A queue that someone has begun to fill in is work that must not be lost."""
-    from cuebook.corpus.table_writing import TABLE_SUFFIXES
+    from cuebook.corpus.io.table_writing import TABLE_SUFFIXES
 
     if path.suffix.lower() not in TABLE_SUFFIXES:
         raise typer.BadParameter("the name must end in .xlsx, .csv or .tsv", param_hint="--export")
@@ -115,9 +115,9 @@ def _check_target(path: Path) -> None:
 def _sit(
     context: typer.Context, lexicon: Lexicon, queue: Queue, concordance: Concordance | None
 ) -> None:
-    from cuebook.cli.review_screen import ReviewApp
-    from cuebook.lexicon.reviewing import Sitting
-    from cuebook.lexicon.store.database import Store
+    from cuebook.cli.review.screen import ReviewApp
+    from cuebook.lexicon.curation.review import Sitting
+    from cuebook.lexicon.store.db.database import Store
 
     sitting = Sitting(Store(context.obj, wait=_LOCK_SECONDS), lexicon, queue)
     screen = ReviewApp(sitting, concordance)
@@ -134,8 +134,8 @@ def _sit(
 def _export(
     queue: Queue, concordance: Concordance | None, path: Path | None, as_json: bool
 ) -> None:
-    from cuebook.corpus.table_writing import delimited_text, write_table
-    from cuebook.lexicon.review_sheets import HEADERS, sheet_rows
+    from cuebook.corpus.io.table_writing import delimited_text, write_table
+    from cuebook.lexicon.curation.review_sheets import HEADERS, sheet_rows
 
     rows = list(sheet_rows(queue, concordance))
     if path:
@@ -157,9 +157,9 @@ def _export(
 def _import(
     context: typer.Context, name: str, path: Path, skip_invalid: bool, dry_run: bool, as_json: bool
 ) -> None:
-    from cuebook.corpus.repairs import Repairs
-    from cuebook.lexicon.review_sheets import plan_sheet, read_sheet
-    from cuebook.lexicon.reviewing import outcome_of
+    from cuebook.corpus.io.repairs import Repairs
+    from cuebook.lexicon.curation.review import outcome_of
+    from cuebook.lexicon.curation.review_sheets import plan_sheet, read_sheet
     from cuebook.lexicon.store.lexicons import get_lexicon
     from cuebook.lexicon.store.phrases import update_phrases
 

@@ -9,24 +9,24 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import STDIN, has_suffix, is_pipe, open_binary, unicode_encoding
+from cuebook.corpus.io.files import STDIN, has_suffix, is_pipe, open_binary, unicode_encoding
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.io.tables import MissingColumnError
 from cuebook.corpus.progress import Progress, silent
-from cuebook.corpus.readers import papers
-from cuebook.corpus.readers.coresc import CORESC
+from cuebook.corpus.readers import paper_formats
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.labelled import RCT, SENTENCE_LISTS, TABBED
-from cuebook.corpus.readers.native import NATIVE
-from cuebook.corpus.readers.pubmed import PUBMED
-from cuebook.corpus.readers.rows import ROWS, named_columns
-from cuebook.corpus.readers.scixml import SCIXML
-from cuebook.corpus.readers.trees import TREE_FORMATS, with_tree_tables
-from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.tables import MissingColumnError
+from cuebook.corpus.readers.labelled.coresc import CORESC
+from cuebook.corpus.readers.labelled.lines import RCT, SENTENCE_LISTS, TABBED
+from cuebook.corpus.readers.labelled.native import NATIVE
+from cuebook.corpus.readers.labelled.pubmed import PUBMED
+from cuebook.corpus.readers.labelled.scixml import SCIXML
+from cuebook.corpus.readers.labelled.table import ROWS, named_columns
+from cuebook.corpus.readers.rst.formats import TREE_FORMATS, with_tree_tables
 
 MAX_SENTENCE_CHARACTERS = 100_000
 
 _LABELLED = (NATIVE, *TREE_FORMATS, SENTENCE_LISTS, PUBMED, CORESC, SCIXML, RCT, ROWS, TABBED)
-FORMATS = {form.name: form for form in (*_LABELLED, *papers.PAPER_FORMATS)}
+FORMATS = {form.name: form for form in (*_LABELLED, *paper_formats.PAPER_FORMATS)}
 _ALIASES = {
     **dict.fromkeys(("csv", "tsv", "xlsx", "json"), "table"),
     **{"az": "scixml", "art": "coresc", "txt": "text", "md": "markdown", "tex": "latex"},
@@ -194,7 +194,7 @@ def _walk(top: Path, repairs: Repairs) -> list[Path]:
                 repairs.note("stray file skipped", path)
             else:
                 files.append(path)
-    return papers.without_latex_parts(files, repairs)
+    return paper_formats.without_latex_parts(files, repairs)
 
 
 def _detected(path: Path, options: ReadOptions) -> Format | None:

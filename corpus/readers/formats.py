@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cuebook.corpus.documents import Document
-from cuebook.corpus.repairs import Repairs
+from cuebook.corpus.io.repairs import Repairs
 
 
 @dataclass(frozen=True)

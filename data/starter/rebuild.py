@@ -8,11 +8,11 @@ AZ_FOLDER defaults to ../shared/corpora/az. Another processor may change a weigh
 import sys
 from pathlib import Path
 
-from cuebook.classifier.model_json import dump_model
+from cuebook.classifier.serialise import dump_model
 from cuebook.classifier.starter import train_starter
 from cuebook.corpus.errors import CuebookError, RefusedError
-from cuebook.corpus.files import write_text
 from cuebook.corpus.importing import import_corpus
+from cuebook.corpus.io.files import write_text
 from cuebook.lexicon.starter import starter_snapshot
 
 HERE = Path(__file__).resolve().parent

@@ -16,12 +16,12 @@ from typing import Any, get_args
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import decode, read_bytes, replacing
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.json_records import Shape, checked_fields, json_line
-from cuebook.corpus.languages import check_language
-from cuebook.corpus.scheme_files import checked_scheme
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.io.files import decode, read_bytes, replacing
+from cuebook.corpus.io.json_records import Shape, checked_fields, json_line
+from cuebook.corpus.labels.scheme_files import checked_scheme
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.text.languages import check_language
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import QUALITIES, Origin, Phrase, QualityMeaning, phrase_row
 from cuebook.lexicon.snapshots import Snapshot

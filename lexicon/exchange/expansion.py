@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
 from typing import TypeVar
 
-from cuebook.corpus.languages import ENGLISH
+from cuebook.corpus.text.languages import ENGLISH
 from cuebook.lexicon.exchange.losses import Losses
-from cuebook.lexicon.matcher import inflections
+from cuebook.lexicon.matching.matcher import inflections
 from cuebook.lexicon.patterns import ClassName, Gap, Start, Step, Word, parse_pattern
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot

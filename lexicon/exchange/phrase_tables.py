@@ -10,11 +10,11 @@ from typing import Any, Literal, TypeVar, get_args
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.files import read_text
-from cuebook.corpus.repairs import Repairs
-from cuebook.corpus.schemes import Scheme, label_key
-from cuebook.corpus.table_writing import Cell, write_table
-from cuebook.corpus.tables import MissingColumnError, Row, Table, read_table
+from cuebook.corpus.io.files import read_text
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.io.table_writing import Cell, write_table
+from cuebook.corpus.io.tables import MissingColumnError, Row, Table, read_table
+from cuebook.corpus.labels.schemes import Scheme, label_key
 from cuebook.lexicon.exchange.losses import Exported, Losses
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status

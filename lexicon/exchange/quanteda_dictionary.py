@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, product
 from pathlib import Path
 
-from cuebook.corpus.files import write_text
-from cuebook.corpus.json_records import json_line
-from cuebook.corpus.placeholders import PLACEHOLDERS
+from cuebook.corpus.io.files import write_text
+from cuebook.corpus.io.json_records import json_line
+from cuebook.corpus.text.placeholders import PLACEHOLDERS
 from cuebook.lexicon.exchange.expansion import Slot, expand, limited
 from cuebook.lexicon.exchange.losses import Exported, Losses
 from cuebook.lexicon.patterns import Gap, escape

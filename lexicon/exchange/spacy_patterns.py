@@ -6,9 +6,9 @@ from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
-from cuebook.corpus.files import write_text
-from cuebook.corpus.json_records import json_line
-from cuebook.corpus.placeholders import CREF, NUM, PLACEHOLDERS, POINTER_WORD
+from cuebook.corpus.io.files import write_text
+from cuebook.corpus.io.json_records import json_line
+from cuebook.corpus.text.placeholders import CREF, NUM, PLACEHOLDERS, POINTER_WORD
 from cuebook.lexicon.exchange.expansion import Slot, expand, limited
 from cuebook.lexicon.exchange.losses import Exported, Losses
 from cuebook.lexicon.patterns import MAX_GAP_TOKENS, Start

@@ -1,1 +1,4 @@
-"""The relational store. All SQL lives here."""
+"""All SQL, in one module for each stored thing.
+
+Start at `changes`, through which every change to a lexicon passes.
+"""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from cuebook.corpus.errors import RefusedError
-from cuebook.lexicon.store import tables
-from cuebook.lexicon.store.failures import StaleError
-from cuebook.lexicon.store.states import KEEPERS, Kind, Values
-from cuebook.lexicon.store.transactions import Transaction, batches
+from cuebook.lexicon.store.change_kinds import KEEPERS, Kind, Values
+from cuebook.lexicon.store.db import tables
+from cuebook.lexicon.store.db.errors import StaleError
+from cuebook.lexicon.store.db.transactions import Transaction, batches
 
 
 @dataclass(frozen=True, slots=True)

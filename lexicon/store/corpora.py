@@ -7,13 +7,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, select
 
+from cuebook.corpus.discourse.trees import Discourse
 from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence, Split
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
-from cuebook.corpus.schemes import Scheme
-from cuebook.corpus.trees import Discourse
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.lexicon.store.db.tables import corpora, documents
+from cuebook.lexicon.store.db.transactions import Transaction, batches
 from cuebook.lexicon.store.names import check_name, not_found
-from cuebook.lexicon.store.tables import corpora, documents
-from cuebook.lexicon.store.transactions import Transaction, batches
 
 # By text, so that neither the order of files nor their names has any effect.
 _ORDER = (documents.c.digest, documents.c.name, documents.c.id)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cuebook.corpus.fingerprints import Fingerprint, find_copies
+from cuebook.lexicon.store.db.transactions import Stamp, Transaction
 from cuebook.lexicon.store.history import list_events, record_event
 from cuebook.lexicon.store.seen import load_seen, save_seen
-from cuebook.lexicon.store.transactions import Stamp, Transaction
 
 _EVENT = "held-out sentences shown"
 

@@ -8,17 +8,17 @@ from sqlalchemy import exists, func, select
 
 from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.diffs import Action
+from cuebook.lexicon.store.change_kinds import Kind
 from cuebook.lexicon.store.changes import Change
-from cuebook.lexicon.store.phrases import phrases_by_id
-from cuebook.lexicon.store.states import Kind
-from cuebook.lexicon.store.tables import changes, changesets, events, lexicons
-from cuebook.lexicon.store.transactions import (
+from cuebook.lexicon.store.db.tables import changes, changesets, events, lexicons
+from cuebook.lexicon.store.db.transactions import (
     LARGEST_ID,
     STAMP_COLUMNS,
     Stamp,
     Transaction,
     batches,
 )
+from cuebook.lexicon.store.phrases import phrases_by_id
 
 # The kind of event that records a person's correction of an alignment.
 CORRECTED = "alignment corrected"

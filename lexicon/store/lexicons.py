@@ -9,14 +9,14 @@ from sqlalchemy import Row, select
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint, joined_seen
-from cuebook.corpus.schemes import Scheme, default_scheme
+from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.lexicon.phrases import QualityMeaning
-from cuebook.lexicon.store import tables
+from cuebook.lexicon.store.change_kinds import write_classes
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
+from cuebook.lexicon.store.db import tables
+from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.names import check_name, not_found
 from cuebook.lexicon.store.seen import load_seen, save_seen
-from cuebook.lexicon.store.states import write_classes
-from cuebook.lexicon.store.transactions import Transaction
 from cuebook.lexicon.word_classes import default_word_classes
 
 

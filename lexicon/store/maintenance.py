@@ -12,12 +12,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, Table, select
 
 from cuebook.corpus.errors import RefusedError
-from cuebook.corpus.files import replacing
-from cuebook.lexicon.store import tables
-from cuebook.lexicon.store.database import Store
-from cuebook.lexicon.store.failures import StoreError, explaining
+from cuebook.corpus.io.files import replacing
+from cuebook.lexicon.store.db import tables
+from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.db.errors import StoreError, explaining
+from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.integrity import check_store, count_rows
-from cuebook.lexicon.store.transactions import Transaction
 
 _ROWS_AT_ONCE = 2000
 
@@ -36,7 +36,7 @@ def copy_store(source: Store, target: Store) -> dict[str, int]:
 
     The copy is checked before it is committed.
     """
-    from cuebook.lexicon.store.upgrades import upgrade
+    from cuebook.lexicon.store.db.upgrades import upgrade
 
     # A snapshot's rows are written before the row that seals them.
     first = [tables.seen_documents, tables.snapshot_phrases]
@@ -81,7 +81,7 @@ def backup_store(store: Store, path: Path | None = None) -> Path:
 
 def upgrade_store(store: Store) -> Upgrade:
     """Bring an older store up to this version, all or nothing. A SQLite one is backed up first."""
-    from cuebook.lexicon.store.upgrades import upgrade
+    from cuebook.lexicon.store.db.upgrades import upgrade
 
     store.require_file()
     with store.connect(write=False) as connection:

@@ -8,11 +8,11 @@ from sqlalchemy import select
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.store.db.tables import changesets, evaluations, models
+from cuebook.lexicon.store.db.transactions import STAMP_COLUMNS, Stamp, Transaction
 from cuebook.lexicon.store.history import record_event
 from cuebook.lexicon.store.names import check_name, not_found
 from cuebook.lexicon.store.seen import load_seen, save_seen
-from cuebook.lexicon.store.tables import changesets, evaluations, models
-from cuebook.lexicon.store.transactions import STAMP_COLUMNS, Stamp, Transaction
 
 _INFO = ("name", "snapshot_ref", "snapshot_hash", "kind", "corpus", "key", "settings")
 _EVALUATION = ("snapshot_ref", "snapshot_hash", "model", "corpus", "seen", "result")

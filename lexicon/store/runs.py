@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import select
 
 from cuebook.corpus.errors import NotFoundError, RefusedError
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.runs import Candidate, Cluster, Run
+from cuebook.lexicon.store.change_kinds import stored_key
 from cuebook.lexicon.store.changes import Change, apply_changes, log_changes
 from cuebook.lexicon.store.clusters import (
     StoredCluster,
@@ -18,6 +19,20 @@ from cuebook.lexicon.store.clusters import (
     evidence_json,
     list_clusters,
     update_clusters,
+)
+from cuebook.lexicon.store.db.tables import (
+    candidates,
+    changesets,
+    lexicons,
+    phrases,
+    runs,
+    seen_sets,
+)
+from cuebook.lexicon.store.db.transactions import (
+    STAMP_COLUMNS,
+    Stamp,
+    Transaction,
+    batches,
 )
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
@@ -30,14 +45,6 @@ from cuebook.lexicon.store.lexicons import (
 )
 from cuebook.lexicon.store.phrases import check_phrase, phrase_state, phrases_by_key, tally_phrases
 from cuebook.lexicon.store.seen import load_seen, save_seen
-from cuebook.lexicon.store.states import stored_key
-from cuebook.lexicon.store.tables import candidates, changesets, lexicons, phrases, runs, seen_sets
-from cuebook.lexicon.store.transactions import (
-    STAMP_COLUMNS,
-    Stamp,
-    Transaction,
-    batches,
-)
 
 
 @dataclass(frozen=True, slots=True)

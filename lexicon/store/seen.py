@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.lexicon.store.tables import seen_documents, seen_sets
-from cuebook.lexicon.store.transactions import Transaction
+from cuebook.lexicon.store.db.tables import seen_documents, seen_sets
+from cuebook.lexicon.store.db.transactions import Transaction
 
 
 def seen_hash(fingerprints: Iterable[Fingerprint]) -> str:

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement, func, select
 
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.phrases import Phrase, phrase_row
 from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
-from cuebook.lexicon.store.failures import StoreError
+from cuebook.lexicon.store.db.errors import StoreError
+from cuebook.lexicon.store.db.tables import changesets, lexicons, snapshot_phrases, snapshots, tags
+from cuebook.lexicon.store.db.transactions import STAMP_COLUMNS, Stamp, Transaction
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     Parent,
@@ -20,9 +23,6 @@ from cuebook.lexicon.store.lexicons import (
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.phrases import accepted_phrases
 from cuebook.lexicon.store.seen import load_seen, save_seen
-from cuebook.lexicon.store.states import PHRASE_FIELDS
-from cuebook.lexicon.store.tables import changesets, lexicons, snapshot_phrases, snapshots, tags
-from cuebook.lexicon.store.transactions import STAMP_COLUMNS, Stamp, Transaction
 
 LATEST = "latest"
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuebook.acquisition.ngrams import Ngram, count_ngrams
-from cuebook.acquisition.shards import HeldShards, Source
+from cuebook.acquisition.shards.source import HeldShards, Source
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.schemes import Scheme
-from cuebook.corpus.tokens import tokenize
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.text.tokens import tokenize
 
 SCHEME = Scheme("moves", ("AIM", "OWN", "BACK"))
 

@@ -5,14 +5,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from cuebook.acquisition.acquiring import acquire, snapshot_of
-from cuebook.classifier.crossvalidation import cross_validate
-from cuebook.classifier.evaluation import evaluate
-from cuebook.classifier.grades import Regrading
-from cuebook.classifier.layout import ZONES, header_groups
-from cuebook.classifier.model_json import dump_model, parse_model
+from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.classifier.features.grades import Regrading
+from cuebook.classifier.features.position import ZONES, header_groups
+from cuebook.classifier.features.prepared import Sample
 from cuebook.classifier.options import PAPER_FEATURES, Options
-from cuebook.classifier.samples import Sample
+from cuebook.classifier.scoring.crossvalidation import cross_validate
+from cuebook.classifier.scoring.measures import evaluate
+from cuebook.classifier.serialise import dump_model, parse_model
 from cuebook.classifier.training import train
 from cuebook.corpus.documents import Document, Section, Sentence
 from cuebook.corpus.errors import InputError, RefusedError

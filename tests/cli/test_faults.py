@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
+from cuebook.lexicon.curation.review import Sitting, review_queue
 from cuebook.lexicon.edits import Edit
-from cuebook.lexicon.reviewing import Sitting, review_queue
-from cuebook.lexicon.store.database import Store
+from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.lexicons import get_lexicon
 from support.dumps import contents
 from support.populated import install_later_schema, populate

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
-from cuebook.classifier.annotation import annotate
-from cuebook.classifier.model_json import parse_model
+from cuebook.classifier.serialise import parse_model
 from cuebook.classifier.starter import adapted_starter, starter_model
-from cuebook.corpus.tokens import RULES_VERSION
+from cuebook.classifier.summaries.annotation import annotate
+from cuebook.corpus.text.tokens import RULES_VERSION
 from cuebook.lexicon.lint import lint_phrases
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.starter import starter_snapshot
 
 ROOT = Path(__file__).parents[2]
-MOSS = ROOT / "tests" / "corpus" / "papers" / "moss.tex"
+MOSS = ROOT / "tests" / "corpus" / "readers" / "papers" / "moss" / "moss.tex"
 
 
 def test_what_it_holds():

@@ -12,7 +12,7 @@ from cuebook.corpus.alignment import (
 )
 from cuebook.corpus.documents import Alignment, Corpus, Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 
 BODY = (
     "Drains overflow in summer.",

@@ -5,7 +5,7 @@ import pytest
 
 from cuebook.corpus.checks import check_corpus
 from cuebook.corpus.documents import Corpus, Document, Sentence
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.labels.schemes import Scheme
 
 
 def document(name, split="train", roles=("method", "result") * 6, text=None):

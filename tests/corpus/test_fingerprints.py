@@ -8,9 +8,9 @@ import pytest
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import copy_groups, find_copies, fingerprint
+from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.readers.detection import read_files
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.repairs import Repairs
 from cuebook.corpus.splits import fold_numbers, place_documents
 
 TEMPLATES = [

@@ -12,9 +12,9 @@ from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section,
 from cuebook.corpus.errors import CuebookError, InputError
 from cuebook.corpus.exporting import export_corpus
 from cuebook.corpus.importing import import_corpus
+from cuebook.corpus.labels.scheme_files import load_scheme, shipped_schemes
+from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.scheme_files import load_scheme, shipped_schemes
-from cuebook.corpus.schemes import Scheme, default_scheme
 
 ROWS = [("Moss grows on café roofs.", "fact"), ('"Dry" moss, we find, is light.', "ruling")]
 LAYOUTS = {

@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from scipy.stats import binomtest
 
-from cuebook.acquisition.lint import lint_evidence, unchecked
-from cuebook.acquisition.suggesting import suggest
-from cuebook.corpus.schemes import Scheme, default_scheme
-from cuebook.lexicon.concordance import Concordance
+from cuebook.acquisition.corpus_lint import lint_evidence, unchecked
+from cuebook.acquisition.suggestions import suggest
+from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.lexicon.lint import lint_phrases
+from cuebook.lexicon.matching.concordance import Concordance
+from cuebook.lexicon.matching.rates import rate
 from cuebook.lexicon.phrases import Phrase
-from cuebook.lexicon.precision import rate
 from cuebook.lexicon.word_classes import default_word_classes
 from support.workbench import small_corpus
 

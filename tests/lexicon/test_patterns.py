@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cuebook.corpus.tokens import tokenize, tokenize_all
-from cuebook.lexicon.matcher import Matcher, inflections
+from cuebook.corpus.text.tokens import tokenize, tokenize_all
+from cuebook.lexicon.matching.matcher import Matcher, inflections
 from cuebook.lexicon.patterns import PatternError, escape, parse_pattern, pattern_key
 from cuebook.lexicon.word_classes import check_word_class, default_word_classes, member_words
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from cuebook.corpus.schemes import Scheme
+from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 from support.runs import SEEN

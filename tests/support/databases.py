@@ -118,6 +118,6 @@ def database(request, cuebook, tmp_path, monkeypatch):
 
 @pytest.fixture
 def store(database):
-    from cuebook.lexicon.store.database import Store
+    from cuebook.lexicon.store.db.database import Store
 
     return Store(database)

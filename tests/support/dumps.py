@@ -5,8 +5,8 @@ from contextlib import closing
 
 from sqlalchemy import select
 
-from cuebook.lexicon.store import tables
-from cuebook.lexicon.store.database import Store
+from cuebook.lexicon.store.db import tables
+from cuebook.lexicon.store.db.database import Store
 
 
 def dump_sqlite(store_path, text_path):

@@ -11,7 +11,7 @@ from itertools import count
 from sqlalchemy import Engine, Pool, event
 
 from cuebook.cli.main import main
-from cuebook.lexicon.store.transactions import Transaction
+from cuebook.lexicon.store.db.transactions import Transaction
 
 
 @dataclass

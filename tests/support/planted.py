@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 
 from cuebook.corpus.documents import Corpus, Document, Sentence
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
+from cuebook.lexicon.curation.forks import fork_lexicon
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.corpora import save_documents
-from cuebook.lexicon.store.database import Store
-from cuebook.lexicon.store.forks import fork_lexicon
+from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.lexicons import get_lexicon
 from cuebook.lexicon.store.snapshots import save_snapshot
 

@@ -4,13 +4,15 @@ import shutil
 from dataclasses import replace
 
 from cuebook.corpus.documents import Corpus, Document, Sentence
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
+from cuebook.lexicon.curation import forks
+from cuebook.lexicon.curation.undo import undo
 from cuebook.lexicon.phrases import Phrase
-from cuebook.lexicon.store import forks, history, lexicons, models, phrases, tables, upgrades
+from cuebook.lexicon.store import history, lexicons, models, phrases
 from cuebook.lexicon.store.corpora import save_documents
+from cuebook.lexicon.store.db import tables, upgrades
 from cuebook.lexicon.store.runs import save_run
 from cuebook.lexicon.store.snapshots import create_snapshot
-from cuebook.lexicon.store.undoing import undo
 from support.runs import SEEN, make_run
 
 AWKWARD = 'it\'s "odd"\r\n\0 \ud800 \\N\t; -- ü 𝔘'

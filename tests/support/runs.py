@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.phrases import Evidence
 from cuebook.lexicon.runs import Candidate, Cluster, Run
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.schemes import Scheme, default_scheme
+from cuebook.corpus.labels.schemes import Scheme, default_scheme
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample"
 _SUBJECTS = "kettle garden violin harbour pepper marble falcon glacier lantern saddle".split()

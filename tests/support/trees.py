@@ -3,8 +3,8 @@
 import random
 from xml.sax.saxutils import escape
 
+from cuebook.corpus.discourse.trees import Branch, Discourse, TreeBuilder
 from cuebook.corpus.documents import Document, Sentence
-from cuebook.corpus.trees import Branch, Discourse, TreeBuilder
 
 HEADER = (
     '<rst><header><relations><rel name="cause" type="rst"/><rel name="aside" type="rst"/>'

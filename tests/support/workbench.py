@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cuebook.corpus.documents import Corpus, Document, Sentence
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.runs import Cluster
 from cuebook.lexicon.store.corpora import save_documents
 from cuebook.lexicon.store.lexicons import get_lexicon, lexicon_seen

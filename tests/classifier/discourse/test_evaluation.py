@@ -7,11 +7,11 @@ from cuebook.classifier.discourse.evaluation import measure_groups, measure_tria
 from cuebook.classifier.discourse.methods import METHODS
 from cuebook.classifier.discourse.overlap import Overlap, agreement
 from cuebook.classifier.discourse.trials import Design, run_trial
+from cuebook.corpus.discourse.gold import with_extracts
 from cuebook.corpus.documents import Corpus
-from cuebook.corpus.extracts import with_extracts
 from cuebook.corpus.fingerprints import fingerprint
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from support.trees import random_document
 
 

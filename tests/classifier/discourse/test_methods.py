@@ -7,19 +7,24 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from cuebook.acquisition.acquiring import acquire, snapshot_of
+from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.discourse.bayes import PositionBayes
-from cuebook.classifier.discourse.decisions import DecisionTree, Rule, gold_actions, node_features
+from cuebook.classifier.discourse.decision_tree import (
+    DecisionTree,
+    Rule,
+    gold_actions,
+    node_features,
+)
 from cuebook.classifier.discourse.features import TreeSample
 from cuebook.classifier.discourse.gaussians import observations
 from cuebook.classifier.discourse.hmm import STATES, MarkovChain, gold_path
 from cuebook.classifier.discourse.methods import METHODS, Summarizer, train_summarizer
-from cuebook.classifier.discourse.summarizer_json import as_stored, from_stored
+from cuebook.classifier.discourse.serialise import as_stored, from_stored
+from cuebook.corpus.discourse.gold import tree_of, with_extracts
 from cuebook.corpus.documents import Corpus, Sentence
 from cuebook.corpus.errors import InputError, RefusedError
-from cuebook.corpus.extracts import tree_of, with_extracts
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.phrases import Phrase
 from support.trees import CUE, random_document
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import fingerprint
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.exchange import bundles
 from cuebook.lexicon.exchange.bundles import read_bundle, write_bundle
 from cuebook.lexicon.phrases import Phrase

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from cuebook.corpus.schemes import default_scheme
-from cuebook.corpus.tokens import tokenize, tokenize_all
+from cuebook.corpus.labels.schemes import default_scheme
+from cuebook.corpus.text.tokens import tokenize, tokenize_all
 from cuebook.lexicon.exchange.quanteda_dictionary import write_quanteda_dictionary
 from cuebook.lexicon.exchange.spacy_patterns import write_spacy_patterns
 from cuebook.lexicon.phrases import Phrase

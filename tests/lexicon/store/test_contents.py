@@ -7,11 +7,11 @@ import pytest
 from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
-from cuebook.corpus.schemes import default_scheme
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store import corpora, history, lexicons, models, phrases, runs, snapshots
-from cuebook.lexicon.store.failures import StoreError
+from cuebook.lexicon.store.db.errors import StoreError
 from support.runs import SEEN, make_run
 
 AWKWARD = "nul\0 lone\udc80 \ud83d\ude00 \ufdd00041 '; DROP TABLE phrases; %s :x \\N\t\r\n😀"

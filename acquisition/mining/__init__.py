@@ -1,0 +1,1 @@
+"""Exact counting of every pattern with enough support. Start at `miner`."""

@@ -1,0 +1,171 @@
+"""The symbols from which patterns are mined: words, `~words`, word classes and placeholders."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from cuebook.acquisition.mining.vocabulary import Vocabulary
+from cuebook.corpus.arrays import Bools, Ints, offsets, ranges
+from cuebook.corpus.text.languages import ENGLISH, stemmer
+from cuebook.corpus.text.placeholders import NUM, PLACEHOLDERS
+from cuebook.corpus.text.tokens import Tokens, is_number
+from cuebook.lexicon.matching.matcher import inflections
+from cuebook.lexicon.patterns import PatternError, Word, escape, parse_pattern
+from cuebook.lexicon.phrases import WordClasses
+from cuebook.lexicon.word_classes import member_words
+
+# A pattern keeps to one view of the text: as written, by families, or by narrow or broad classes.
+LITERAL, INFLECTED, CLASSED, BROAD = 1, 2, 4, 8
+EVERY_VIEW = LITERAL | INFLECTED | CLASSED | BROAD
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A cue can carry a phrase; a function word or punctuation mark cannot.
+
+    A word, its family and its narrowest class have the same `kin`. `clan` is the broad class that
+    they stand in, if any.
+    """
+
+    text: str
+    is_cue: bool
+    kin: str
+    clan: str = ""
+
+    @property
+    def is_broad(self) -> bool:
+        return self.text == self.clan
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """`readings` gives, for a word, each symbol that stands for it and the views where it does."""
+
+    symbols: tuple[Symbol, ...]
+    readings: Mapping[str, tuple[tuple[int, int], ...]]
+
+    @property
+    def cues(self) -> Bools:
+        return np.array([symbol.is_cue for symbol in self.symbols], bool)
+
+    def read(self, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
+        """Word i of the tokens' vocabulary reads as rows `bounds[i]:bounds[i + 1]`.
+
+        Returns the bounds, and each row's symbol and views.
+        """
+        numbers, bounds, rows = self._table
+        found = np.fromiter(map(numbers.get, tokens.vocabulary, repeat(0)), np.int64)
+        unknown = (found == 0).nonzero()[0].tolist()
+        found[[i for i in unknown if is_number(tokens.vocabulary[i])]] = numbers.get(NUM, 0)
+        counts = np.diff(bounds)[found]
+        rows = rows[ranges(bounds[found], counts)]
+        return offsets(counts), rows[:, 0], rows[:, 1]
+
+    @cached_property
+    def _table(self) -> tuple[dict[str, int], Ints, Ints]:
+        """The readings as arrays. Words count from 1, and word 0 has none."""
+        read = {word: rows for word, rows in self.readings.items() if rows}
+        counts = np.array([0, *map(len, read.values())], np.int64)
+        rows = np.array([row for rows in read.values() for row in rows], np.int32).reshape(-1, 2)
+        return {word: number for number, word in enumerate(read, 1)}, offsets(counts), rows
+
+
+def literal_alphabet(vocabulary: Vocabulary) -> Alphabet:
+    """Every word as written, and nothing more general."""
+    readings = {}
+    for word in vocabulary.words:
+        if not is_number(word) and (text := _written(word, vocabulary)):
+            is_cue = word[0].isalpha() and word not in vocabulary.function_words
+            readings[word] = {Symbol(text, is_cue, word): LITERAL}
+    return _numbered(readings)
+
+
+def general_alphabet(
+    vocabulary: Vocabulary, left_out: Bools, word_classes: WordClasses, language: str, least: int
+) -> Alphabet:
+    """Words with their families and classes. A class member is never `left_out`.
+
+    A family that occurs fewer than `least` times has no symbol of its own.
+    """
+    by_size = sorted(word_classes, key=lambda name: (len(word_classes[name]), name))
+    class_of = _classes_by_word(
+        vocabulary, {name: word_classes[name] for name in by_size}, language
+    )
+    broad_of = _classes_by_word(vocabulary, {n: word_classes[n] for n in by_size[::-1]}, language)
+    forms = Counter(vocabulary.family.tolist())
+    uses = np.bincount(vocabulary.family, vocabulary.counts)
+    readings = {NUM: {Symbol(NUM, False, NUM): EVERY_VIEW}}
+    for word, family, out in zip(vocabulary.words, vocabulary.family, left_out, strict=True):
+        name = class_of.get(word)
+        if is_number(word) or (not name and (out or uses[family] < least)):
+            continue
+        content = word[0].isalpha() and word not in vocabulary.function_words
+        if (content and not name and len(word) < 2) or not (text := _written(word, vocabulary)):
+            continue
+        head = vocabulary.heads[family]
+        is_cue, kin = bool(name or content or word in PLACEHOLDERS), f"@{name}" if name else head
+        clan = f"@{broad_of[word]}" if name and broad_of[word] != name else ""
+        literal = inflected = Symbol(text, is_cue, kin, clan)
+        if forms[family] > 1 and (spelt := _written(head, vocabulary)):
+            inflected = Symbol(f"~{spelt}", is_cue, kin, clan)
+        classed = Symbol(kin, True, kin, clan) if name else inflected
+        broad = Symbol(clan, True, clan, clan) if clan else classed
+        views = readings[word] = {}
+        each_view = (literal, inflected, classed, broad)
+        for symbol, view in zip(each_view, (LITERAL, INFLECTED, CLASSED, BROAD), strict=True):
+            views[symbol] = views.get(symbol, 0) | view
+    return _numbered(readings)
+
+
+def _written(word: str, vocabulary: Vocabulary) -> str | None:
+    """The pattern for this one token, if it has one."""
+    spelling = vocabulary.spellings.get(word, word)
+    if word in PLACEHOLDERS or (spelling.isascii() and spelling.isalpha()):
+        return spelling
+    text = escape(spelling)
+    try:
+        elements = parse_pattern(text).elements
+    except PatternError:
+        return None
+    return text if elements == (Word(word),) and text.isprintable() else None
+
+
+def _classes_by_word(
+    vocabulary: Vocabulary, word_classes: WordClasses, language: str
+) -> dict[str, str]:
+    """For a word in several classes, the first."""
+    by_word: dict[str, str] = {}
+    by_stem: dict[str, str] = {}
+    for name in word_classes:
+        for word, *more in map(member_words, word_classes[name]):
+            if more:
+                continue
+            if word.inflected and language != ENGLISH:
+                by_stem.setdefault(stemmer(language)(word.text), name)
+                continue
+            for form in inflections(word.text) if word.inflected else (word.text,):
+                by_word.setdefault(form, name)
+    if by_stem:
+        for form in vocabulary.words:
+            if found := by_stem.get(stemmer(language)(form)):
+                by_word.setdefault(form, found)
+    return by_word
+
+
+def _numbered(readings: Mapping[str, Mapping[Symbol, int]]) -> Alphabet:
+    by_text: dict[str, Symbol] = {}
+    for views in readings.values():
+        for symbol in views:
+            by_text.setdefault(symbol.text, symbol)
+    numbers = {text: number for number, text in enumerate(sorted(by_text))}
+    return Alphabet(
+        tuple(by_text[text] for text in numbers),
+        {
+            word: tuple((numbers[symbol.text], view) for symbol, view in views.items())
+            for word, views in readings.items()
+        },
+    )

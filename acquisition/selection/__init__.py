@@ -1,0 +1,1 @@
+"""From counts to ranked, clustered and graded candidates. Start at `contrast`."""

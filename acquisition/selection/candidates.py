@@ -1,0 +1,132 @@
+"""From scored patterns to a run: their evidence, clusters, qualities and classes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.selection.clustering import cluster_patterns, covering_pattern
+from cuebook.acquisition.selection.grading import Grader, with_confusion_classes
+from cuebook.acquisition.shards.source import Shard, Source, summed
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.tally import Tally, tally, totals
+from cuebook.lexicon.patterns import Gap, Group, Pattern, parse_pattern, pattern_key
+from cuebook.lexicon.phrases import WordClasses
+from cuebook.lexicon.runs import Candidate, Cluster, Run
+
+_WORD = re.compile(r"\w+")
+
+
+def corpus_grader(source: Source) -> Grader:
+    return Grader(source.scheme, summed(source.shards, _totals))
+
+
+def gather_evidence(source: Source, matcher: Matcher, pools: Sequence[Sequence[int]] = ()) -> Tally:
+    """A row for each pattern, then one for each pool: the sentences that any of it matches."""
+    rows = np.array([index for pool in pools for index in pool], np.int64)
+    columns = np.repeat(np.arange(len(pools)), [len(pool) for pool in pools])
+    members = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (matcher.size, len(pools)))
+    return summed(source.shards, partial(_evidence, matcher, members))
+
+
+def propose(
+    source: Source,
+    grader: Grader,
+    scores: Mapping[str, float],
+    word_classes: WordClasses,
+    settings: Mapping[str, Any],
+    limit: int,
+    progress: Progress = silent,
+) -> Run:
+    """At most `limit` candidates: the patterns, and the clusters' proposals in place of the worst.
+
+    `grader` is the source's. `settings` is recorded as it is.
+    """
+    progress("Clustering", 0, 1)
+    scores = dict(scores)
+    patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language))
+    found = cluster_patterns(patterns, word_classes, source.language, counts.roles)
+    groups = [[patterns[index] for index in members] for members in found if len(members) > 1]
+    singles = [patterns[members[0]] for members in found if len(members) == 1]
+
+    by_key = {pattern_key(pattern): pattern for pattern in patterns}
+    proposals: list[str | None] = []
+    for members in groups:
+        cover = _cover(members, word_classes, source.language)
+        if cover and pattern_key(cover) not in by_key:
+            # Ranked as the runner-up is, since the head already finds most of its sentences.
+            score = scores[members[1]]
+            if len(scores) >= limit and singles and scores[singles[-1]] < score:
+                del by_key[pattern_key(dropped := singles.pop())], scores[dropped]
+            if len(scores) < limit:
+                by_key[pattern_key(cover)], scores[cover] = cover, score
+        proposal = by_key.get(pattern_key(cover)) if cover else None
+        proposals.append(proposal)
+        if proposal in singles:
+            singles.remove(proposal)
+
+    progress("Grading", 0, 1)
+    patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+    position = {pattern: index for index, pattern in enumerate(patterns)}
+    pools = [[position[member] for member in members] for members in groups]
+    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language), pools)
+    own = counts[np.arange(len(patterns))]
+    scheme = with_confusion_classes(source.scheme, grader.totals, own)
+    grader = Grader(scheme, grader.totals)
+    candidates = tuple(
+        Candidate(pattern, quality, class_, scores[pattern], own.evidence(row, scheme.roles))
+        for row, (pattern, (quality, class_)) in enumerate(
+            zip(patterns, grader.grade(own), strict=True)
+        )
+    )
+    clusters = tuple(
+        Cluster(tuple(members), counts.evidence(row, scheme.roles), proposal)
+        for row, (members, proposal) in enumerate(zip(groups, proposals, strict=True), len(own))
+    )
+    return Run(
+        source.name,
+        settings,
+        scheme,
+        source.language,
+        word_classes,
+        grader.meaning,
+        tuple(sorted(source.seen, key=lambda seen: (seen.digest, seen.name))),
+        grader.totals.evidence(0, scheme.roles),
+        candidates,
+        clusters,
+    )
+
+
+def _cover(members: Sequence[str], word_classes: WordClasses, language: str) -> str | None:
+    """One pattern for the members, less the words around it that it could do without."""
+    bare = [member.removeprefix("^ ") for member in members]
+    cores = [a for a in bare if not any(a != b and f" {b} " in f" {a} " for b in bare)]
+    cover = covering_pattern(list(dict.fromkeys(cores)), word_classes, language)
+    if cover is None:
+        return None
+    elements = parse_pattern(cover).elements
+    needed = [i for i, e in enumerate(elements) if not (isinstance(e, Group) and e.optional)]
+    if not needed or Gap() in (elements[needed[0]], elements[needed[-1]]):
+        return None
+    return _spelt_as_in(members, str(Pattern(elements[needed[0] : needed[-1] + 1])))
+
+
+def _spelt_as_in(members: Sequence[str], pattern: str) -> str:
+    """The pattern with the members' ß and ς, which its canonical spelling folds away."""
+    words = sorted({word for member in members for word in _WORD.findall(member)})
+    spellings = {word.casefold(): word for word in words if word.islower() and not word.isascii()}
+    return _WORD.sub(lambda found: spellings.get(found[0], found[0]), pattern)
+
+
+def _totals(shard: Shard) -> Tally:
+    return totals(shard.labels)
+
+
+def _evidence(matcher: Matcher, members: sparse.csr_array, shard: Shard) -> Tally:
+    matches = matcher.matrix(shard.tokens)
+    return Tally.joined([tally(matches, shard.labels), tally(matches @ members > 0, shard.labels)])

@@ -1,0 +1,42 @@
+"""The baseline of Teufel and Moens (1999): the most frequent strings of each role."""
+
+from itertools import zip_longest
+
+import numpy as np
+
+from cuebook.acquisition.mining.alphabet import literal_alphabet
+from cuebook.acquisition.mining.miner import LONGEST, RAREST, Support, mine
+from cuebook.acquisition.mining.vocabulary import count_vocabulary
+from cuebook.acquisition.selection.grading import Grader
+from cuebook.acquisition.shards.source import Source
+from cuebook.corpus.progress import Progress
+
+
+def frequent_patterns(
+    source: Source, grader: Grader, limit: int, progress: Progress
+) -> dict[str, float]:
+    """At most `limit` strings with a content word in them. The roles take turns to choose.
+
+    A string's score is its count in the role that chose it.
+    """
+    totals = grader.totals
+    alphabet = literal_alphabet(count_vocabulary(source.shards, source.language))
+    least = max(2, max(int(totals.gold[0]), round(totals.roles.sum())) // RAREST)
+    support = Support(least, int(totals.sentences[0]) + 1)
+    trie, counts = mine(source.shards, alphabet, support, LONGEST, False, progress)
+
+    lists = counts.roles.T if totals.roles.any() else counts.gold[None]
+    turns = [
+        [(node, float(row[node])) for node in order[row[order] >= 2].tolist()]
+        for row in lists
+        for order in [np.argsort(-row, kind="stable")]
+    ]
+    chosen: dict[str, float] = {}
+    for node, count in (entry for turn in zip_longest(*turns) for entry in turn if entry):
+        symbols = [step for step in trie.path(node)[1] if step]
+        worded = all(any(map(str.isalnum, symbol.text)) for symbol in (symbols[0], symbols[-1]))
+        if worded and any(symbol.is_cue for symbol in symbols):
+            chosen.setdefault(trie.pattern(node), round(count, 4))
+            if len(chosen) == limit:
+                break
+    return chosen

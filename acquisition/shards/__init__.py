@@ -1,0 +1,1 @@
+"""Documents in pieces whose counts add up. Start at `source`."""

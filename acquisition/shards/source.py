@@ -1,0 +1,112 @@
+"""Documents in pieces that are counted apart and whose counts add up exactly.
+
+Acquisition is a few rounds, each of which runs one job on every shard and merges the results. Jobs
+keep no state, so it does not matter where they run, in what order, or how often.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+from operator import add
+from pathlib import Path
+from typing import Protocol, Self, TypeVar
+
+import numpy as np
+
+from cuebook.corpus.arrays import Ints
+from cuebook.corpus.documents import Corpus, Document
+from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.labels.arrays import Labels
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.text.tokens import Tokens, tokenize_all
+
+SHARD_SENTENCES = 20_000
+
+
+class _Summable(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+T = TypeVar("T")
+S = TypeVar("S", bound=_Summable)
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Whole documents, tokenised, with their labels."""
+
+    tokens: Tokens
+    labels: Labels
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Shard":
+        sentences = (s for document in corpus.documents for s in document.sentences)
+        return cls(tokenize_all(sentences), Labels.of(corpus))
+
+    def select(self, documents: Ints) -> "Shard":
+        return Shard(self.tokens.select(self.labels.rows(documents)), self.labels.select(documents))
+
+
+class Shards(Protocol):
+    """One or more shards, wherever they are."""
+
+    def map(self, job: Callable[[Shard], T]) -> Iterator[T]:
+        """The result of `job` for each shard, in any order."""
+
+
+@dataclass(frozen=True)
+class HeldShards:
+    """Shards in this process."""
+
+    shards: Sequence[Shard]
+
+    @classmethod
+    def of(cls, corpus: Corpus, sentences: int = SHARD_SENTENCES) -> "HeldShards":
+        runs = pieces(corpus.documents, sentences)
+        return cls([Shard.of(corpus.with_documents(documents)) for documents in runs])
+
+    def map(self, job: Callable[[Shard], T]) -> Iterator[T]:
+        return map(job, self.shards)
+
+
+@dataclass(frozen=True)
+class Source:
+    """What acquisition needs of a corpus. `seen` has a fingerprint for each of its documents.
+
+    `path` is where a corpus that is in no store can be read again.
+    """
+
+    name: str
+    scheme: Scheme
+    language: str
+    seen: tuple[Fingerprint, ...]
+    shards: Shards
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, corpus: Corpus, seen: Sequence[Fingerprint] | None = None) -> "Source":
+        seen = [fingerprint(d) for d in corpus.documents] if seen is None else seen
+        return cls(corpus.name, corpus.scheme, corpus.language, tuple(seen), HeldShards.of(corpus))
+
+
+def summed(shards: Shards, job: Callable[[Shard], S]) -> S:
+    """The sum of the results of `job`. Shards that can add up where they are do so."""
+    return total(getattr(shards, "partial_sums", shards.map)(job))
+
+
+def total(results: Iterable[S]) -> S:
+    # Like is added to like, or a sum that keeps growing would be copied once for each result.
+    sums: list[S] = []
+    for done, result in enumerate(results, 1):
+        sums.append(result)
+        while len(sums) > done.bit_count():
+            sums.append(sums.pop() + sums.pop())
+    return reduce(add, reversed(sums))
+
+
+def pieces(documents: Sequence[Document], sentences: int) -> list[Sequence[Document]]:
+    """One or more runs of whole documents, of about so many sentences each."""
+    ends = np.cumsum([len(document.sentences) for document in documents])
+    cuts = [0, *(np.diff(ends // sentences).nonzero()[0] + 1).tolist(), len(ends)]
+    return [documents[start:end] for start, end in pairwise(cuts)]

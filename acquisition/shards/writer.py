@@ -1,0 +1,275 @@
+"""Making a shard folder, from files too many to import or from a corpus in memory.
+
+Workers first read the files and set their sentences aside. From the fingerprints and label counts
+that they return, the split and the scheme are settled as for any import. Workers then tokenise the
+training documents. The client sees no text.
+"""
+
+import json
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from cuebook.acquisition.shards.folder import MANIFEST, ShardFile, ShardFolder, write_shard
+from cuebook.acquisition.shards.source import SHARD_SENTENCES, Shard, pieces
+from cuebook.acquisition.workers.pool import THIS_PROCESS, Workers
+from cuebook.corpus.documents import Corpus, Document, Mark, Sentence, Split
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.importing import Imported, Outline, import_corpus
+from cuebook.corpus.io.files import is_pipe, replacing
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.labels.mapping import LabelCounts, with_labelled_as_gold, with_roles
+from cuebook.corpus.labels.scheme_files import SchemeFile
+from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.readers.detection import (
+    FORMATS,
+    Found,
+    Planned,
+    no_documents,
+    plan_files,
+    read_planned,
+)
+from cuebook.corpus.readers.formats import Format, ReadOptions
+
+# Files are read in batches of about a shard's worth of text.
+_BATCH_BYTES = 2**22
+_ASIDE = "sentences"
+_DEFAULT_OPTIONS = ReadOptions()
+
+# A planned file. Its format travels to a worker by name.
+_File = tuple[Found, Format | str, bool]
+
+
+@dataclass(frozen=True)
+class Sharded:
+    """The documents of `imported` have their names and splits, and no text."""
+
+    folder: ShardFolder
+    imported: Imported
+
+    @property
+    def held_out(self) -> int:
+        return sum(document.split == "test" for document in self.imported.corpus.documents)
+
+
+def shard_files(
+    folder: Path,
+    paths: Sequence[Path],
+    options: ReadOptions = _DEFAULT_OPTIONS,
+    *,
+    name: str | None = None,
+    format: str | None = None,
+    split: Split | None = None,
+    holdout: float | None = None,
+    scheme: str | None = None,
+    workers: Workers = THIS_PROCESS,
+    progress: Progress = silent,
+) -> Sharded:
+    """Write to a new `folder` the training split that `import_corpus` would give.
+
+    `name`, by default the folder's, is the name of the corpus in the runs that it feeds.
+    """
+    if any(map(is_pipe, paths)):
+        raise InputError("workers cannot read standard input or a pipe; save it as a file")
+    name, paths = name or folder.resolve().name, [path.absolute() for path in paths]
+    batches: list[_Batch] = []
+    with _staging(folder, workers) as staging:
+
+        def outline(options: ReadOptions, repairs: Repairs) -> Outline:
+            plan = plan_files(paths, options, repairs, format)
+            for path in {path if path.is_dir() else path.parent for path in paths}:
+                workers.check_shared(path)
+            batches.extend(_read_batches(plan, options, staging, workers, progress))
+            progress("Finding copies", 0, 1)
+            return _outline(plan, batches, paths, repairs)
+
+        imported = import_corpus(
+            name,
+            paths,
+            options,
+            format=format,
+            split=split,
+            holdout=holdout,
+            scheme=scheme,
+            outline=outline,
+        )
+        corpus = imported.corpus
+        names = {int(d.title): d.name for d in corpus.documents if d.split == "train"}
+        job = partial(_tokenise, imported.labels, imported.labelled_as_gold)
+        work, files = _training_pieces(batches, names), []
+        for file, repairs in workers.map(job, work):
+            files.append(file)
+            imported.repairs.add(repairs)
+            progress("Tokenising", len(files), len(work))
+        made = ShardFolder(staging, name, corpus.scheme, corpus.language, tuple(files))
+        made.write_manifest()
+    return Sharded(replace(made, path=folder.absolute()), imported)
+
+
+def shard_corpus(
+    folder: Path, corpus: Corpus, seen: Sequence[Fingerprint], workers: Workers = THIS_PROCESS
+) -> ShardFolder:
+    """Write every document of `corpus` to a new `folder`. `seen` has their fingerprints."""
+    sentences = sum(len(document.sentences) for document in corpus.documents)
+    size = min(SHARD_SENTENCES, sentences // workers.count + 1)
+    with _staging(folder, workers) as staging:
+        work, done = list[_Piece](), 0
+        for number, documents in enumerate(pieces(corpus.documents, size)):
+            path = _set_aside(staging, f"{number:06}", documents)
+            work.append(_Piece(path, dict(enumerate(seen[done : done + len(documents)]))))
+            done += len(documents)
+        job = partial(_tokenise, SchemeFile(corpus.scheme), False)
+        files = tuple(file for file, _ in workers.map(job, work))
+        made = ShardFolder(staging, corpus.name, corpus.scheme, corpus.language, files)
+        made.write_manifest()
+    return replace(made, path=folder.absolute())
+
+
+@contextmanager
+def _staging(folder: Path, workers: Workers) -> Iterator[Path]:
+    """A hidden folder that takes the place of `folder` once the block has ended well."""
+    target = folder.resolve()
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        holds = "already holds shards" if (target / MANIFEST).exists() else "is no empty folder"
+        raise RefusedError(f"{folder} {holds}; name a new folder first, and then the files to read")
+    if not target.parent.is_dir():
+        raise InputError(f"{folder}: cannot be written: its folder does not exist")
+    staging = target.with_name(f".{target.name}-{uuid.uuid4().hex[:12]}")
+    try:
+        (staging / _ASIDE).mkdir(parents=True)
+        workers.check_shared(staging)
+        yield staging
+        shutil.rmtree(staging / _ASIDE)
+        # A worker that died while writing leaves a hidden file.
+        for unfinished in staging.glob(".*"):
+            unfinished.unlink(missing_ok=True)
+        staging.replace(target)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+@dataclass
+class _Batch:
+    """What a worker reports of some files: for each, its documents' stated splits, or None."""
+
+    splits: list[list[Split | None] | None] = field(default_factory=list)
+    prints: list[Fingerprint] = field(default_factory=list)
+    labels: LabelCounts = field(default_factory=LabelCounts)
+    repairs: Repairs = field(default_factory=Repairs)
+    # The files in which the sentences are set aside, each with its number of documents.
+    pieces: list[tuple[Path, int]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """Documents set aside, and by their position the fingerprints of those to keep."""
+
+    path: Path
+    kept: Mapping[int, Fingerprint]
+
+
+def _read_batches(
+    plan: Sequence[Planned],
+    options: ReadOptions,
+    staging: Path,
+    workers: Workers,
+    progress: Progress,
+) -> Iterator[_Batch]:
+    # A format that has been bound to other files, as trees are to their tables, stays here.
+    if any(file.form is not FORMATS[file.form.name] for file in plan):
+        workers = THIS_PROCESS
+    groups: list[list[_File]] = []
+    size = _BATCH_BYTES
+    for file in plan:
+        weight = file.found.path.stat().st_size
+        if not groups or size + weight > _BATCH_BYTES:
+            groups.append([])
+            size = 0
+        form = file.form if workers is THIS_PROCESS else file.form.name
+        groups[-1].append((file.found, form, file.optional))
+        size += weight
+    progress("Reading", 0, len(groups))
+    job = partial(_read_batch, options, staging)
+    for done, batch in enumerate(workers.map(job, list(enumerate(groups))), 1):
+        progress("Reading", done, len(groups))
+        yield batch
+
+
+def _read_batch(options: ReadOptions, staging: Path, item: tuple[int, list[_File]]) -> _Batch:
+    (number, files), batch, documents = item, _Batch(), list[Document]()
+    for found, form, optional in files:
+        form = FORMATS[form] if isinstance(form, str) else form
+        read = read_planned(Planned(found, form, optional), options, batch.repairs)
+        batch.splits.append(None if read is None else [document.split for document in read])
+        documents += read or ()
+    batch.prints, batch.labels = list(map(fingerprint, documents)), LabelCounts.of(documents)
+    for part, some in enumerate(pieces(documents, 2 * SHARD_SENTENCES) if documents else ()):
+        batch.pieces.append((_set_aside(staging, f"{number:06}_{part:03}", some), len(some)))
+    return batch
+
+
+def _outline(
+    plan: Sequence[Planned],
+    batches: Sequence[_Batch],
+    paths: Sequence[Path],
+    repairs: Repairs,
+) -> Outline:
+    """The documents without their text. Each has its position as its title, to be known again."""
+    for batch in batches:
+        repairs.add(batch.repairs)
+    prints = [each for batch in batches for each in batch.prints]
+    if not prints:
+        raise no_documents(paths, repairs)
+    numbered, files = enumerate(prints), []
+    for file, splits in zip(plan, (s for b in batches for s in b.splits), strict=True):
+        if splits is not None:
+            documents = [
+                Document(known.name, (), str(position), split=split)
+                for split, (position, known) in zip(splits, numbered, strict=False)
+            ]
+            files.append((file.found, file.form, documents))
+    return Outline(files, prints, sum((batch.labels for batch in batches), LabelCounts()))
+
+
+def _training_pieces(batches: Sequence[_Batch], names: Mapping[int, str]) -> list[_Piece]:
+    """`names` has the final name of each training document, by its position among all."""
+    numbered, work = enumerate(each for batch in batches for each in batch.prints), []
+    for path, size in (piece for batch in batches for piece in batch.pieces):
+        kept = {
+            index: replace(known, name=names[position])
+            for index, (position, known) in zip(range(size), numbered, strict=False)
+            if position in names
+        }
+        work.append(_Piece(path, kept))
+    return work
+
+
+def _set_aside(staging: Path, name: str, documents: Sequence[Document]) -> Path:
+    rows = [(d.name, [(s.text, s.roles, s.gold, s.marks) for s in d.sentences]) for d in documents]
+    with replacing(path := staging / _ASIDE / f"{name}.json") as temporary:
+        temporary.write_bytes(json.dumps(rows).encode())
+    return path
+
+
+def _tokenise(labels: SchemeFile, as_gold: bool, piece: _Piece) -> tuple[ShardFile, Repairs]:
+    documents = [
+        Document(
+            name,
+            tuple(
+                Sentence(text, tuple(roles), gold, marks=tuple(map(Mark._make, marks)))
+                for text, roles, gold, marks in sentences
+            ),
+        )
+        for name, sentences in json.loads(piece.path.read_bytes())
+    ]
+    if as_gold:
+        documents = list(map(with_labelled_as_gold, documents))
+    documents = with_roles(documents, labels, repairs := Repairs())
+    shard = Shard.of(Corpus("", tuple(documents[index] for index in piece.kept), labels.scheme))
+    path = piece.path.parent.parent / f"{piece.path.stem}.npz"
+    return write_shard(path, shard, list(piece.kept.values())), repairs

@@ -1,0 +1,1 @@
+"""How snapshots differ, and which phrases matter. Start at `comparison`."""

@@ -1,0 +1,106 @@
+"""Documents made ready for a classifier: all that can be known of them without a lexicon."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.shards.source import HeldShards, Shard, Source
+from cuebook.classifier.features.abstract_likeness import abstract_columns
+from cuebook.classifier.features.content import Terms, content_columns
+from cuebook.classifier.features.form import wording_columns
+from cuebook.classifier.features.matrix import Features
+from cuebook.classifier.features.position import Layout, layout_columns
+from cuebook.corpus.arrays import Ints
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.labels.arrays import Labels
+from cuebook.lexicon.snapshots import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each part is worked out when first needed, and is handed on to selections."""
+
+    corpus: Corpus
+    shard: Shard
+    known_fingerprints: Sequence[Fingerprint] | None = None
+    # The sample that this one was selected from, and which of its documents it holds.
+    whole: "tuple[Sample, Ints] | None" = None
+    _matches: dict[tuple[str, ...], sparse.csr_array] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(
+        cls, corpus: "Corpus | Sample", fingerprints: Sequence[Fingerprint] | None = None
+    ) -> "Sample":
+        return corpus if isinstance(corpus, Sample) else cls(corpus, Shard.of(corpus), fingerprints)
+
+    def select(self, documents: Sequence[int] | Ints) -> "Sample":
+        chosen = np.asarray(documents, np.int64)
+        corpus = self.corpus.with_documents(self.corpus.documents[i] for i in chosen)
+        return Sample(corpus, self.shard.select(chosen), None, (self, chosen))
+
+    @property
+    def labels(self) -> Labels:
+        return self.shard.labels
+
+    @property
+    def source(self) -> Source:
+        """The same documents, for acquisition."""
+        corpus, shards = self.corpus, HeldShards([self.shard])
+        return Source(corpus.name, corpus.scheme, corpus.language, self.fingerprints, shards)
+
+    @cached_property
+    def fingerprints(self) -> tuple[Fingerprint, ...]:
+        if self.whole:
+            return tuple(self.whole[0].fingerprints[i] for i in self.whole[1])
+        return tuple(self.known_fingerprints or map(fingerprint, self.corpus.documents))
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout.of(self.corpus.documents, self.labels)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.corpus.documents, self.shard, self.corpus.language)
+
+    @cached_property
+    def vectors(self) -> sparse.csr_array:
+        """Each sentence's content words, as a row of length 1."""
+        return self.whole[0].vectors[self._rows] if self.whole else self.terms.vectors
+
+    @cached_property
+    def abstract_likeness(self) -> Features:
+        if self.whole:
+            return self.whole[0].abstract_likeness.rows(self._rows)
+        columns = abstract_columns(self.corpus, self.shard.tokens, self.terms)
+        return Features.of(columns, len(self.shard.tokens))
+
+    @cached_property
+    def structure(self) -> Features:
+        """The linear model's features that owe nothing to a lexicon or to other documents."""
+        if self.whole:
+            return self.whole[0].structure.rows(self._rows)
+        columns = chain(
+            layout_columns(self.layout),
+            content_columns(self.terms, self.layout),
+            wording_columns(self.corpus.documents, self.shard.tokens, self.corpus.language),
+        )
+        return Features.of(columns, len(self.shard.tokens))
+
+    @property
+    def _rows(self) -> Ints:
+        """This sample's sentences within the one that it was selected from."""
+        assert self.whole
+        return self.whole[0].labels.rows(self.whole[1])
+
+    def matches(self, snapshot: Snapshot) -> sparse.csr_array:
+        """Sentences by the snapshot's phrases: 1 where the phrase matches."""
+        key = (snapshot.hash, *(phrase.pattern for phrase in snapshot.phrases))
+        if key not in self._matches:
+            self._matches.clear()
+            self._matches[key] = snapshot.matcher.matrix(self.shard.tokens)
+        return self._matches[key]

@@ -1,0 +1,1 @@
+"""The estimators that turn features into weights. Start at `linear`."""

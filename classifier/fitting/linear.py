@@ -1,0 +1,156 @@
+"""The linear classifier: a weight for each phrase, beside its grades and the sentence's place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.classifier.features.matrix import BY_ZONE, Features
+from cuebook.classifier.fitting.crf import Chains, fit_sequence
+from cuebook.classifier.fitting.optimiser import fit_binary, fit_multinomial, softmax
+from cuebook.classifier.steps import Step
+from cuebook.corpus.arrays import Floats, Ints, offsets
+from cuebook.corpus.labels.arrays import Labels
+
+_Kind = Literal["extraction", "roles", "sequence"]
+_Penalties = Mapping[str, float | None]
+
+# Roles are read as a sequence where at least this share of the sentences has one.
+_SEQUENCE = 0.8
+_BIAS_PENALTY = 0.01
+# A common phrase is in this share of the sentences.
+_COMMON = 0.05
+_INNER_FOLDS, _TUNING_FACTORS = 4, (1.0, 0.5, 2.0)
+
+# The L2 penalty on a feature is that of the longest key with which its name begins. A feature with
+# none is left out. "phrase" is the penalty on a phrase of ordinary strength.
+_EXTRACTION: _Penalties = {
+    "phrase": 40, "": 15, "quality": 50, BY_ZONE: 8, "rhetorics": 50, "context": 5,
+    "abstract": 2,
+}  # fmt: skip
+# A few hundred labelled sentences cannot bear the finer features of place and theme.
+_ROLES: _Penalties = {
+    "phrase": 8, "quality": 30, BY_ZONE: 4, "rhetorics": 30, "context:opening": 2,
+    "context:closing": 2, "location:zone": 2, "location:log": 2, "location:through": 2,
+    "header:group": 2, "thematic:central": 2, "thematic:central,": None, "title:likeness": 2,
+    "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
+}  # fmt: skip
+_ROLE_SEQUENCE: _Penalties = {"phrase": 10, "": 8, "quality": 30, "rhetorics": 30}
+_PENALTIES = {"extraction": _EXTRACTION, "roles": _ROLES, "sequence": _ROLE_SEQUENCE}
+
+
+@dataclass(frozen=True)
+class _Task:
+    """`targets` has one column for extraction, and otherwise one for each role."""
+
+    features: Features
+    matches: sparse.csr_array
+    targets: Floats
+    document: Ints
+    kind: _Kind
+
+    def rows(self, rows: Ints) -> "_Task":
+        parts = (self.features.rows(rows), self.matches[rows], self.targets[rows])
+        return _Task(*parts, self.document[rows], self.kind)
+
+    @property
+    def extracts(self) -> bool:
+        return self.kind == "extraction"
+
+    @property
+    def bounds(self) -> Ints:
+        return offsets(np.bincount(self.document))
+
+
+def linear_extraction(
+    features: Features, matches: sparse.csr_array, labels: Labels, tune: bool = False
+) -> Step:
+    targets = labels.gold.astype(np.float64)[:, None]
+    task = _Task(features, matches, targets, labels.document, "extraction")
+    return _fit(task, _best_factor(task) if tune else 1)
+
+
+def linear_roles(
+    features: Features, matches: sparse.csr_array, labels: Labels, tune: bool = False
+) -> Step:
+    kind: _Kind = "sequence" if labels.labelled.mean() >= _SEQUENCE else "roles"
+    task = _Task(features, matches, labels.shares, labels.document, kind)
+    task = task.rows(np.flatnonzero(labels.labelled))
+    return _fit(task, _best_factor(task) if tune else 1)
+
+
+def _fit(task: _Task, factor: float) -> Step:
+    """`factor` multiplies every penalty."""
+    found = {name: _penalty(name, _PENALTIES[task.kind]) for name in task.features.names}
+    used = {name: penalty for name, penalty in found.items() if penalty}
+    columns = [index for index, name in enumerate(found) if name in used]
+    ones = sparse.csr_array(np.ones((len(task.targets), 1)))
+    design = sparse.hstack([ones, task.features.matrix[:, columns], task.matches], format="csr")
+    on_phrases = (_PENALTIES[task.kind]["phrase"] or 1) / _strengths(task)
+    penalties = np.concatenate([[_BIAS_PENALTY], list(used.values()), on_phrases]) * factor
+
+    transitions = None
+    if task.extracts:
+        weights = fit_binary(design, task.targets[:, 0], penalties)[:, None]
+    elif task.kind == "sequence":
+        weights, transitions = fit_sequence(design, task.targets, task.bounds, penalties)
+    else:
+        weights = fit_multinomial(design, task.targets, penalties)
+    split = len(used) + 1
+    return Step(tuple(used), weights[1:split], weights[0], weights[split:], transitions)
+
+
+def _penalty(name: str, penalties: _Penalties) -> float | None:
+    keys = [key for key in penalties if name.startswith(key)]
+    return penalties[max(keys, key=len)] if keys else None
+
+
+def _strengths(task: _Task) -> Floats:
+    """How far each phrase's counts depart from the corpus's, with 1 for an ordinary phrase.
+
+    A phrase that departs further is allowed a larger weight (Wang and Manning 2012).
+    """
+    counts, sentences = task.matches.T @ task.targets, task.matches.sum(axis=0)
+    prior = np.maximum(task.targets.mean(axis=0), 1e-9)
+    if task.extracts:
+        expected = (sentences - counts[:, 0]) * prior[0] / max(1 - prior[0], 1e-9)
+        departure = np.abs(np.log((counts[:, 0] + 0.5) / (expected + 0.5)))
+    else:
+        shares = (counts + 3 * prior) / (sentences[:, None] + 3)
+        departure = np.maximum((shares * np.log(shares / prior)).sum(axis=1), 0)
+    roots = np.sqrt(departure + 1e-3)
+    strengths = (roots / roots[sentences > 0].mean()) ** 2 if sentences.any() else roots
+    if task.kind == "roles":
+        # With so few sentences, only the common phrases have counts that can be trusted.
+        strengths = strengths + 1.5 * np.minimum(sentences / (_COMMON * len(task.targets)), 1)
+    return np.asarray(strengths)
+
+
+def _best_factor(task: _Task) -> float:
+    """The factor on the penalties that gives the least log loss in inner folds of documents."""
+    losses = np.zeros(len(_TUNING_FACTORS))
+    for fold in range(_INNER_FOLDS):
+        inside = task.document % _INNER_FOLDS == fold
+        rest, held_out = task.rows(np.flatnonzero(~inside)), task.rows(np.flatnonzero(inside))
+        if inside.any() and not inside.all():
+            losses += [_loss(_fit(_minable(rest), f), held_out) for f in _TUNING_FACTORS]
+    return _TUNING_FACTORS[int(losses.argmin())]
+
+
+def _minable(task: _Task) -> _Task:
+    """Without the phrases that owe their place in a lexicon to documents outside the task."""
+    labelled = task.matches.T @ task.targets.sum(axis=1)
+    kept = (labelled >= 3) | (task.matches.sum(axis=0) * task.targets.sum(axis=1).mean() >= 3)
+    return replace(task, matches=sparse.csr_array(task.matches * kept))
+
+
+def _loss(step: Step, task: _Task) -> float:
+    scores = step.scores(task.features, task.matches)
+    if task.extracts:
+        return float((np.logaddexp(0, scores) - task.targets * scores).sum())
+    shares = softmax(scores)
+    if step.transitions is not None:
+        shares = Chains(task.bounds).marginals(scores, step.transitions)[0]
+    return float(-(task.targets * np.log(shares + 1e-300)).sum())

@@ -1,0 +1,153 @@
+"""A trained model, what it predicts, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.shards.source import SHARD_SENTENCES, pieces
+from cuebook.classifier.features.context import context_columns
+from cuebook.classifier.features.grades import (
+    Grades,
+    SentenceGrades,
+    grade_columns,
+    sentence_grades,
+)
+from cuebook.classifier.features.matrix import Features
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.teufel_moens import Collection, heuristic_columns
+from cuebook.classifier.fitting.crf import Chains
+from cuebook.classifier.fitting.optimiser import sigmoid, softmax
+from cuebook.classifier.options import Options
+from cuebook.classifier.steps import Step
+from cuebook.corpus.arrays import Floats
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.snapshots import Snapshot
+
+_BALANCE = 0.25
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """A row for each sentence, document after document.
+
+    `gold` is the probability of being worth extracting, and `roles` that of each of the model's
+    roles. Either is None if the model lacks that step. `matches` has a column for each phrase.
+    """
+
+    gold: Floats | None
+    roles: Floats | None
+    matches: sparse.csr_array
+    grades: SentenceGrades
+    features: Features
+
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        """The predictions for one run of documents after another."""
+        gold, roles = ([p.gold for p in parts], [p.roles for p in parts])
+        grades = zip(*(vars(part.grades).values() for part in parts), strict=True)
+        features = sparse.vstack([part.features.matrix for part in parts], format="csr")
+        return cls(
+            None if gold[0] is None else np.concatenate([a for a in gold if a is not None]),
+            None if roles[0] is None else np.concatenate([a for a in roles if a is not None]),
+            sparse.vstack([part.matches for part in parts], format="csr"),
+            SentenceGrades(*map(np.concatenate, grades)),
+            Features(parts[0].features.names, features),
+        )
+
+
+@dataclass(frozen=True)
+class Model:
+    """`seen` holds the training documents, and those that fed the snapshot.
+
+    `role_counts` counts the training sentences that have each of `roles`. `specificity` has a
+    value for each phrase. Only `bayes` has a `collection`.
+    """
+
+    snapshot: Snapshot
+    options: Options
+    corpus: str
+    seen: tuple[Fingerprint, ...]
+    roles: tuple[str, ...]
+    role_counts: tuple[int, ...]
+    specificity: Floats
+    collection: Collection | None
+    extraction_step: Step | None
+    role_step: Step | None
+
+    def predict(self, documents: Corpus | Sample) -> Predictions:
+        # A large corpus goes a piece at a time, so that the arrays in between stay small.
+        if isinstance(documents, Corpus):
+            parts = pieces(documents.documents, SHARD_SENTENCES)
+            if len(parts) > 1:
+                samples = (Sample.of(documents.with_documents(part)) for part in parts)
+                return Predictions.joined([self.predict(sample) for sample in samples])
+        sample = Sample.of(documents)
+        matches = sample.matches(self.snapshot)
+        stated = Grades.stated(self.snapshot, self.specificity)
+        grades = sentence_grades(matches, stated[matches.indices], self.snapshot)
+        features = sentence_features(sample, self.snapshot, grades, self.options, self.collection)
+        gold = roles = None
+        if step := self.extraction_step:
+            gold = sigmoid(step.scores(features, matches)[:, 0])
+        if step := self.role_step:
+            scores = step.scores(features, matches)
+            if step.transitions is None:
+                roles = softmax(scores)
+            else:
+                roles = Chains(sample.labels.bounds).marginals(scores, step.transitions)[0]
+                roles = softmax(np.log(roles + 1e-300) + self._balance)
+        return Predictions(gold, roles, matches, grades, features)
+
+    def explain(
+        self, predictions: Predictions, sentence: int, role: str | None = None
+    ) -> list[tuple[str, float]]:
+        """What each phrase and feature adds to the sentence's log-odds of gold, greatest first.
+
+        With a `role`: what each adds to that role's score, over the mean of all roles. A phrase is
+        named `phrase:PATTERN`. In a sequence, `sequence:neighbours` is what the others add.
+        """
+        step = self.extraction_step if role is None else self.role_step
+        if step is None:
+            return []
+        features, matches = predictions.features.rows(np.array([sentence])), predictions.matches
+        present, values = features.matrix.indices, features.matrix.data
+        phrases = matches.indices[matches.indptr[sentence] : matches.indptr[sentence + 1]]
+        names = ["prior", *(features.names[i] for i in present)]
+        names += [f"phrase:{self.snapshot.phrases[i].pattern}" for i in phrases]
+        by_feature = step.weights_for(features)[present] * values[:, None]
+        parts = np.vstack([step.bias, by_feature, step.phrase_weights[phrases]])
+        if step.transitions is not None and predictions.roles is not None:
+            names.append("sequence:neighbours")
+            parts[0] += self._balance
+            whole = np.log(predictions.roles[sentence] + 1e-300)
+            parts = np.vstack([parts, whole - parts.sum(axis=0)])
+        added = parts[:, 0]
+        if role is not None:
+            added = parts[:, self.roles.index(role)] - parts.mean(axis=1)
+        pairs = [(name, float(value)) for name, value in zip(names, added, strict=True) if value]
+        return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+
+    @property
+    def _balance(self) -> Floats:
+        """In a sequence the commonest roles swallow the rare, so they lose part of their lead."""
+        counts = np.array(self.role_counts) + 1
+        return np.asarray(-_BALANCE * np.log(counts / counts.max()))
+
+
+def sentence_features(
+    sample: Sample,
+    snapshot: Snapshot,
+    grades: SentenceGrades,
+    options: Options,
+    collection: Collection | None,
+) -> Features:
+    """The paper's seven features, given a `collection`; otherwise the linear model's."""
+    size = len(sample.shard.tokens)
+    graded = Features.of(grade_columns(grades, snapshot), size)
+    if collection:
+        return Features.joined([graded, Features.of(heuristic_columns(sample, collection), size)])
+    parts = [graded, Features.of(context_columns(sample, grades), size), sample.structure]
+    return Features.joined([*parts, sample.abstract_likeness] if options.abstract else parts)

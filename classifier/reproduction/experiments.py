@@ -1,0 +1,97 @@
+"""Many systems cross-validated on the same folds, sharing what they can."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.settings import Settings
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.fitting.optimiser import sigmoid, softmax
+from cuebook.classifier.model import Model, Predictions
+from cuebook.classifier.options import PAPER_FEATURES, GoldStandard, Options
+from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.scoring.outcomes import Outcomes
+from cuebook.classifier.training import train
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class System:
+    """`lexicon` is a method of acquisition, `none`, or the key of a fixed snapshot."""
+
+    lexicon: str
+    options: Options
+
+
+@dataclass(frozen=True)
+class Results:
+    """`scored` has the documents in the order of the outcomes. `phrases` has the size of each
+    lexicon, as its mean over the folds."""
+
+    scored: Sample
+    outcomes: Mapping[System, Outcomes]
+    phrases: Mapping[str, int]
+
+
+def run_systems(
+    sample: Sample,
+    systems: Iterable[System],
+    fixed: Mapping[str, Snapshot],
+    folds: int,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Results:
+    """Each lexicon is acquired once in a fold. The caller answers for what `fixed` has seen."""
+    parts: dict[System, list[Outcomes]] = {system: [] for system in systems}
+    sizes: dict[str, list[int]] = {system.lexicon: [] for system in parts}
+    order: list[int] = []
+    for done, (training, held_out) in enumerate(split_folds(sample, folds, seed)):
+        progress("Folds", done, folds)
+        assert held_out.whole
+        order += held_out.whole[1].tolist()
+        for name in sizes:
+            snapshot = fixed[name] if name in fixed else _fresh(name, training)
+            sizes[name].append(len(snapshot.phrases))
+            fold = _Fold(snapshot, training, held_out)
+            for system in parts:
+                if system.lexicon == name:
+                    parts[system].append(fold.outcomes(system.options))
+    return Results(
+        sample.select(order),
+        {system: Outcomes.joined(each) for system, each in parts.items()},
+        {name: round(float(np.mean(each))) for name, each in sizes.items()},
+    )
+
+
+def _fresh(method: str, training: Sample) -> Snapshot:
+    if method == "none":
+        return Snapshot(method, 0, (), {}, training.corpus.scheme, training.corpus.language)
+    settings = Settings("frequency" if method == "frequency" else "contrast")
+    return snapshot_of(acquire(training.source, settings))
+
+
+class _Fold:
+    """Naive Bayes weighs each feature alone, so one training serves for every set of them."""
+
+    def __init__(self, snapshot: Snapshot, training: Sample, held_out: Sample) -> None:
+        self._snapshot, self._training, self._held_out = snapshot, training, held_out
+        self._bayes: dict[GoldStandard, tuple[Model, Predictions]] = {}
+
+    def outcomes(self, options: Options) -> Outcomes:
+        if options.classifier != "bayes":
+            return Outcomes.of(train(self._snapshot, self._training, options), self._held_out)
+        if options.gold not in self._bayes:
+            every = Options("bayes", PAPER_FEATURES, PAPER_FEATURES, gold=options.gold)
+            model = train(self._snapshot, self._training, every)
+            self._bayes[options.gold] = model, model.predict(self._held_out)
+        model, found = self._bayes[options.gold]
+        if step := model.extraction_step:
+            scores = step.scores(found.features.in_groups(options.extraction_groups), found.matches)
+            found = replace(found, gold=sigmoid(scores[:, 0]))
+        if step := model.role_step:
+            scores = step.scores(found.features.in_groups(options.role_groups), found.matches)
+            found = replace(found, roles=softmax(scores))
+        return Outcomes.of(model, self._held_out, found)

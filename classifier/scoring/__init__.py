@@ -1,0 +1,1 @@
+"""How good one model is on unseen documents. Start at `measures`."""

@@ -1,0 +1,212 @@
+"""The measures of Teufel and Moens (1999), with baselines and intervals."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.model import Model
+from cuebook.classifier.scoring.held_out import check_held_out
+from cuebook.classifier.scoring.intervals import ratio_interval
+from cuebook.classifier.scoring.outcomes import Outcomes
+from cuebook.corpus.arrays import Bools, Floats, Ints
+from cuebook.corpus.documents import Corpus
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.labels.arrays import Labels
+from cuebook.lexicon.phrases import QUALITIES
+
+
+@dataclass(frozen=True)
+class ExtractionScores:
+    """`score` is `hits` over `gold`. `baseline` is that of each document's first sentences."""
+
+    score: float
+    low: float
+    high: float
+    baseline: float
+    hits: int
+    gold: int
+
+
+@dataclass(frozen=True)
+class RoleScore:
+    role: str
+    sentences: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+@dataclass(frozen=True)
+class RoleScores:
+    """`baseline` is the accuracy of the training documents' most frequent role.
+
+    `of_extracted` is the accuracy on the correctly extracted sentences, and `overall` the share of
+    gold that is both extracted and given a right role. `confusion` has a row for each true role
+    and a column for each predicted one, in the order of `per_role`.
+    """
+
+    accuracy: float
+    low: float
+    high: float
+    macro_f1: float
+    kappa: float
+    baseline: float
+    sentences: int
+    of_extracted: float | None
+    overall: float | None
+    per_role: list[RoleScore]
+    confusion: list[list[int]]
+
+
+@dataclass(frozen=True)
+class QualityShare:
+    """Of the sentences of one quality, the share that is gold; without gold, whose class fits."""
+
+    quality: int
+    sentences: int
+    share: float | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`seen` says that some of the `documents` fed the snapshot or the model.
+
+    `unknown_origin` counts the phrases of which that cannot be known.
+    """
+
+    extraction: ExtractionScores | None
+    roles: RoleScores | None
+    qualities: list[QualityShare]
+    documents: int
+    seen: bool = False
+    unknown_origin: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def evaluate(model: Model, corpus: Corpus | Sample, allow_seen: bool = False) -> Evaluation:
+    """Score every document given: pass the test split. One that fed the model is refused."""
+    return evaluate_outcomes(model, Sample.of(corpus), allow_seen)[0]
+
+
+def evaluate_outcomes(
+    model: Model, sample: Sample, allow_seen: bool
+) -> tuple[Evaluation, Outcomes]:
+    """The scores of `evaluate`, and the outcomes that they measure."""
+    name = sample.corpus.name
+    if not sample.labels.documents:
+        raise InputError(
+            f"the corpus {name!r} has no held-out documents to score; add some with "
+            "`cuebook corpus add --split test`, or use `cuebook crossval`"
+        )
+    fed = f"{model.snapshot.ref} or its model"
+    seen = check_held_out(sample.fingerprints, model.seen, fed, allow_seen)
+    outcomes = Outcomes.of(model, sample)
+    found = measure(outcomes, seen > 0, model.snapshot.unknown_origin)
+    if found.extraction is None and found.roles is None:
+        raise InputError(
+            f"the documents of {name!r} that are to be scored lack the labels that the model "
+            "predicts; `cuebook corpus show` counts the gold and the roles on each side"
+        )
+    return found, outcomes
+
+
+def measure(outcomes: Outcomes, seen: bool = False, unknown_origin: int = 0) -> Evaluation:
+    return Evaluation(
+        _extraction_scores(outcomes),
+        _role_scores(outcomes),
+        _quality_shares(outcomes),
+        outcomes.labels.documents,
+        seen,
+        unknown_origin,
+    )
+
+
+def confusion_matrix(labels: Labels, predicted: Ints) -> Ints:
+    """A sentence with several roles counts under the predicted one if it has it, else its first."""
+    rows = np.flatnonzero(labels.labelled)
+    has_role, guess = labels.has_role[rows], predicted[rows]
+    truth = np.where(has_role[np.arange(len(rows)), guess], guess, has_role.argmax(axis=1))
+    size = has_role.shape[1]
+    return np.bincount(truth * size + guess, minlength=size**2).reshape(size, size)
+
+
+def macro_f1(confusion: Ints | Floats) -> float:
+    """The mean F1 of the roles that are true of some sentence or predicted for one."""
+    involved = confusion.sum(axis=0) + confusion.sum(axis=1)
+    return float((2 * confusion.diagonal()[involved > 0] / involved[involved > 0]).mean())
+
+
+def _kappa(confusion: Ints) -> float:
+    """Cohen's (1960) kappa; 0 where chance alone agrees every time."""
+    shares = confusion / confusion.sum()
+    chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
+    return (float(shares.trace()) - chance) / (1 - chance) if chance < 1 else 0.0
+
+
+def _share(hits: Bools, among: Bools) -> float | None:
+    return float(hits[among].mean()) if among.any() else None
+
+
+def _rate(labels: Labels, hits: Bools, among: Bools) -> tuple[float, float, float]:
+    low, high = ratio_interval(labels.by_document(hits & among), labels.by_document(among))
+    return float(hits[among].mean()), low, high
+
+
+def _extraction_scores(outcomes: Outcomes) -> ExtractionScores | None:
+    extracted, gold = outcomes.extracted, outcomes.labels.gold
+    if extracted is None:
+        return None
+    return ExtractionScores(
+        *_rate(outcomes.labels, extracted, gold),
+        float(outcomes.leading[gold].mean()),
+        int(extracted[gold].sum()),
+        int(gold.sum()),
+    )
+
+
+def _role_scores(outcomes: Outcomes) -> RoleScores | None:
+    labels, right, extracted = outcomes.labels, outcomes.right_role, outcomes.extracted
+    if right is None or outcomes.role is None:
+        return None
+    confusion = confusion_matrix(labels, outcomes.role)
+    per_role = [
+        RoleScore(
+            role,
+            true,
+            hits / guessed if guessed else None,
+            hits / true if true else None,
+            2 * hits / (true + guessed) if true + guessed else None,
+        )
+        for role, hits, true, guessed in zip(
+            outcomes.roles,
+            confusion.diagonal().tolist(),
+            confusion.sum(axis=1).tolist(),
+            confusion.sum(axis=0).tolist(),
+            strict=True,
+        )
+    ]
+    usual = labels.has_role[np.arange(len(right)), outcomes.usual_role]
+    return RoleScores(
+        *_rate(labels, right, labels.labelled),
+        macro_f1(confusion),
+        _kappa(confusion),
+        float(usual[labels.labelled].mean()),
+        int(labels.labelled.sum()),
+        None if extracted is None else _share(right, extracted & labels.gold & labels.labelled),
+        None if extracted is None else _share(right & extracted, labels.gold),
+        per_role,
+        confusion.tolist(),
+    )
+
+
+def _quality_shares(outcomes: Outcomes) -> list[QualityShare]:
+    labels = outcomes.labels
+    hits, among = outcomes.class_fits, labels.labelled
+    if outcomes.extracted is not None:
+        hits, among = labels.gold, np.ones(len(labels.gold), bool)
+    graded = [(quality, among & (outcomes.quality == quality)) for quality in QUALITIES]
+    return [QualityShare(quality, int(rows.sum()), _share(hits, rows)) for quality, rows in graded]

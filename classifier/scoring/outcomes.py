@@ -1,0 +1,94 @@
+"""What a model decided for each sentence, beside its labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cuebook.acquisition.selection.grading import class_members
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.model import Model, Predictions
+from cuebook.corpus.arrays import Bools, Floats, Ints
+from cuebook.corpus.errors import RefusedError
+from cuebook.corpus.labels.arrays import Labels
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A row for each sentence. `role` and `usual_role` index `roles`, which are the corpus's.
+
+    `gold` and `role` are None where the model lacks the step. `quality` is the sentence's, and
+    `class_fits` says whether its class stands for one of its roles.
+    """
+
+    labels: Labels
+    roles: tuple[str, ...]
+    gold: Floats | None
+    role: Ints | None
+    usual_role: Ints
+    quality: Ints
+    class_fits: Bools
+
+    @classmethod
+    def of(cls, model: Model, sample: Sample, predictions: Predictions | None = None) -> "Outcomes":
+        predictions = predictions or model.predict(sample)
+        labels, roles, grades = sample.labels, sample.corpus.scheme.roles, predictions.grades
+        role, usual = None, np.zeros(len(labels.gold), np.int64)
+        if predictions.roles is not None and labels.labelled.any():
+            if not set(model.roles) & set(roles):
+                raise RefusedError(
+                    f"the model knows the roles {', '.join(model.roles)}, but the corpus "
+                    f"{sample.corpus.name!r} has {', '.join(roles)}; map its labels with "
+                    "`cuebook corpus add --scheme`"
+                )
+            roles = (*roles, *(name for name in model.roles if name not in roles))
+            has_role = np.pad(labels.has_role, ((0, 0), (0, len(roles) - labels.has_role.shape[1])))
+            labels = Labels(labels.bounds, labels.gold, has_role)
+            index = np.array([roles.index(name) for name in model.roles])
+            role = index[predictions.roles.argmax(axis=1)]
+            usual += index[np.argmax(model.role_counts)]
+        members = class_members(model.snapshot.scheme, roles) > 0
+        fits = np.asarray((members[grades.class_] & labels.has_role).any(axis=1))
+        return cls(labels, roles, predictions.gold, role, usual, grades.quality, fits)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
+        """The outcomes of several folds. A step that one fold could not train is left out."""
+        golds = [part.gold for part in parts if part.gold is not None]
+        roles = [
+            part.usual_role if part.role is None else part.role
+            for part in parts
+            if part.role is not None or not part.labels.labelled.any()
+        ]
+        return cls(
+            Labels.joined([part.labels for part in parts]),
+            parts[0].roles,
+            np.concatenate(golds) if len(golds) == len(parts) else None,
+            np.concatenate(roles) if len(roles) == len(parts) else None,
+            np.concatenate([part.usual_role for part in parts]),
+            np.concatenate([part.quality for part in parts]),
+            np.concatenate([part.class_fits for part in parts]),
+        )
+
+    @property
+    def extracted(self) -> Bools | None:
+        """From each document, as many sentences as it has gold. Ties go to the earlier."""
+        if self.gold is None or not self.labels.gold.any():
+            return None
+        return self.labels.ranks(self.gold) < self._wanted
+
+    @property
+    def leading(self) -> Bools:
+        """The baseline's extract: the first sentences of each document."""
+        return self.labels.position < self._wanted
+
+    @property
+    def right_role(self) -> Bools | None:
+        """Whether the predicted role is any of the sentence's."""
+        if self.role is None or not self.labels.labelled.any():
+            return None
+        return self.labels.has_role[np.arange(len(self.role)), self.role]
+
+    @property
+    def _wanted(self) -> Floats:
+        return self.labels.by_document(self.labels.gold)[self.labels.document]

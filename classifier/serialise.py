@@ -1,0 +1,102 @@
+"""A model as JSON: plain numbers, under the names of its features and its phrases."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from cuebook.classifier.features.teufel_moens import Collection
+from cuebook.classifier.model import Model
+from cuebook.classifier.options import Options
+from cuebook.classifier.steps import Step
+from cuebook.corpus.arrays import Floats
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.snapshots import Snapshot
+
+FORMAT_VERSION = 1
+_LARGEST_WEIGHT = 100
+
+
+def dump_model(model: Model) -> str:
+    """All of the model but its snapshot and its seen documents, which are kept beside it."""
+    patterns = [phrase.pattern for phrase in model.snapshot.phrases]
+    value = {
+        "version": FORMAT_VERSION,
+        "snapshot": model.snapshot.hash,
+        "options": model.options.to_json(),
+        "corpus": model.corpus,
+        "roles": list(zip(model.roles, model.role_counts, strict=True)),
+        "specificity": dict(zip(patterns, (model.specificity + 0.0).tolist(), strict=True)),
+        "collection": model.collection and asdict(model.collection),
+        "extraction": model.extraction_step and _step_json(model.extraction_step, patterns),
+        "role": model.role_step and _step_json(model.role_step, patterns),
+    }
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False)
+
+
+def parse_model(
+    text: str, snapshot: Snapshot, seen: Sequence[Fingerprint], place: str = "the model"
+) -> Model:
+    """The model that `dump_model` wrote, given the snapshot that it was trained on."""
+    patterns = [phrase.pattern for phrase in snapshot.phrases]
+    try:
+        value = json.loads(text)
+        if value["version"] > FORMAT_VERSION:
+            raise RefusedError(f"{place} was made by a newer Cuebook; upgrade to use it")
+        if value["snapshot"] != snapshot.hash:
+            raise RefusedError(f"{place} was trained on another snapshot than {snapshot.ref}")
+        roles = {str(role): int(count) for role, count in value["roles"]}
+        collection = value["collection"] and Collection(
+            max(int(value["collection"]["documents"]), 0),
+            {str(stem): max(int(n), 1) for stem, n in value["collection"]["spread"].items()},
+        )
+        return Model(
+            snapshot,
+            Options(**value["options"]),
+            str(value["corpus"]),
+            tuple(seen),
+            tuple(roles),
+            tuple(roles.values()),
+            _numbers([value["specificity"][pattern] for pattern in patterns], len(patterns)),
+            collection or None,
+            _step(value["extraction"], patterns, 1),
+            _step(value["role"], patterns, len(roles)),
+        )
+    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as e:
+        raise InputError(f"{place} is damaged ({type(e).__name__}: {e}); train it again") from None
+
+
+def _step_json(step: Step, patterns: Sequence[str]) -> dict[str, Any]:
+    by_phrase = zip(patterns, step.phrase_weights.tolist(), strict=True)
+    return {
+        "bias": step.bias.tolist(),
+        "features": dict(zip(step.features, step.weights.tolist(), strict=True)),
+        "phrases": {pattern: weights for pattern, weights in by_phrase if any(weights)},
+        "transitions": None if step.transitions is None else step.transitions.tolist(),
+    }
+
+
+def _step(value: Mapping[str, Any] | None, patterns: Sequence[str], outputs: int) -> Step | None:
+    if value is None:
+        return None
+    if not outputs:
+        raise ValueError("a step has no outputs")
+    features, transitions = value["features"], value["transitions"]
+    by_phrase = [value["phrases"].get(pattern, [0] * outputs) for pattern in patterns]
+    return Step(
+        tuple(features),
+        _numbers(list(features.values()), len(features), outputs),
+        _numbers(value["bias"], outputs),
+        _numbers(by_phrase, len(patterns), outputs),
+        None if transitions is None else _numbers(transitions, outputs, outputs),
+    )
+
+
+def _numbers(values: Any, *shape: int) -> Floats:
+    array = np.array(values, np.float64).reshape(shape)
+    if not (np.abs(array) <= _LARGEST_WEIGHT).all():
+        raise ValueError("a weight is out of range")
+    return array

@@ -1,0 +1,1 @@
+"""Applying a model to a paper, for an extract or an abstract. Start at `annotation`."""

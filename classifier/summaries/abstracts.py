@@ -1,0 +1,161 @@
+"""Flexible abstracts: a template of roles, filled to a length (Teufel and Moens 1999, 1.2)."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
+
+from cuebook.classifier.model import Model
+from cuebook.classifier.summaries.annotation import (
+    AnnotatedPaper,
+    AnnotatedSentence,
+    PaperSource,
+    annotate,
+)
+from cuebook.classifier.summaries.extracts import Extract
+from cuebook.classifier.summaries.self_contained import dangles, is_whole
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.labels.schemes import Scheme, default_scheme
+from cuebook.corpus.text.languages import stemmer, stop_words
+
+Reader = Literal["novice", "expert"]
+
+DEFAULT_WORDS = 150
+
+_BACKGROUND = "BACK"
+_KNOWN_TO_EXPERTS = (_BACKGROUND, "TOPI", "RWRK")
+# A sentence may fill the slot of any role that is this probable, beside its likeliest.
+_SECOND_ROLE = 0.5
+# A role whose best filler is this weak, beside the best of all, has no slot unless it is asked for.
+_WEAK_ROLE = 0.05
+# Words that are left over are not spent on a sentence this weak, beside the best of all.
+_PADDING = 0.15
+# A filler that is too long gives way only to one that is nearly as good.
+_SUBSTITUTE = 0.3
+# Two sentences say the same when this share of the shorter's content words is in the other.
+_SAME = 0.6
+
+
+@dataclass(frozen=True)
+class _Filler:
+    """`sentence.role` is the slot. `strength` is the probability of being gold in that role."""
+
+    sentence: AnnotatedSentence
+    strength: float
+    terms: frozenset[str]
+
+    @property
+    def words(self) -> int:
+        return len(self.sentence.text.split())
+
+    def repeats(self, other: "_Filler") -> bool:
+        shorter = min(len(self.terms), len(other.terms))
+        alike = len(self.terms & other.terms) >= _SAME * shorter > 0
+        return alike or self.sentence.text == other.sentence.text
+
+
+@dataclass
+class _Draft:
+    words: float
+    sentences: float
+    chosen: list[_Filler] = field(default_factory=list)
+
+    def take(self, fillers: Sequence[_Filler], floor: float = _SUBSTITUTE) -> bool:
+        """Add the first of `fillers` that says something new and fits, if it is good enough."""
+        if len(self.chosen) >= self.sentences:
+            return False
+        room = self.words - sum(filler.words for filler in self.chosen)
+        best = None
+        for filler in fillers:
+            if any(map(filler.repeats, self.chosen)):
+                continue
+            best = best or filler
+            if filler.strength < floor * best.strength:
+                break
+            if filler.words <= room:
+                self.chosen.append(filler)
+                return True
+        return False
+
+
+def abstract(
+    paper: PaperSource,
+    *,
+    words: int | None = None,
+    sentences: int | None = None,
+    reader: Reader | None = None,
+    roles: Sequence[str] | None = None,
+    model: Model | None = None,
+) -> Extract:
+    """Sentences in the order of the template's roles, each with the role whose slot it fills.
+
+    Each role gets a sentence, the strongest first, before any gets a second. So when the length is
+    short, the weak roles are those that go. With neither limit, the length is 150 words. `roles`
+    replaces the template; a `novice` is given background first, and an `expert` none.
+    """
+    if any(limit is not None and limit < 1 for limit in (words, sentences)):
+        raise InputError("the length of an abstract must be at least 1")
+    annotated = annotate(paper, model)
+    slots = template(annotated.roles, reader, roles)
+    fillers = _fillers(annotated, slots)
+    by_role = {role: [f for f in fillers if f.sentence.role == role] for role in slots}
+    ranked = list(dict.fromkeys(f.sentence.role or "" for f in fillers))
+    wanted = [role for role in ranked if reader == "novice" and _meaning(role) == _BACKGROUND]
+    if roles is None and ranked:
+        least = _WEAK_ROLE * fillers[0].strength
+        ranked = [role for role in ranked if by_role[role][0].strength >= least]
+
+    unlimited = float("inf")
+    draft = _Draft(words or (unlimited if sentences else DEFAULT_WORDS), sentences or unlimited)
+    # Background leads only once there is something for it to lead up to.
+    for role in dict.fromkeys([*ranked[:1], *wanted, *ranked[1:]]):
+        draft.take(by_role[role], 0 if role in wanted else _SUBSTITUTE)
+    if sentences is None and draft.chosen:
+        fillers = [f for f in fillers if f.strength >= _PADDING * fillers[0].strength]
+    while True:
+        used = Counter(filler.sentence.role for filler in draft.chosen)
+        further = [replace(f, strength=f.strength / (1 + used[f.sentence.role])) for f in fillers]
+        further.sort(key=lambda filler: -filler.strength)
+        if not draft.take(further, _SUBSTITUTE if draft.chosen else 0):
+            break
+    chosen = [filler.sentence for filler in draft.chosen]
+    chosen.sort(key=lambda sentence: (slots.index(sentence.role or ""), sentence.index))
+    return Extract(annotated, tuple(chosen))
+
+
+def template(
+    known: Sequence[str], reader: Reader | None = None, roles: Sequence[str] | None = None
+) -> tuple[str, ...]:
+    """The slots of an abstract, in order, for a model whose roles are `known`."""
+    if not known:
+        raise InputError("an abstract needs a model that was trained on roles; use `extract`")
+    if reader not in (None, *get_args(Reader)):
+        raise InputError(f"{reader!r} is no reader; use novice or expert")
+    if roles is None:
+        return tuple(r for r in known if reader != "expert" or _meaning(r) not in _KNOWN_TO_EXPERTS)
+    aliases = {alias: role for alias, role in default_scheme().aliases.items() if role in known}
+    scheme = Scheme("the model", tuple(known), aliases=aliases)
+    background = [r for r in known if reader == "novice" and _meaning(r) == _BACKGROUND]
+    chosen = [scheme.parse_role(role) for role in roles]
+    return tuple(dict.fromkeys([*(role for role in background if role not in chosen), *chosen]))
+
+
+def _meaning(role: str) -> str | None:
+    """The role of the default scheme that goes by this name, as "background" does."""
+    return default_scheme().find_role(role)
+
+
+def _fillers(paper: AnnotatedPaper, slots: Sequence[str]) -> list[_Filler]:
+    """Strongest first. Sentences that cannot stand alone are fillers only if there is no other."""
+    stem, skipped = stemmer(paper.language), stop_words(paper.language)
+    standing, others = list[_Filler](), list[_Filler]()
+    for sentence in paper.sentences:
+        words = re.findall(r"[^\W\d_]{2,}", sentence.text.casefold())
+        terms = frozenset(stem(word) for word in words if word not in skipped)
+        stands = is_whole(sentence.text) and not dangles(sentence.text)
+        for role in slots:
+            if (share := sentence.roles[role]) >= _SECOND_ROLE * max(sentence.roles.values()):
+                filler = _Filler(replace(sentence, role=role), share * sentence.probability, terms)
+                (standing if stands else others).append(filler)
+    return sorted(standing or others, key=lambda filler: -filler.strength)

@@ -1,0 +1,52 @@
+"""The rhetorically annotated extract of Teufel and Moens (1999): key sentences with their roles."""
+
+from dataclasses import dataclass
+
+from cuebook.classifier.model import Model
+from cuebook.classifier.summaries.annotation import (
+    AnnotatedPaper,
+    AnnotatedSentence,
+    PaperSource,
+    annotate,
+)
+from cuebook.classifier.summaries.self_contained import is_whole
+from cuebook.corpus.errors import InputError
+
+# About as many as are gold in a paper of the corpus that the starter was trained on.
+DEFAULT_SENTENCES = 8
+
+
+@dataclass(frozen=True)
+class Extract:
+    """Some of a paper's sentences. `paper` has them all."""
+
+    paper: AnnotatedPaper
+    sentences: tuple[AnnotatedSentence, ...]
+
+    @property
+    def title(self) -> str:
+        """The paper's title, or the name of its file if it has none."""
+        return self.paper.document.title or self.paper.document.name
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+
+def extract(
+    paper: PaperSource, sentences: int = DEFAULT_SENTENCES, model: Model | None = None
+) -> Extract:
+    """The sentences most worth extracting, in the order of the text.
+
+    A repeat is taken once, and a fragment only when no whole sentence is left.
+    """
+    if sentences < 1:
+        raise InputError(f"an extract needs at least one sentence, not {sentences}")
+    annotated = annotate(paper, model)
+    distinct: dict[str, AnnotatedSentence] = {}
+    for sentence in sorted(
+        annotated.sentences, key=lambda s: (not is_whole(s.text), -s.probability)
+    ):
+        distinct.setdefault(sentence.text.casefold(), sentence)
+    chosen = list(distinct.values())[:sentences]
+    return Extract(annotated, tuple(sorted(chosen, key=lambda sentence: sentence.index)))

@@ -1,0 +1,180 @@
+"""`cuebook log`, `undo` and `status`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cuebook.cli.app import app, example
+from cuebook.cli.context import listing, reading, resolve_snapshot, stamp_json, stamp_time
+from cuebook.cli.options.common import JsonFlag, LexiconArgument
+from cuebook.cli.render.changes import DryRunFlag, change_line, changes_json, changing, summary
+from cuebook.cli.render.diffs import diff_json, print_diff
+from cuebook.cli.render.output import counted, print_json, print_table, say, tell
+from cuebook.corpus.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.store.db.transactions import Transaction
+    from cuebook.lexicon.store.history import Changeset
+
+_STATUS_LINES = 40
+
+OptionalLexicon = Annotated[
+    str | None, typer.Argument(metavar="[LEXICON]", help="A lexicon's name.")
+]
+
+
+@app.command(
+    "log",
+    epilog=example("cuebook log papers", "cuebook log --change 14", "cuebook log --limit 0 --json"),
+)
+def log(
+    context: typer.Context,
+    name: OptionalLexicon = None,
+    change: Annotated[
+        int | None,
+        typer.Option("--change", metavar="N", min=1, help="List this change, value by value."),
+    ] = None,
+    author: Annotated[
+        str | None, typer.Option("--author", metavar="NAME", help="Only this person's.")
+    ] = None,
+    limit: Annotated[
+        int, typer.Option("--limit", metavar="N", min=0, help="How many to show; 0 for all.")
+    ] = 20,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show who changed what, and when, newest first: in one lexicon or the whole store."""
+    from cuebook.lexicon.store import history, lexicons
+
+    def entries(db: Transaction) -> list[tuple[Changeset, dict[str, Any]]]:
+        lexicon_id = None if name is None else lexicons.get_lexicon(db, name).id
+        if change is None:
+            found = history.list_changesets(db, lexicon_id, limit or None, author=author)
+        else:
+            found = [history.get_changeset(db, change)]
+        undone = history.undone_changesets(db)
+        return [(each, _entry(db, each, lexicon_id, undone, change is not None)) for each in found]
+
+    if name is None and change is None:
+        found = listing(context, entries)
+    else:
+        with reading(context) as db:
+            found = entries(db)
+    if as_json:
+        print_json(found[0][1] if change else [entry for _, entry in found])
+    elif change:
+        [(changeset, entry)] = found
+        stamp = changeset.stamp
+        say(f"Change {change}: {changeset.command}, by {stamp.author} at {stamp_time(stamp)}")
+        for each in entry["changes"]:
+            say(change_line(each))
+        say(_described(entry) or "No lexicon was changed")
+    else:
+        print_table(
+            ["Change", "When", "By", "Command", "What"],
+            (
+                (str(e["change"]), stamp_time(c.stamp), e["author"], e["command"], _described(e))
+                for c, e in found
+            ),
+        )
+
+
+def _entry(
+    db: Transaction,
+    changeset: Changeset,
+    lexicon_id: int | None,
+    undone: Mapping[int, int],
+    whole: bool,
+) -> dict[str, Any]:
+    from cuebook.lexicon.store import history
+
+    number = changeset.stamp.changeset
+    tally = history.tally_changes(db, number, lexicon_id)
+    entry: dict[str, Any] = {
+        "change": number,
+        **stamp_json(changeset.stamp),
+        "command": changeset.command,
+        "lexicons": history.changed_lexicons(db, number),
+        "summary": summary(tally),
+        "undoes": changeset.undoes,
+        "undone_by": undone.get(number),
+    }
+    if whole or sum(tally.values()) == 1:
+        changes = changes_json(db, history.list_changes(db, lexicon_id, changeset=number))
+        entry |= {"changes": changes} if whole else {"summary": change_line(changes[0])}
+    if lexicon_id is None and tally:
+        entry["summary"] = f"{', '.join(entry['lexicons'])}: {entry['summary']}"
+    return entry
+
+
+def _described(entry: Mapping[str, Any]) -> str:
+    remarks = [
+        f" ({words} {entry[key]})"
+        for key, words in (("undoes", "undoes"), ("undone_by", "undone by"))
+        if entry[key]
+    ]
+    return "".join([entry["summary"], *remarks])
+
+
+@app.command("undo", epilog=example("cuebook undo papers", "cuebook undo --change 14 --dry-run"))
+def undo_change(
+    context: typer.Context,
+    name: OptionalLexicon = None,
+    change: Annotated[
+        int | None,
+        typer.Option("--change", metavar="N", min=1, help="Undo this change, whoever made it."),
+    ] = None,
+    dry_run: DryRunFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Take back your latest change to a lexicon; run it again for the one before.
+
+    An undo is itself a change: undo that one, by its number, to redo. Later work is never
+    overwritten.
+    """
+    from cuebook.lexicon.curation.undo import last_undoable, undo
+    from cuebook.lexicon.store import history, lexicons
+
+    if name is None and change is None:
+        raise typer.BadParameter("name a lexicon, or give --change with a number from the log")
+    with changing(context, as_json, dry_run) as (db, details):
+        if name is not None:
+            lexicon = lexicons.get_lexicon(db, name)
+            change = change or last_undoable(db, lexicon).stamp.changeset
+            history.get_changeset(db, change)
+            if name not in history.changed_lexicons(db, change):
+                raise NotFoundError(f"change {change} left {name} alone; see `cuebook log {name}`")
+        assert change is not None
+        undone = undo(db, change)
+        details["undoes"] = change
+    done = "would undo" if dry_run else "undid"
+    tell(f"{done} change {change} ({undone.command}, by {undone.stamp.author})")
+
+
+@app.command("status", epilog=example("cuebook status papers"))
+def status(context: typer.Context, name: LexiconArgument, as_json: JsonFlag = False) -> None:
+    """Show what the next snapshot would change, and how many candidates are waiting."""
+    from cuebook.lexicon.diffs import diff_snapshots
+    from cuebook.lexicon.store import lexicons, phrases, snapshots
+
+    with reading(context) as db:
+        lexicon = lexicons.get_lexicon(db, name)
+        now = snapshots.working_snapshot(db, lexicon)
+        statuses = phrases.tally_phrases(db, lexicon, "status")
+        made = snapshots.list_snapshots(db, lexicon)
+        last = resolve_snapshot(context, made[-1].ref, db) if made else None
+    diff = diff_snapshots(last or replace(now, phrases=(), seen=()), now)
+    accepted, waiting, rejected = (
+        statuses.get(each, 0) for each in ("accepted", "candidate", "rejected")
+    )
+    if as_json:
+        counts = {"accepted": accepted, "candidates": waiting, "rejected": rejected}
+        print_json({"lexicon": name, "snapshot": last and last.ref, **counts, **diff_json(diff)})
+        return
+    say(f"{name}: {accepted:,} accepted, {counted(waiting, 'candidate')}, {rejected:,} rejected")
+    print_diff(diff, f"Since {last.ref}" if last else "No snapshot yet", _STATUS_LINES)
+    if last and len(diff.phrases) > _STATUS_LINES:
+        tell(f"`cuebook snapshot diff {last.ref} {name}` lists them all")

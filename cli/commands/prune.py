@@ -1,0 +1,128 @@
+"""`cuebook prune`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cuebook.cli.app import app, example
+from cuebook.cli.context import reading, resolve_snapshot, tell_next, writing
+from cuebook.cli.options.common import FoldsOption, JsonFlag, SeedOption, SnapshotArgument
+from cuebook.cli.render.evidence import note_seen
+from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say, tell
+from cuebook.cli.trained import load_sample
+from cuebook.cli.versions import UsualCorpusOption, default_corpus
+from cuebook.corpus.errors import RefusedError
+
+if TYPE_CHECKING:
+    from cuebook.classifier.comparing.pruning import Contribution
+
+
+@app.command(
+    "prune",
+    epilog=example(
+        "cuebook prune cues@latest --corpus papers",
+        "cuebook prune cues@latest --corpus papers --keep 200 --into small",
+    ),
+)
+def prune_snapshot(
+    context: typer.Context,
+    ref: SnapshotArgument,
+    corpus: UsualCorpusOption = None,
+    keep: Annotated[
+        int | None,
+        typer.Option("--keep", metavar="N", min=1, help="Keep the best N. Default: all that help."),
+    ] = None,
+    into: Annotated[
+        str | None,
+        typer.Option("--into", metavar="LEXICON", help="Save the proposal as a new lexicon."),
+    ] = None,
+    top: Annotated[
+        int, typer.Option("--top", metavar="N", min=1, help="How many to list from each end.")
+    ] = 10,
+    folds: FoldsOption = 5,
+    seed: SeedOption = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Rank phrases by what they contribute on training folds, and propose a smaller lexicon.
+
+    Held-out documents play no part. Phrases that a person added or graded are always kept.
+    """
+    from cuebook.classifier.comparing.pruning import pruned_snapshot, rank_phrases, worth_keeping
+    from cuebook.lexicon.curation.evidence import consult
+    from cuebook.lexicon.curation.forks import fork_part
+    from cuebook.lexicon.store.lexicons import find_lexicon
+    from cuebook.lexicon.store.names import check_name
+    from cuebook.lexicon.store.snapshots import create_snapshot
+
+    with reading(context) as db:
+        snapshot = resolve_snapshot(context, ref, db)
+        corpus = corpus or default_corpus(db, snapshot.lexicon)
+        if into is not None:
+            check_name("lexicon", into)
+            if find_lexicon(db, into):
+                raise RefusedError(f"there is already a lexicon {into!r}; choose another name")
+        consultation = consult(db, corpus, find_lexicon(db, snapshot.lexicon))
+        training = load_sample(db, corpus, "train")
+    with progress_bar() as progress:
+        ranked = rank_phrases(snapshot, training, folds, seed, progress)
+    kept = worth_keeping(ranked, keep)
+    pruned, saved = pruned_snapshot(snapshot, kept, training), None
+    note_seen(context, consultation)
+    if into is not None:
+        with writing(context, create=False) as db:
+            fork_part(db, into, snapshot, pruned)
+            saved = create_snapshot(db, into).ref
+
+    if as_json:
+        about = {"snapshot": snapshot.ref, "corpus": corpus, "folds": folds, "seed": seed}
+        chosen = set(kept)
+        phrases = [_json(each, each in chosen) for each in ranked]
+        print_json({**about, "kept": len(kept), "pruned": saved, "phrases": phrases})
+        return
+    documents = counted(training.labels.documents, "training document")
+    say(f"{snapshot.ref}: bits of log loss saved, in {folds} folds of {documents} of {corpus}\n")
+    _print_ranking(ranked, set(kept), top)
+    curated = sum(each.curated for each in kept)
+    people = f", {curated:,} of them a person's" if curated else ""
+    done = f"Created {saved} with" if saved else "Proposal: keep"
+    say(f"\n{done} {len(kept):,} of {counted(len(ranked), 'phrase')}{people}.")
+    if saved:
+        tell_next(context, f"compare {snapshot.ref} {saved} --corpus {corpus}")
+    else:
+        tell("To save it as a new lexicon, add --into LEXICON")
+
+
+def _print_ranking(ranked: Sequence[Contribution], kept: set[Contribution], top: int) -> None:
+    steps = [step for step in ("extraction", "roles") if any(getattr(e, step) for e in ranked)]
+    print_table(
+        ["Rank", "Phrase", "Quality", "Class", "Sentences", *map(str.capitalize, steps), "Keep"],
+        (
+            [
+                rank,
+                each.phrase.pattern,
+                each.phrase.quality,
+                each.phrase.class_,
+                each.sentences,
+                *(f"{round(getattr(each, step), 1) + 0.0:.1f}" for step in steps),
+                "yes" if each in kept else "no",
+            ]
+            for rank, each in enumerate(ranked, 1)
+            if rank <= top or rank > len(ranked) - top
+        ),
+    )
+
+
+def _json(each: Contribution, kept: bool) -> dict[str, Any]:
+    return {
+        "pattern": each.phrase.pattern,
+        "quality": each.phrase.quality,
+        "class": each.phrase.class_,
+        "sentences": each.sentences,
+        "contribution": each.bits,
+        "extraction": each.extraction,
+        "roles": each.roles,
+        "keep": kept,
+    }

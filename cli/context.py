@@ -1,0 +1,125 @@
+"""How a command reaches the store that `--db` names. SQLAlchemy is imported only when it does."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from cuebook.cli.render.output import tell, warn
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.snapshots import Snapshot
+    from cuebook.lexicon.store.db.database import Store
+    from cuebook.lexicon.store.db.transactions import Stamp, Transaction
+    from cuebook.lexicon.store.lexicons import Lexicon
+
+T = TypeVar("T")
+
+
+def open_store(context: typer.Context) -> Store:
+    from cuebook.lexicon.store.db.database import Store
+
+    return Store(context.obj)
+
+
+def reading(context: typer.Context) -> AbstractContextManager[Transaction]:
+    return open_store(context).reading()
+
+
+def writing(
+    context: typer.Context, create: bool = True, dry_run: bool = False
+) -> AbstractContextManager[Transaction]:
+    """The command's one transaction, logged under its name, such as `phrase add`.
+
+    A command that can only change what is there passes `create=False`.
+    """
+    command = context.command_path.partition(" ")[2]
+    return open_store(context).writing(command, create=create, dry_run=dry_run)
+
+
+def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:
+    """What `read` lists; or nothing, with a word on stderr, where there is no store yet."""
+    from cuebook.lexicon.store.db.errors import NoStoreError
+
+    try:
+        with reading(context) as db:
+            return read(db)
+    except NoStoreError as missing:
+        tell(str(missing))
+        return []
+
+
+def lexicon_listing(
+    context: typer.Context,
+    name: str | None,
+    read: Callable[[Transaction, Lexicon | None], list[T]],
+) -> list[T]:
+    """What `read` lists for the named lexicon, which must exist, or else for the whole store."""
+    from cuebook.lexicon.store.lexicons import get_lexicon
+
+    if name is None:
+        return listing(context, lambda db: read(db, None))
+    with reading(context) as db:
+        return read(db, get_lexicon(db, name))
+
+
+def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = None) -> Snapshot:
+    """The snapshot that a user named. Pass `db` if the command has a transaction open.
+
+    `starter@latest` needs no store, but a store's own snapshot of that name comes first.
+    """
+    from cuebook.corpus.text.tokens import RULES_VERSION
+    from cuebook.lexicon.starter import names_starter, starter_snapshot
+    from cuebook.lexicon.store.snapshots import load_snapshot
+
+    try:
+        with reading(context) if db is None else nullcontext(db) as opened:
+            snapshot = load_snapshot(opened, ref)
+    except NotFoundError:
+        if not names_starter(ref):
+            raise
+        snapshot = starter_snapshot()
+    if snapshot.rules != RULES_VERSION:
+        warn(
+            f"{snapshot.ref} was made under version {snapshot.rules} of the tokenising rules and "
+            f"is read under version {RULES_VERSION}, so its phrases may match differently"
+        )
+    return snapshot
+
+
+def refuse_store(context: typer.Context, file: Path) -> None:
+    """An export replaces its target, which must not be the store."""
+    # `extract` needs no store: it does not load SQLAlchemy for a new file, or fail on a bad --db.
+    try:
+        store = open_store(context).location.path if file.exists() else None
+    except InputError:
+        return
+    if store and store.exists() and file.samefile(store):
+        raise RefusedError(f"{file} is the store itself; name another file")
+
+
+def tell_next(context: typer.Context, command: str) -> None:
+    """Suggest a command, on the store that the user typed."""
+    source = context.find_root().get_parameter_source("db")
+    typed = source is not None and source.name == "COMMANDLINE"
+    store = f"--db {shlex.quote(open_store(context).location.shown)} " if typed else ""
+    tell(f"Next: cuebook {store}{command}")
+
+
+def short_hash(hash_: str) -> str:
+    return hash_[:12]
+
+
+def stamp_json(stamp: Stamp) -> dict[str, str]:
+    return {"author": stamp.author, "time": stamp.time.isoformat()}
+
+
+def stamp_time(stamp: Stamp) -> str:
+    """The local time, to the minute."""
+    return stamp.time.astimezone().strftime("%Y-%m-%d %H:%M")

@@ -1,0 +1,88 @@
+"""The report on a snapshot, as one HTML file that needs no other."""
+
+import hashlib
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from cuebook.classifier.comparing.comparison import Comparison
+from cuebook.classifier.comparing.history import Version, headline
+from cuebook.classifier.comparing.paired import TASKS, Task
+from cuebook.classifier.comparing.profile import Profile
+from cuebook.classifier.scoring.measures import Evaluation
+from cuebook.cli.html.charts import Chart, scatter_chart, score_chart
+from cuebook.cli.html.pages import page_environment
+from cuebook.cli.render.output import counted, percent
+from cuebook.cli.render.verdicts import edit_in_words, felt_edits, kind_rows, signed, verdict
+from cuebook.lexicon.phrases import QUALITIES
+from cuebook.lexicon.snapshots import Snapshot
+
+_MOST_DOTS = 4000
+_MOST_EDITS = 15
+
+
+@dataclass(frozen=True)
+class Report:
+    """`versions` are the lexicon's snapshots, of which `evaluation` is that of `snapshot`."""
+
+    snapshot: Snapshot
+    corpus: str
+    classifier: str
+    training_documents: int
+    evaluation: Evaluation
+    versions: Sequence[Version]
+    comparison: Comparison | None
+    profile: Profile
+    caveats: Sequence[str]
+
+
+def report_page(report: Report) -> str:
+    environment = page_environment()
+    environment.filters |= {"percent": percent, "signed": signed, "number": "{:,}".format}
+    environment.globals |= {
+        function.__name__: function
+        for function in (counted, edit_in_words, headline, kind_rows, verdict)
+    }
+    script = (files("cuebook.cli.html") / "templates" / "report.js").read_text(encoding="utf-8")
+    tasks = [task for task in TASKS if headline(report.evaluation, task)]
+    edits = felt_edits(report.comparison) if report.comparison else []
+    return environment.get_template("report.html").render(
+        **vars(report),
+        tasks=tasks,
+        qualities=QUALITIES,
+        baselines={task: _baseline(report.evaluation, task) for task in tasks},
+        version_charts={task: _version_chart(report, task) for task in tasks},
+        size_charts={task: _size_chart(report, task) for task in tasks if report.profile.sizes},
+        scatter=_scatter(report.profile),
+        edits=edits[:_MOST_EDITS],
+        more_edits=len(edits[_MOST_EDITS:]),
+        script=script,
+        # The page's policy lets this script run, and no other.
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _baseline(evaluation: Evaluation, task: Task) -> float | None:
+    scores = evaluation.extraction if task == "extraction" else evaluation.roles
+    return scores.baseline if scores else None
+
+
+def _version_chart(report: Report, task: Task) -> Chart:
+    rates = [(f"@{each.ref.rpartition('@')[2]}", each.rate(task)) for each in report.versions]
+    return score_chart(rates, _baseline(report.evaluation, task))
+
+
+def _size_chart(report: Report, task: Task) -> Chart:
+    rates = [(f"{size:,}", headline(found, task)) for size, found in report.profile.sizes]
+    return score_chart(rates, None)
+
+
+def _scatter(profile: Profile) -> Chart:
+    points = [
+        (index, each.evidence.sentences, each.precision.value)
+        for index, each in enumerate(profile.phrases)
+        if each.precision
+    ]
+    # The best are drawn last, and so lie on top.
+    return scatter_chart(points[:_MOST_DOTS][::-1], profile.base_rate)

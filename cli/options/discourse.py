@@ -1,0 +1,108 @@
+"""What the `discourse` commands share: their group, their options, and how they find trees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from cuebook.cli.app import group
+from cuebook.cli.context import reading, resolve_snapshot
+from cuebook.cli.options.reading import tell_repairs
+from cuebook.cli.render.output import counted, progress_bar, tell
+from cuebook.corpus.errors import NotFoundError, RefusedError
+
+if TYPE_CHECKING:
+    from cuebook.classifier.discourse.methods import Summarizer
+    from cuebook.corpus.documents import Corpus
+
+discourse_app = group("discourse", "Extract from discourse trees, and measure the methods.")
+
+# Spelt out, so that help needs no import of the classifier.
+MethodName = Literal["position", "ono", "marcu", "bayes", "hmm", "tree", "combined"]
+TreesArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="CORPUS_OR_PATH...",
+        help="A corpus in the store, or files and folders of trees with their tables.",
+    ),
+]
+ModelOption = Annotated[
+    str | None, typer.Option("--model", metavar="MODEL", help="A model from `discourse train`.")
+]
+SnapshotOption = Annotated[
+    str | None, typer.Option("--snapshot", metavar="SNAPSHOT", help="The phrases for combined.")
+]
+AnnotatorOption = Annotated[
+    str | None,
+    typer.Option(
+        "--annotator", metavar="NAME", help="Whose extracts are gold; abstract for derived ones."
+    ),
+]
+FeaturesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--extraction-features",
+        metavar="LIST",
+        help="For combined: any of phrases, quality, rhetorics, location (in text and tree), "
+        "length and thematic, with commas. Default: all.",
+    ),
+]
+
+
+def load_trees(context: typer.Context, sources: Sequence[str]) -> Corpus:
+    """A stored corpus; or files, read as `corpus add` would read them, and not stored."""
+    from cuebook.corpus.importing import import_corpus
+    from cuebook.lexicon.store.corpora import corpus_names, load_corpus
+    from cuebook.lexicon.store.db.errors import NoStoreError
+
+    name, paths = sources[0], [Path(source) for source in sources]
+    if len(sources) == 1:
+        with suppress(NoStoreError), reading(context) as db:
+            if name in corpus_names(db) or (not paths[0].exists() and paths[0].name == name):
+                corpus = load_corpus(db, name)
+                if paths[0].exists():
+                    tell(f"note: using the stored corpus {name}; for the files, write ./{name}")
+                return corpus
+    with progress_bar() as progress:
+        imported = import_corpus(paths[0].resolve().stem, paths, progress=progress)
+    tell_repairs(imported.repairs)
+    return imported.corpus
+
+
+def tell_left_out(given: int, used: int) -> None:
+    if used < given:
+        tell(f"note: left out {counted(given - used, 'document')} without a tree or without gold")
+
+
+def find_summarizer(
+    context: typer.Context, method: MethodName | None, model: str | None
+) -> Summarizer:
+    """The named model; or else the method, with its newest model if it needs one."""
+    from cuebook.classifier.discourse.methods import UNTRAINED, Summarizer
+    from cuebook.classifier.discourse.serialise import KIND, from_stored
+    from cuebook.lexicon.store.db.errors import NoStoreError
+    from cuebook.lexicon.store.models import list_models, load_model
+
+    if model is None:
+        if method is None:
+            raise typer.BadParameter("give --method, such as --method marcu, or --model")
+        if method not in UNTRAINED:
+            with suppress(NoStoreError), reading(context) as db:
+                names = [info.name for info in list_models(db) if info.kind == KIND + method]
+                model = names[-1] if names else None
+        if model is None:
+            return Summarizer(method)
+        tell(f"note: using the newest {method} model, {model}")
+    with reading(context) as db:
+        if not list_models(db):
+            raise NotFoundError(
+                f"there is no model {model!r}; train one with `cuebook discourse train`"
+            )
+        found = from_stored(load_model(db, model), lambda ref: resolve_snapshot(context, ref, db))
+    if method not in (None, found.method):
+        raise RefusedError(f"the model {model!r} is for {found.method}, not for {method}")
+    return found

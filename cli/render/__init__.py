@@ -1,0 +1,1 @@
+"""Values as terminal text and as JSON. Start at `output`."""

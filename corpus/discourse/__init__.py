@@ -1,0 +1,1 @@
+"""Discourse trees and their gold extracts. Start at `trees`."""

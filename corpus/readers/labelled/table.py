@@ -1,0 +1,136 @@
+"""Tables with a row per sentence: CSV, TSV, XLSX, JSON or JSON Lines."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from cuebook.corpus.documents import Document, Section, Sentence
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.files import file_stem, has_suffix
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.io.tables import MissingColumnError, Row, header_columns, is_json, read_table
+from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.labelled.lines import parse_labels
+from cuebook.corpus.splits import SPLIT_NAMES
+
+_SOURCES = ("document", "doc", "paper", "article", "abstract", "case", "file")
+_COLUMNS: dict[str, Sequence[str]] = {
+    "text": ("text", "sentence", "sentence text", "sent", "sentences"),
+    "document": (
+        *(f"{source} id" for source in _SOURCES),
+        *("document", "doc", "paper", "article", "pmid", "doi", "file", "file name"),
+        *("document name", "case"),
+    ),
+    "label": ("label", "role", "labels", "roles", "class", "category", "tag", "target"),
+    "section": ("section", "header", "heading", "section title"),
+    "gold": ("gold", "is gold"),
+    "title": ("title", "document title"),
+    "split": ("split",),
+    "paragraph": ("paragraph",),
+    "id": ("id",),
+}
+_YES = {"1", "true", "yes", "y", "t", "x", "gold", "✓", "✔", "wahr", "vrai", "verdadero", "ja"}
+_NO = {"", "0", "false", "no", "n", "f", "-", "falsch", "faux", "falso", "nein"}
+# How R, pandas, databases and Excel write an empty cell.
+_ABSENT = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "-"}
+_JSON_CELL = re.compile(r'\[?\{"[^"]*": .*\}\]?', re.DOTALL)
+_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def named_columns(options: ReadOptions) -> dict[str, str]:
+    """The columns that the user named, by what they hold."""
+    named = {
+        "text": options.text_column,
+        "document": options.document_column,
+        "label": options.label_column,
+        "section": options.section_column,
+        "gold": options.gold_column,
+    }
+    return {column: header for column, header in named.items() if header}
+
+
+def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    named = named_columns(options)
+    columns = {column: (header,) for column, header in named.items()}
+    wanted = {**columns, **{c: s for c, s in _COLUMNS.items() if c not in named}}
+    try:
+        table = read_table(path, wanted, [*named, "text"], repairs, options.encoding)
+    except MissingColumnError as error:
+        raise MissingColumnError(
+            f"{error}; name the columns with --text-column, --label-column and --document-column"
+        ) from None
+    key = "document"
+    # A column headed "id" numbers either the documents or the rows.
+    if key not in table.columns and 1 < len({row["id"] for row in table.rows}) < len(table.rows):
+        key = "id"
+    if table.rows and "label" not in table.columns and "gold" not in table.columns:
+        repairs.note("table without a label column (see --label-column)", path)
+    if table.rows and key not in table.columns:
+        repairs.note("table read as one document (see --document-column)", path)
+    documents: dict[str, list[Row]] = {}
+    name = "" if key in table.columns else file_stem(path)
+    for row in table.rows:
+        if not row[key] and key in table.columns and row["text"]:
+            if not name:
+                raise InputError(f"{row.place}: the cell {table.columns[key]!r} is empty; fill it")
+            repairs.note("empty document cell filled from above", row.place)
+        name = row[key] or name
+        if _JSON_CELL.fullmatch(row["text"]):
+            raise InputError(f"{row.place}: the text is a JSON object; give a row per sentence")
+        if row["text"]:
+            documents.setdefault(name, []).append(row)
+        else:
+            repairs.note("row without text skipped", row.place)
+    for name, rows in documents.items():
+        yield _document(name, rows, repairs)
+
+
+def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
+    sections: list[Section] = []
+    sentences = []
+    paragraph, before = -1, None
+    for row in rows:
+        if row["section"] and (not sections or sections[-1].header != row["section"]):
+            sections.append(Section(row["section"]))
+        section = len(sections) - 1 if sections else None
+        paragraph += (section, row["paragraph"]) != before
+        before = (section, row["paragraph"])
+        absent = row["label"] in _ABSENT
+        repairs.note("label such as NA read as no label", row.place, absent)
+        roles = () if absent else parse_labels(row["label"])
+        sentences.append(Sentence(row["text"], roles, is_gold(row), False, section, paragraph))
+    for row in rows:
+        if row["split"] and row["split"].casefold() not in SPLIT_NAMES:
+            raise InputError(f"{row.place}: the split {row['split']!r} is not train, dev or test")
+    splits = {SPLIT_NAMES[row["split"].casefold()] for row in rows if row["split"]}
+    repairs.note("document with rows in both splits put in test", rows[0].place, len(splits) > 1)
+    return Document(
+        name,
+        tuple(sentences),
+        title=next((row["title"] for row in rows if row["title"]), ""),
+        sections=tuple(sections),
+        split="test" if "test" in splits else "train" if splits else None,
+    )
+
+
+def is_gold(row: Row) -> bool:
+    value = re.sub(r"[.,]0+$", "", unicodedata.normalize("NFKC", row["gold"]).casefold())
+    if value not in _YES and value not in _NO and row["gold"] not in _ABSENT:
+        raise InputError(f"{row.place}: gold is {row['gold']!r}; write yes or no, 1 or 0")
+    return value in _YES
+
+
+def _detect(path: Path, start: str) -> bool:
+    if has_suffix(path, *_SUFFIXES):
+        return True
+    if start.startswith("PK\x03\x04"):
+        return "xl/" in start
+    if is_json(start):
+        return True
+    # The bars of a Markdown table in a paper are no delimiters.
+    found = header_columns("\n".join(start.splitlines()[:8]).replace("|", " "), _COLUMNS)
+    return "text" in found and len(found) > 1 and not start.lstrip().startswith("<")
+
+
+ROWS = Format("table", _detect, _read)

@@ -1,0 +1,1 @@
+"""The LaTeX reader. Start at `reader`."""

@@ -1,0 +1,237 @@
+"""LaTeX papers."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pylatexenc import latexwalker
+from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+
+from cuebook.corpus.documents import Document
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.readers.papers import marked_text as marked
+from cuebook.corpus.readers.papers import section_words as parts
+from cuebook.corpus.readers.papers.builder import build_document
+from cuebook.corpus.readers.papers.latex.references import (
+    EQUATIONS,
+    SECTIONS,
+    Citations,
+    number_labels,
+)
+from cuebook.corpus.readers.papers.latex.source import MAX_LATEX_NESTING, LatexSource, argument
+from cuebook.corpus.readers.papers.tex_symbols import latex_formula, latex_symbols
+from cuebook.corpus.readers.papers.xml_walk import too_deep
+
+
+def _each(names: str, value: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), value)
+
+
+# Commands with their arguments, in pylatexenc's notation: a star, "[" optional, "{" required.
+_CITATIONS = _each(
+    "cite citep citet Citet Citep citealp citealt citeauthor citeyear citeyearpar newcite "
+    "shortcite parencite textcite Textcite autocite footcite supercite onlinecite citeA",
+    "*[[{",
+)
+_REFERENCES = _each("ref eqref pageref vref subref nameref autoref cref Cref", "*{")
+_HEADERS = (*SECTIONS, "paragraph", "subparagraph")
+_NOTES = _each("footnote footnotetext thanks marginpar endnote todo", "[{")
+_FRONT = _each(
+    "author address affiliation affil institute institution email date keywords pacs ead orcid "
+    "authorrunning titlerunning ccsdesc subjclass icmlauthor icmlaffiliation icmlkeywords",
+    "*[{",
+)
+_SILENT = {
+    **_each(
+        "label index vspace hspace includegraphics bibliographystyle nocite pagestyle color title "
+        "thispagestyle pagenumbering usepackage documentclass phantom caption linespread icmltitle "
+        "graphicspath hypersetup enlargethispage stepcounter refstepcounter bibliography",
+        "*[{",
+    ),
+    **_each("setlength addtolength setcounter addtocounter markboth fontsize rule", "[{{"),
+    **_each("addcontentsline definecolor", "{{{"),
+    **_each("footnotemark printbibliography linebreak pagebreak twocolumn", "["),
+    **_each("maketitle tableofcontents today", ""),
+}
+# Only the last argument of these is text.
+_WRAPPERS = {
+    **_each("textcolor colorbox href foreignlanguage scalebox raisebox parbox", "[{{"),
+    **_each("hyperref makebox", "[{"),
+    **_each("url emph textbf textit textsc texttt textrm textsf textsl underline mbox text", "{"),
+}
+_OTHERS = {"item": "[", "abstract": "{", "texorpdfstring": "{{", "textsuperscript": "{"}
+_WORDS = {"LaTeX": "LaTeX", "TeX": "TeX", "par": marked.BREAK, "S": "§", "-": "", "/": "", "@": ""}
+_ENVIRONMENTS = {
+    **_each("minipage adjustbox multicols spacing otherlanguage", "[{"),
+    **_each("adjustwidth list", "{{"),
+    **_each("itemize enumerate description theorem lemma definition proof proposition", "["),
+}
+_LEFT_OUT = re.compile(
+    r"\\begin\{((?:wrap|sideways|long|deluxe|SC)?(?:figure|table)\*?|tabular[xy*]?|algorithm\w*\*?"
+    r"|tikzpicture|picture|thebibliography|(?:IEEE)?keywords?|CCSXML|IEEEbiography)\}"
+    r".*?(?:\\end\{\1\}|(\Z))",
+    re.S,
+)
+_DIMENSION = re.compile(
+    r"\\(?:[vh]skip|kern|parindent|parskip|baselineskip|itemsep|looseness)\s*+=?\s*+-?[\d.]+ ?"
+    r"(?:pt|em|ex|cm|mm|in)?"
+)
+_NESTING = re.compile(r"\\(?:begin|end)\b|\\.|[{}]", re.S)
+
+
+def read_latex(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+    files = LatexSource(path, repairs, options.encoding)
+    source = files.text()
+    preamble, _, body = source.rpartition("\\begin{document}")
+    body = body.partition("\\end{document}")[0]
+    paper = _Paper(path, repairs, number_labels(body), Citations.of(body + files.bibliography()))
+    title = paper.convert(_title(source))
+    if early := re.search(r"\\begin\{abstract\}|\\abstract\s*\{", preamble):
+        paper.convert(preamble[early.start() :])
+    text = paper.convert(body)
+    return [
+        build_document(
+            path, options.language, repairs, title=title, abstract=paper.abstract, body=text
+        )
+    ]
+
+
+def _title(source: str) -> str:
+    """The argument of `\\title`, or else the large type that some templates use in its place."""
+    if found := re.search(r"\\(?:icml)?[tT]itle\*?(?![a-zA-Z])", source):
+        return argument(source, argument(source, found.end(), "[")[1])[0] or ""
+    opening = source.partition("\\begin{document}")[2].partition("\\section")[0]
+    large = re.search(r"\{\s*\\(?:Large|LARGE|huge|Huge)\b", opening)
+    return (argument(opening, large.start())[0] or "") if large else ""
+
+
+@cache
+def _context() -> Any:
+    commands = {**_CITATIONS, **_REFERENCES, **_NOTES, **_FRONT, **_SILENT, **_WRAPPERS, **_OTHERS}
+    commands |= dict.fromkeys(_HEADERS, "*[{")
+    context = latexwalker.get_default_latex_context_db()
+    context.add_context_category(
+        "papers",
+        macros=[MacroSpec(*entry) for entry in commands.items()],
+        environments=[EnvironmentSpec(*entry) for entry in _ENVIRONMENTS.items()],
+        prepend=True,
+    )
+    return context
+
+
+@dataclass
+class _Paper:
+    path: Path
+    repairs: Repairs
+    labels: dict[str, tuple[str, str]]
+    citations: Citations
+    abstract: str = ""
+
+    def convert(self, source: str) -> str:
+        source = _DIMENSION.sub("", _LEFT_OUT.sub(self._leave_out, source))
+        depth = 0
+        for sign in _NESTING.findall(source):
+            depth += (sign in ("{", "\\begin")) - (sign in ("}", "\\end") and depth > 0)
+            if depth > MAX_LATEX_NESTING:
+                raise too_deep(self.path, MAX_LATEX_NESTING)
+        try:
+            return self._nodes(latexwalker.LatexWalker(source, _context()).get_latex_nodes()[0])
+        except RecursionError:
+            raise too_deep(self.path, MAX_LATEX_NESTING) from None
+
+    def _leave_out(self, found: re.Match[str]) -> str:
+        name = found[1]
+        if found[2] is not None:
+            raise InputError(f"{self.path}: \\begin{{{name}}} is never closed; add \\end{{{name}}}")
+        kind = parts.FRONT_MATTER if re.search("keyword|CCS|biography", name) else parts.FLOAT
+        self.repairs.note(parts.REFERENCES if name == "thebibliography" else kind, self.path)
+        return "{}"
+
+    def _nodes(self, nodes: list[Any] | None) -> str:
+        return "".join([self._node(node) for node in nodes or ()])
+
+    def _node(self, node: Any) -> str:
+        if isinstance(node, latexwalker.LatexCharsNode):
+            return re.sub(r"\n[ \t]*+\n", marked.BREAK, node.chars.replace("`", "‘"))
+        if isinstance(node, latexwalker.LatexGroupNode):
+            return self._nodes(node.nodelist)
+        if isinstance(node, latexwalker.LatexMacroNode):
+            given = node.nodeargd.argnlist if node.nodeargd else []
+            return self._command(node, node.macroname, given)
+        if isinstance(node, latexwalker.LatexEnvironmentNode):
+            return self._environment(node, node.environmentname.rstrip("*"))
+        if isinstance(node, latexwalker.LatexMathNode):
+            return self._formula(node.nodelist, node.displaytype == "display")
+        if isinstance(node, latexwalker.LatexSpecialsNode):
+            return latex_symbols(node.specials_chars)
+        return ""
+
+    def _formula(self, nodes: list[Any], displayed: bool) -> str:
+        source = _source(nodes)
+        if not displayed and "\n\n" in source:
+            raise InputError(
+                f"{self.path}: the formula that starts {source[:40]!r} is never closed; "
+                "close it, or write a dollar sign as \\$"
+            )
+        return " " * displayed + latex_formula(source) + " " * displayed
+
+    def _environment(self, node: Any, name: str) -> str:
+        if name in EQUATIONS or name in ("displaymath", "math", "IEEEeqnarray"):
+            return self._formula(node.nodelist, displayed=True)
+        text = self._nodes(node.nodelist)
+        if name == "abstract" and not self.abstract:
+            self.abstract = text
+            return marked.BREAK
+        if re.fullmatch("acks?|acknowledge?ments?", name):
+            text = marked.header("Acknowledgements", 2) + text
+        return text if name == "subequations" else marked.paragraph(text)
+
+    def _command(self, node: Any, name: str, given: list[Any]) -> str:
+        last = given[-1] if given else None
+        if name in _CITATIONS:
+            return self.citations.cite(name, _source([last]).strip("{}"))
+        if name in _REFERENCES:
+            return self._reference(name, _source([last]).strip("{}"))
+        if name in _HEADERS:
+            return marked.header(self._node(last), _HEADERS.index(name) + 1)
+        if name in _WRAPPERS:
+            return self._node(last)
+        if name in _NOTES or name in _FRONT:
+            self.repairs.note(parts.FOOTNOTE if name in _NOTES else parts.FRONT_MATTER, self.path)
+            return ""
+        if name in _SILENT:
+            self.repairs.note(parts.REFERENCES, self.path, int(name.endswith("bibliography")))
+            return ""
+        if name == "item":
+            label = self._node(last)
+            return marked.BREAK + (f"{label.rstrip(' .:')}: " if len(label) > 4 else "")
+        if name == "abstract":
+            self.abstract = self._node(last)
+            return ""
+        if name == "texorpdfstring":
+            return self._nodes(given[:1])
+        if name == "textsuperscript":
+            return marked.superscript(self._node(last))
+        if re.fullmatch("acknowledge?ments?", name):
+            return marked.header("Acknowledgements", 2)
+        if name in ("\\", "newline", "\n"):
+            return " "
+        # A symbol or accent; an unknown command vanishes, and its arguments are read as text.
+        text = _WORDS.get(name)
+        text = latex_symbols(node.latex_verbatim().strip() or " ") if text is None else text
+        return text or " " * (name == " ")
+
+    def _reference(self, command: str, keys: str) -> str:
+        named = [self.labels.get(key.strip(), ("Section", "?")) for key in keys.split(",")]
+        numbers = " and ".join(marked.mark("CREF", number) for _, number in named)
+        if command in ("autoref", "cref", "Cref", "nameref"):
+            return f"{named[0][0]}{'s' * (len(named) > 1)} {numbers}"
+        return f"({numbers})" if command == "eqref" else numbers
+
+
+def _source(nodes: list[Any]) -> str:
+    return "".join(node.latex_verbatim() for node in nodes if node is not None)

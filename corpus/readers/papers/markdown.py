@@ -1,0 +1,87 @@
+"""Markdown, with Pandoc's title block, formulas, citations and footnotes."""
+
+import html
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from cuebook.corpus.documents import Document
+from cuebook.corpus.io.files import read_text
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.readers.papers import marked_text as marked
+from cuebook.corpus.readers.papers import section_words as parts
+from cuebook.corpus.readers.papers.builder import check_size
+from cuebook.corpus.readers.papers.html import html_document
+from cuebook.corpus.readers.papers.xml_walk import too_deep
+
+_MAX_NESTING = 40
+_METADATA = re.compile(r"\s*+---[ \t]*\n(?=[\w#-]+.*:)(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\n", re.S)
+_NOTE = re.compile(r"^\[\^[^\]\s]{1,80}\]:.*(?:\n(?!\[\^|#)\S.*|\n{1,2}(?: {2}|\t).*)*", re.M)
+_EXTENSIONS = re.compile(
+    r"""(?P<code>`[^`\n]{1,500}+`|\\[$@])
+    | \$\$(?P<display>[^$]{1,4000}+)\$\$
+    | \$(?P<inline>[^\s$][^$\n]{0,500}+)(?<!\s)\$(?!\d)
+    | \[(?P<cited>(?:[^\[\]@]{0,80}[\s-])?@[^\[\]]{1,500}+)\](?!\()
+    | (?<![\w/.\[])@(?P<key>(?:fig|tbl|sec|eq)[:-][\w-]+|[A-Za-z][\w:-]{0,40}\d{2}\w*)
+    | \[\^[^\[\]\s]{1,80}+\] | \^\[[^\[\]]{1,1000}+\] | \{[\#.-][^{}\n]{0,200}+\} | ^:::.*
+    """,
+    re.VERBOSE | re.M,
+)
+_CROSS_REFERENCE = re.compile(r"(?:fig|tbl|sec|eq)[:-](.+)")
+
+
+def read_markdown(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+    text = check_size(read_text(path, repairs, options.encoding), path)
+    text = "\n".join(text.splitlines()) + "\n"
+    title = abstract = ""
+    if metadata := _METADATA.match(text):
+        title, abstract = (_field(metadata[1], name) for name in ("title", "abstract"))
+        text = text[metadata.end() :]
+    elif block := re.match(r"% (.+)\n(?:%.*\n)*", text):
+        title, text = block[1], text[block.end() :]
+    text, notes = _NOTE.subn("", text)
+    repairs.note(parts.FOOTNOTE, path, notes)
+
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+    parser.enable(["table", "strikethrough"])
+    tokens = parser.parse(_EXTENSIONS.sub(_extension, text))
+    # The parser drops, without a word, whatever lies deeper than its limit.
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise too_deep(path, _MAX_NESTING)
+    page = parser.renderer.render(tokens, parser.options, {})
+    title, abstract = (_inline(parser, text) for text in (title, abstract))
+    return [html_document(page, path, options.language, repairs, title, abstract)]
+
+
+def _field(metadata: str, name: str) -> str:
+    """A text field of the YAML block: plain, quoted or indented below its name."""
+    found = re.search(rf"^{name}:[ \t]*+(?:[|>][+-]?)?(.*(?:\n(?:[ \t].*|$))*)", metadata, re.M)
+    text = found[1].strip() if found else ""
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        return text[1:-1].replace("''", "'").replace('\\"', '"')
+    return text
+
+
+def _inline(parser: MarkdownIt, text: str) -> str:
+    rendered = parser.renderInline(_EXTENSIONS.sub(_extension, text))
+    return html.unescape(re.sub(r"<[^<>]*>", "", rendered))
+
+
+def _extension(found: re.Match[str]) -> str:
+    """Marked text for what CommonMark does not know, escaped so that it passes through."""
+    if found["code"]:
+        return found[0]
+    if source := found["display"] or found["inline"]:
+        from cuebook.corpus.readers.papers.tex_symbols import latex_formula
+
+        text = latex_formula(source)
+    elif keys := (found["cited"] or found["key"] or "").replace("@", ""):
+        if label := _CROSS_REFERENCE.match(keys):
+            text = marked.mark("CREF", label[1])
+        else:
+            text = marked.mark("REF", f"({keys})" if found["cited"] else keys)
+    else:
+        text = ""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)

@@ -1,0 +1,1 @@
+"""The PDF reader. `reader` runs its stages: `glyphs`, `columns`, `blocks` and `prose`."""

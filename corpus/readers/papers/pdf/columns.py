@@ -1,0 +1,150 @@
+"""The order in which a PDF's lines are read, without the furniture of its pages."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import pairwise
+
+from cuebook.corpus.readers.papers.pdf.glyphs import Line, Run
+
+_PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d{1,5}(?: ?(?:of|/) ?\d+| ?[-–])?", re.I)
+# A piece this long is taken for running text when columns are looked for.
+_LONG = 18
+_HANGING = 25.0
+_MOST_COLUMNS = 4
+
+
+def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drop page numbers, line numbers and whatever recurs at the top or foot of the pages."""
+    pages = [_without_line_numbers(page) for page in pages]
+    edges = [_edge_rows(page, 3) for page in pages]
+    seen = Counter(key for edge in edges for key in {_recurring(line) for line in edge})
+    kept = []
+    for page, edge in zip(pages, edges, strict=True):
+        dropped = [line for line in edge if seen[_recurring(line)] >= max(2, len(pages) / 4)]
+        dropped += [line for line in _edge_rows(page, 1) if _PAGE_NUMBER.fullmatch(line.text)]
+        # A head that names the current section changes, but shares its row with the page number.
+        rows = {round(line.y) for line in dropped}
+        kept.append([line for line in page if round(line.y) not in rows])
+    return kept
+
+
+def _recurring(line: Line) -> tuple[str, int, float]:
+    return re.sub(r"[\d\s]+", "", line.text), round(line.y / 4), line.size
+
+
+def _edge_rows(page: list[Line], count: int) -> list[Line]:
+    rows = sorted({round(line.y) for line in page})
+    outer = {*rows[:count], *rows[-count:]}
+    return [line for line in page if round(line.y) in outer]
+
+
+def _without_line_numbers(page: list[Line]) -> list[Line]:
+    """Manuscripts number their lines in the margin, beyond the reach of any text."""
+    long = [line for line in page if len(line.text) >= _LONG]
+    if not long:
+        return page
+    left, right = min(line.left for line in long), max(line.right for line in long)
+    outside = {
+        id(line)
+        for line in page
+        if line.text.isdigit() and (line.right < left or line.left > right)
+    }
+    if len(outside) >= 6:
+        return [line for line in page if id(line) not in outside]
+    # In a narrow margin the number and its line are one piece, in different type.
+    numbered = {
+        id(line)
+        for line in page
+        if line.runs[0].text.strip().isdigit()
+        and line.runs[0].style != line.style
+        and line.left < left + line.size
+    }
+    if len(numbered) < max(6, len(long) / 3):
+        return page
+    return [replace(line, runs=line.runs[1:]) if id(line) in numbered else line for line in page]
+
+
+def reading_order(pieces: list[Line], columns: int = _MOST_COLUMNS) -> list[Line]:
+    """Whole lines, column after column. What spans the columns parts the page into bands."""
+    gutter = _gutter(pieces) if columns > 1 else None
+    if gutter is None:
+        return _lines(pieces)
+    left = [piece for piece in pieces if piece.right <= gutter]
+    right = [piece for piece in pieces if piece.left >= gutter]
+    across = _lines([piece for piece in pieces if piece.left < gutter < piece.right])
+    # The rest of a spanning line, beyond a wide gap, belongs to that line and to no column.
+    rows = {round(line.y) for line in across}
+    spanning = _lines(
+        [piece for piece in pieces if round(piece.y) in rows or piece.left < gutter < piece.right]
+    )
+    sides = [
+        reading_order([piece for piece in side if round(piece.y) not in rows], columns - 1)
+        for side in (left, right)
+    ]
+    tops = [line.y for line in spanning]
+    bands: defaultdict[int, list[Line]] = defaultdict(list)
+    for line in (*sides[0], *sides[1]):
+        bands[bisect_left(tops, line.y)].append(line)
+    return [line for n in range(len(tops) + 1) for line in (*bands[n], *spanning[n : n + 1])]
+
+
+def _gutter(pieces: list[Line]) -> float | None:
+    """Where a column starts that has another beside it."""
+    long = [piece for piece in pieces if len(piece.text) >= _LONG]
+    best, gutter = -len(long) - 1.0, None
+    for edge, count in Counter(round(piece.left) for piece in long).most_common(8):
+        beside = [piece for piece in long if piece.right <= edge - 2]
+        left = [piece.y for piece in beside]
+        right = [piece.y for piece in long if piece.left >= edge - 2]
+        if count < 2 or len(left) < 3 or max(left) < min(right) - 1 or min(left) > max(right) + 1:
+            continue
+        crossing = len(long) - len(left) - len(right)
+        if (score := min(len(left), len(right)) - crossing / 2) > best:
+            # Numbers and bullets may hang out to the left of the column's text.
+            reach = max(edge - _HANGING, *(piece.right + 1 for piece in beside))
+            best, gutter = score, min(edge - 2.0, reach)
+    return gutter
+
+
+def _lines(pieces: list[Line]) -> list[Line]:
+    """The pieces of one column joined into lines, top to bottom."""
+    rows: list[list[Line]] = []
+    for piece in sorted(_with_initials(pieces), key=lambda piece: piece.y):
+        main = max(rows[-1][:50], key=lambda other: len(other.text)) if rows else piece
+        if rows and piece.y - main.y < 0.5 * max(main.size, piece.size):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    lines = [_joined(sorted(row, key=lambda piece: piece.left)) for row in rows]
+    long = [line for line in lines if len(line.text) >= _LONG] or lines
+    lefts, rights = sorted(line.left for line in long), sorted(line.right for line in long)
+    margins = (lefts[len(long) // 5], rights[len(long) * 4 // 5]) if long else (0.0, 0.0)
+    return [replace(line, margins=margins) for line in lines]
+
+
+def _with_initials(pieces: list[Line]) -> list[Line]:
+    """Give a dropped initial back to the first line beside it."""
+    pieces = list(pieces)
+    for index, (initial, line) in enumerate(pairwise(pieces)):
+        beside = -1 < line.left - initial.right < line.size and line.y <= initial.y + 1
+        if beside and len(initial.text) == 1 and initial.size > 2 * line.size:
+            first = Run(initial.text, initial.left, initial.right, line.y, line.style)
+            pieces[index : index + 2] = (
+                replace(initial, runs=()),
+                replace(line, runs=(first, *line.runs)),
+            )
+    return [piece for piece in pieces if piece.runs]
+
+
+def _joined(row: list[Line]) -> Line:
+    runs = list(row[0].runs)
+    cells = 1
+    for previous, piece in pairwise(row):
+        gap = (piece.left - previous.right) / max(piece.size, previous.size)
+        cells += gap > 1.15
+        if gap > 0.15:
+            runs[-1] = replace(runs[-1], text=f"{runs[-1].text} ")
+        runs += piece.runs
+    return Line(tuple(runs), row[0].page, cells)

@@ -1,0 +1,1 @@
+"""Readers of discourse trees (Rhetorical Structure Theory). Start at `formats`."""

@@ -1,0 +1,1 @@
+"""The tokeniser, the sentence splitter and their language data. Start at `tokens`."""

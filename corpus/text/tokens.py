@@ -1,0 +1,219 @@
+"""The one tokeniser, for documents and patterns alike."""
+
+from __future__ import annotations
+
+import re
+import struct
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+from cuebook.corpus.documents import Mark, Sentence
+from cuebook.corpus.text.placeholders import FILLER, NUM, SIGNS, mask
+
+# NumPy is slow to import, and a command that only parses patterns has no need of it.
+if TYPE_CHECKING:
+    from cuebook.corpus.arrays import Ints
+
+# Raised whenever a change here, in placeholders or in inflection alters what a pattern matches.
+RULES_VERSION = 1
+
+_SOFT_HYPHEN = "\xad"
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_HIDDEN = re.compile(f"[{_INVISIBLE}]")
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u02bc`", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\xab\xbb", '"')
+)
+_RESPELT = {"''": '"', "--": "-", "---": "-"}
+_LINE_BREAK = re.compile(rf"{_SOFT_HYPHEN}\s+")
+_CHUNK = re.compile(r"\S+")
+_NUMBER = re.compile(r"\.?\d+(?:[.,-]\d+)*")
+# Applied to a chunk's shape, in which every letter is one of a-z and every digit one of 0-9.
+_TOKEN = re.compile(
+    rf"""[{"".join(SIGNS)}]{FILLER}*
+    | '' | --?-?
+    | (?:[a-z]\.){{2,}}
+    | can(?=not\b) | [a-z]+(?=n't\b) | n't\b | '(?:s|re|ve|ll|d|m)\b
+    | (?:(?<![\w.)\]])\.(?=[0-9]))? [a-z0-9]+ (?:(?:-|(?<=[0-9])[.,](?=[0-9]))[a-z0-9]+)*
+    | .""",
+    re.VERBOSE | re.DOTALL,
+)
+_ID = struct.Struct("=i")
+# Unicode normalisation takes quadratic time on a long run of combining marks.
+_LONGEST_NORMALISED = 1000
+
+
+class Token(NamedTuple):
+    """A normalised token and its half-open offsets in the text as given."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Many sentences as one array: sentence i is `ids[bounds[i]:bounds[i + 1]]`.
+
+    `spellings` gives the usual form of the few words that case folding respells, as with ß.
+    """
+
+    ids: Ints
+    bounds: Ints
+    vocabulary: tuple[str, ...]
+    spellings: Mapping[str, str]
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return self.bounds[1:] - self.bounds[:-1]
+
+    @cached_property
+    def sentence_of(self) -> Ints:
+        """For each token, its sentence."""
+        import numpy as np
+
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def words(self, sentence: int) -> list[str]:
+        return [self.vocabulary[i] for i in self.ids[slice(*self.bounds[sentence : sentence + 2])]]
+
+    def select(self, sentences: Ints) -> Tokens:
+        from cuebook.corpus.arrays import offsets, ranges
+
+        lengths = self.lengths[sentences]
+        ids = self.ids[ranges(self.bounds[sentences], lengths)]
+        return Tokens(ids, offsets(lengths), self.vocabulary, self.spellings)
+
+
+def is_number(word: str) -> bool:
+    return word == NUM or (word[-1].isdigit() and _NUMBER.fullmatch(word) is not None)
+
+
+def tokenize(text: str, marks: Iterable[Mark] = ()) -> list[Token]:
+    """The tokens of one sentence."""
+    return [
+        Token(word, chunk.start() + start, chunk.start() + end)
+        for chunk in _CHUNK.finditer(_prepared(text, marks))
+        for word, start, end in _split_recent(chunk[0])
+    ]
+
+
+def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
+    """The tokens that `tokenize` gives, without offsets. Each distinct chunk is split once."""
+    import numpy as np
+
+    chunks = _Chunks()
+    packed, ids, ends = chunks.__getitem__, bytearray(), [0]
+    for s in sentences:
+        text = _prepared(s) if isinstance(s, str) else _prepared(s.text, s.marks)
+        ids += b"".join(map(packed, text.split()))
+        ends.append(len(ids))
+    bounds = np.array(ends, np.int64) // _ID.size
+    return Tokens(np.frombuffer(ids, np.int32), bounds, tuple(chunks.words), chunks.spellings)
+
+
+class _Chunks(dict[str, bytes]):
+    """The packed numbers of each chunk's words. A chunk is split when it is first met."""
+
+    def __init__(self) -> None:
+        self.words: defaultdict[str, bytes] = defaultdict(map(_ID.pack, count()).__next__)
+        self.spellings: dict[str, str] = {}
+
+    def __missing__(self, chunk: str) -> bytes:
+        words = ascii_words(chunk) if chunk.isascii() else _other_words(chunk, self.spellings)
+        self[chunk] = packed = b"".join(map(self.words.__getitem__, words))
+        return packed
+
+
+def ascii_words(chunk: str) -> list[str]:
+    """The words of ASCII text without white space or placeholders, which is its own shape."""
+    chunk = chunk.lower()
+    if chunk.isalpha() and chunk != "cannot":
+        return [chunk]
+    words: list[str] = _TOKEN.findall(chunk := chunk.replace("`", "'"))
+    if "--" in chunk or "''" in chunk:
+        return [_RESPELT.get(word, word) for word in words]
+    return words
+
+
+def _other_words(chunk: str, spellings: dict[str, str]) -> list[str]:
+    """The words that `_split` gives. Those that case folding respells are noted in `spellings`."""
+    split, lower = _split_recent(chunk), chunk.lower()
+    if "ß" in lower or "ς" in lower or "Σ" in chunk:
+        for word, start, end in split:
+            spelling = chunk[start:end].lower()
+            if "ß" in spelling or "ς" in spelling:
+                spellings[word] = min(spelling, spellings.get(word, spelling))
+    return [word for word, _, _ in split]
+
+
+def _prepared(text: str, marks: Iterable[Mark] = ()) -> str:
+    """`text`, at the same length, such that no token spans white space."""
+    if _SOFT_HYPHEN in text:
+        text = _LINE_BREAK.sub(lambda found: _SOFT_HYPHEN * len(found[0]), text)
+    return mask(text, marks)
+
+
+class _Shapes(dict[int, str]):
+    """A table for `str.translate` that classifies each character when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if character in "\u2010\u2011\u2018\u2019\u02bc`":
+            shape = character.translate(_PLAIN)
+        elif category == "Nd":
+            shape = "0"
+        elif category[0] in "LM":
+            shape = character.lower() if character.isascii() else "x"
+        else:
+            shape = character
+        self[code] = shape
+        return shape
+
+
+_SHAPES = _Shapes()
+
+
+def _split(chunk: str) -> tuple[tuple[str, int, int], ...]:
+    """The tokens of a run of text without white space."""
+    if chunk.isascii() and chunk.isalpha() and (word := chunk.lower()) != "cannot":
+        return ((word, 0, len(chunk)),)
+    if _HIDDEN.search(chunk):
+        # They must not decide where a token ends, so the rest is split and its offsets put back.
+        places = [at for at, character in enumerate(chunk) if character not in _INVISIBLE]
+        visible = _split(_HIDDEN.sub("", chunk))
+        return tuple((word, places[a], places[b - 1] + 1) for word, a, b in visible)
+    spans = (found.span() for found in _TOKEN.finditer(chunk.translate(_SHAPES)))
+    return tuple((word, a, b) for a, b in spans if (word := _normalised(chunk[a:b])))
+
+
+_split_recent = lru_cache(maxsize=2**16)(_split)
+
+
+def _normalised(token: str) -> str:
+    if token[0] in SIGNS:
+        return SIGNS[token[0]]
+    token = token.translate(_PLAIN)
+    if token.isascii():
+        return _RESPELT.get(token) or token.lower()
+    if len(token) > _LONGEST_NORMALISED:
+        return token.casefold()
+    # Symbols are left alone: the compatibility form of one, such as ½, is often several tokens.
+    is_word = token[0].translate(_SHAPES).isascii()
+    folded = (unicodedata.normalize("NFKC", token) if is_word else token).casefold()
+    folded = unicodedata.normalize("NFC", folded.replace("i\u0307", "i")).replace(" ", "")
+    if folded in (lower := token.lower(), ""):
+        return folded
+    # A pattern could not name a token that reads back as others, as that of ŉ would.
+    whole = folded == folded.translate(_PLAIN) and _TOKEN.fullmatch(folded.translate(_SHAPES))
+    return folded if whole else lower

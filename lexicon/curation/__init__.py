@@ -1,0 +1,1 @@
+"""What a person does to a stored lexicon: select, review, fork, undo and import."""

@@ -1,0 +1,210 @@
+"""Bringing a snapshot, from the store or not, into a lexicon: fork, restore and merge.
+
+The snapshot's seen documents always come with it.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from cuebook.corpus.errors import RefusedError
+from cuebook.lexicon.edits import Edit
+from cuebook.lexicon.merging import Conflict, Side, merge_phrase, merge_word_classes
+from cuebook.lexicon.phrases import Phrase, WordClasses
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.change_kinds import stored_key
+from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.lexicons import (
+    Lexicon,
+    Parent,
+    add_seen,
+    create_lexicon,
+    load_word_classes,
+    set_word_classes,
+    update_lexicon,
+    with_pairs,
+)
+from cuebook.lexicon.store.phrases import (
+    StoredPhrase,
+    add_phrases,
+    check_phrase,
+    list_phrases,
+    remove_phrases,
+    update_phrases,
+)
+from cuebook.lexicon.store.snapshots import list_snapshots
+from cuebook.lexicon.word_classes import default_word_classes
+
+
+def fork_lexicon(db: Transaction, name: str, snapshot: Snapshot) -> Lexicon:
+    """A new lexicon that holds what `snapshot` does, and knows it as its parent."""
+    empty = create_lexicon(db, name, snapshot.scheme, snapshot.language, snapshot.quality_meaning)
+    # Not part of the creation, so that an undo takes the parent away with the phrases.
+    lexicon = replace(empty, parent=Parent(snapshot.ref, snapshot.hash))
+    update_lexicon(db, lexicon)
+    add_phrases(db, lexicon, snapshot.phrases)
+    _replace_word_classes(db, lexicon, snapshot.word_classes)
+    add_seen(db, lexicon, snapshot.seen)
+    return lexicon
+
+
+def fork_part(db: Transaction, name: str, whole: Snapshot, part: Snapshot) -> Lexicon:
+    """A fork of `whole` that keeps only the phrases of `part`, and knows what fed either."""
+    lexicon, wanted = fork_lexicon(db, name, whole), set(part.phrases)
+    held = list_phrases(db, lexicon)
+    remove_phrases(db, lexicon, [each for each in held if each.phrase not in wanted])
+    add_seen(db, lexicon, part.seen)
+    return lexicon
+
+
+def restore_snapshot(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> None:
+    """Give the lexicon the snapshot's accepted phrases and word classes.
+
+    Nothing is deleted: other accepted phrases become candidates, and later notes stay. So does a
+    confusion pair that the snapshot lacks, while a phrase has it.
+    """
+    _check_fit(lexicon, snapshot)
+    wide = _widened(db, lexicon, snapshot)
+    held = _held(db, wide)
+    wanted = _keyed(wide, snapshot.phrases, held)
+    result = {}
+    for key, stored in held.items():
+        result[key] = stored.phrase
+        if stored.phrase.status == "accepted":
+            result[key] = Edit(status="candidate").applied_to(stored.phrase)
+    for key, phrase in wanted.items():
+        result[key] = replace(phrase, note=result.get(key, phrase).note or phrase.note)
+    _write(db, wide, held, result)
+    used = {wide.scheme.classes[phrase.class_] for phrase in result.values()}
+    scheme = with_pairs(snapshot.scheme, (pair for pair in wide.scheme.pairs if pair in used))
+    if used <= set(scheme.classes.values()):
+        wide = replace(wide, scheme=scheme)
+    update_lexicon(db, replace(wide, quality_meaning=snapshot.quality_meaning))
+    _replace_word_classes(db, wide, snapshot.word_classes)
+    add_seen(db, wide, snapshot.seen)
+
+
+def merge_bases(db: Transaction, lexicon: Lexicon, theirs: Snapshot) -> list[Parent]:
+    """The latest snapshots from which both descend: one as a rule, and none if unrelated."""
+    parents: dict[Parent, list[Parent]] = {}
+    latest: dict[str, list[Parent]] = {}
+    for info in list_snapshots(db):
+        node = Parent(info.ref, info.hash)
+        parents[node] = [*latest.get(info.lexicon, ()), *filter(None, [info.parent]), *info.merged]
+        latest[info.lexicon] = [node]
+
+    def ancestry(starts: Iterable[Parent]) -> set[Parent]:
+        found: set[Parent] = set()
+        waiting = list(starts)
+        while waiting:
+            if (node := waiting.pop()) not in found:
+                found.add(node)
+                waiting += parents.get(node, ())
+        return found
+
+    ours = [*latest.get(lexicon.name, ()), *filter(None, [lexicon.parent]), *lexicon.merged]
+    common = ancestry(ours) & ancestry([Parent(theirs.ref, theirs.hash)])
+    return sorted(common - ancestry(each for node in common for each in parents.get(node, ())))
+
+
+def merge_snapshot(
+    db: Transaction,
+    lexicon: Lexicon,
+    theirs: Snapshot,
+    bases: Sequence[Snapshot],
+    prefer: Side | None = None,
+) -> list[Conflict]:
+    """Bring in what `theirs` has changed since `bases`, and return the conflicts.
+
+    If there are any, nothing is changed, unless `prefer` says which side settles them.
+    """
+    for snapshot in (theirs, *bases):
+        _check_fit(lexicon, snapshot)
+    held = _held(db, lexicon)
+    wide = lexicon
+    for snapshot in (theirs, *bases):
+        wide = replace(wide, scheme=with_pairs(wide.scheme, snapshot.scheme.pairs))
+    other, *before = (_keyed(wide, each.phrases, held) for each in (theirs, *bases))
+    # A lexicon's meaning of quality is only a default until a run has graded something by it.
+    meaning = lexicon.quality_meaning
+    if meaning != theirs.quality_meaning and any(p.quality_by == "run" for p in theirs.phrases):
+        if any(stored.phrase.quality_by == "run" for stored in held.values()):
+            raise RefusedError(
+                f"{lexicon.name} grades quality by {meaning} and {theirs.ref} by "
+                f"{theirs.quality_meaning}, so they cannot be merged"
+            )
+        meaning = theirs.quality_meaning
+
+    result, conflicts = {}, []
+    for key in {**held, **other}:
+        ours = held[key].phrase if key in held else None
+        phrase, found = merge_phrase(
+            [base.get(key) for base in before], ours, other.get(key), prefer or "ours"
+        )
+        conflicts += found
+        if phrase:
+            result[key] = phrase
+    word_classes, found = merge_word_classes(
+        [base.word_classes for base in bases] or [default_word_classes(lexicon.language)],
+        load_word_classes(db, lexicon),
+        theirs.word_classes,
+        prefer or "ours",
+    )
+    conflicts += found
+    if conflicts and prefer is None:
+        return conflicts
+
+    source = Parent(theirs.ref, theirs.hash)
+    known = source in (*lexicon.merged, *(Parent(base.ref, base.hash) for base in bases))
+    wide = replace(wide, quality_meaning=meaning, merged=lexicon.merged + (source,) * (not known))
+    update_lexicon(db, wide)
+    _write(db, wide, held, result)
+    _replace_word_classes(db, wide, word_classes)
+    add_seen(db, wide, theirs.seen)
+    return conflicts
+
+
+def _check_fit(lexicon: Lexicon, snapshot: Snapshot) -> None:
+    for what, ours, theirs in (
+        ("language", [lexicon.language], [snapshot.language]),
+        ("roles", lexicon.scheme.roles, snapshot.scheme.roles),
+    ):
+        if set(ours) != set(theirs):
+            raise RefusedError(
+                f"{lexicon.name} has the {what} {', '.join(ours)}, but {snapshot.ref} has "
+                f"{', '.join(theirs)}; fork that into a lexicon of its own instead"
+            )
+
+
+def _widened(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> Lexicon:
+    wide = replace(lexicon, scheme=with_pairs(lexicon.scheme, snapshot.scheme.pairs))
+    update_lexicon(db, wide)
+    return wide
+
+
+def _held(db: Transaction, lexicon: Lexicon) -> dict[str, StoredPhrase]:
+    return {stored_key(stored.phrase.pattern): stored for stored in list_phrases(db, lexicon)}
+
+
+def _keyed(
+    lexicon: Lexicon, phrases: Iterable[Phrase], held: Mapping[str, StoredPhrase]
+) -> dict[str, Phrase]:
+    """By key, with classes spelt as the lexicon has them. A known pattern is not parsed again."""
+    keys = {stored.phrase.pattern: key for key, stored in held.items()}
+    return {keys.get(p.pattern) or stored_key(p.pattern): check_phrase(lexicon, p) for p in phrases}
+
+
+def _write(
+    db: Transaction,
+    lexicon: Lexicon,
+    held: Mapping[str, StoredPhrase],
+    result: Mapping[str, Phrase],
+) -> None:
+    edits = [(held[k], p) for k, p in result.items() if k in held and held[k].phrase != p]
+    update_phrases(db, lexicon, edits)
+    add_phrases(db, lexicon, (phrase for key, phrase in result.items() if key not in held))
+
+
+def _replace_word_classes(db: Transaction, lexicon: Lexicon, wanted: WordClasses) -> None:
+    held = load_word_classes(db, lexicon)
+    names = (n for n in {*held, *wanted} if set(held.get(n, ())) != set(wanted.get(n, ())))
+    set_word_classes(db, lexicon, {name: wanted.get(name) for name in names})

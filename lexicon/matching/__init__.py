@@ -1,0 +1,1 @@
+"""Finding patterns in text, and counting what they match. Start at `matcher`."""

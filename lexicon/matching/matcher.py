@@ -1,0 +1,280 @@
+"""Finding patterns in tokens.
+
+All patterns share one trie, which every position of the text walks at once, a token per step. A
+step costs one hash look-up for each walk that is still alive, however many patterns there are.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, compress, count, product, repeat
+from math import prod
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.corpus.arrays import Ints, distinct, offsets, ranges
+from cuebook.corpus.text.inflection import bases, forms
+from cuebook.corpus.text.languages import ENGLISH, stemmer
+from cuebook.corpus.text.placeholders import CREF, NUM, POINTER_WORD
+from cuebook.corpus.text.tokens import Tokens, ascii_words, is_number
+from cuebook.lexicon.matching.transitions import Edges
+from cuebook.lexicon.patterns import (
+    MAX_GAP_TOKENS,
+    MAX_LENGTH,
+    MAX_WORDINGS,
+    ClassName,
+    Gap,
+    PatternError,
+    Start,
+    Step,
+    Word,
+    parse_pattern,
+)
+from cuebook.lexicon.phrases import WordClasses
+from cuebook.lexicon.word_classes import member_words
+
+_ANYWHERE, _AT_START = 0, 1
+_BATCH_TOKENS = 2**16
+_NUMBER = Word(NUM)
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Parallel arrays, by sentence, start, longest first, then pattern. Offsets count tokens."""
+
+    sentence: Ints
+    start: Ints
+    end: Ints
+    pattern: Ints
+
+    def __len__(self) -> int:
+        return len(self.pattern)
+
+    def __iter__(self) -> Iterator[tuple[int, int, int, int]]:
+        columns = (self.sentence, self.start, self.end, self.pattern)
+        return zip(*(column.tolist() for column in columns), strict=True)
+
+    def leftmost_longest(self) -> "Matches":
+        """The matches that a listing shows: no two overlap."""
+        kept, reached = [], (-1, 0)
+        for i, (sentence, start, end, _) in enumerate(self):
+            if (sentence, start) >= reached:
+                kept.append(i)
+                reached = (sentence, end)
+        return Matches(self.sentence[kept], self.start[kept], self.end[kept], self.pattern[kept])
+
+
+class Matcher:
+    """Matches `patterns`, which it refers to by index. An undefined word class matches nothing."""
+
+    def __init__(
+        self, patterns: Sequence[str], word_classes: WordClasses, language: str = ENGLISH
+    ) -> None:
+        self.size = len(patterns)
+        self._language = language
+        self._members = {
+            name: [member_words(member) for member in members]
+            for name, members in word_classes.items()
+        }
+        self._long_members = {
+            name: [words for words in members if len(words) > 1]
+            for name, members in self._members.items()
+        }
+        symbols: defaultdict[Step, int] = defaultdict(count().__next__)
+        edges: defaultdict[tuple[int, int], int] = defaultdict(count(_AT_START + 1).__next__)
+        gap = symbols[Gap()]
+        symbol_of = cache(lambda word: symbols[Word(word)])
+        endings = []
+        for index, pattern in enumerate(patterns):
+            words = _plain_words(pattern)
+            paths = [(False, map(symbol_of, words))] if words else self._paths(pattern, symbols)
+            for anchored, path in paths:
+                node = _AT_START if anchored else _ANYWHERE
+                for symbol in path:
+                    node = edges[node, symbol]
+                endings.append((node, index))
+
+        nodes = len(edges) + _AT_START + 1
+        sources, labels = np.array(list(edges), np.int64).reshape(-1, 2).T
+        targets = np.arange(_AT_START + 1, nodes)
+        self._symbols = len(symbols)
+        self._edges = Edges(sources * self._symbols + labels, targets)
+        self._after_gap = np.zeros(nodes, np.int64)
+        self._after_gap[sources[labels == gap]] = targets[labels == gap]
+        self._has_gaps = bool(self._after_gap.any())
+        self._goes_on = np.bincount(sources, minlength=nodes) > 0
+        ended, self._ending_patterns = np.array(sorted(set(endings)), np.int64).reshape(-1, 2).T
+        self._ending_counts = np.bincount(ended, minlength=nodes)
+        self._ending_starts = offsets(self._ending_counts)
+        self._index_symbols(symbols)
+
+    def find(self, tokens: Tokens) -> Matches:
+        """Every match, overlapping ones too."""
+        batches = map(self._in_order, self._batches(tokens))
+        start, end, pattern = np.hstack([np.zeros((3, 0), np.int64), *batches])
+        sentence = tokens.sentence_of.take(start)
+        first = tokens.bounds.take(sentence)
+        return Matches(sentence, start - first, end - first, pattern)
+
+    def matrix(self, tokens: Tokens) -> sparse.csr_array:
+        """Sentences by patterns: 1 where the pattern matches in the sentence."""
+        width = max(self.size, 1)
+        cells = [
+            distinct(tokens.sentence_of[start].astype(np.int64) * width + pattern)
+            for start, _, pattern in self._batches(tokens)
+        ]
+        rows, columns = np.divmod(np.concatenate([np.zeros(0, np.int64), *cells]), width)
+        bounds = offsets(np.bincount(rows, minlength=len(tokens)))
+        ones = np.ones(len(rows), np.float32)
+        return sparse.csr_array((ones, columns, bounds), shape=(len(tokens), self.size))
+
+    def _in_order(self, found: Ints) -> Ints:
+        """A batch's matches, each once. Sorting one number for each is much the quickest way."""
+        start, end, pattern = found
+        if not len(start):
+            return found
+        first, longest = start.min(), (end - start).max()
+        keys = distinct(((start - first) * longest + longest - (end - start)) * self.size + pattern)
+        rest, pattern = np.divmod(keys, self.size)
+        start, shorter_by = np.divmod(rest, longest)
+        return np.stack([start + first, start + first + longest - shorter_by, pattern])
+
+    def _paths(
+        self, pattern: str, symbols: Mapping[Step, int]
+    ) -> Iterator[tuple[bool, Iterable[int]]]:
+        """Whether each wording is anchored, and its symbols, with long members spelt out."""
+        total = 0
+        # Only a word class or a number can be read in several ways.
+        varied = "@" in pattern or "[" in pattern
+        for wording in parse_pattern(pattern).wordings():
+            anchored = isinstance(wording[0], Start)
+            steps = wording[anchored:]
+            if not varied or ("@" not in pattern and _NUMBER not in steps):
+                yield anchored, map(symbols.__getitem__, steps)
+                continue
+            choices = [
+                [[symbols[step] for step in reading] for reading in readings]
+                for readings in map(self._readings, (None, *steps), steps)
+            ]
+            total += prod(map(len, choices))
+            if total > MAX_WORDINGS:
+                raise PatternError(
+                    f'cannot use the pattern "{pattern}": with its word classes it allows over '
+                    f"{MAX_WORDINGS:,} wordings; split it"
+                )
+            for choice in product(*choices):
+                yield anchored, chain(*choice)
+
+    def _readings(self, before: Step | None, step: Step) -> list[tuple[Step, ...]]:
+        if isinstance(step, ClassName):
+            return [(step,), *self._long_members.get(step.name, [])]
+        # In text, the number after "table" is a cross-reference, so `table [NUM]` must mean one.
+        if step == _NUMBER and any(
+            POINTER_WORD.fullmatch(word.text) for word in self._last_words(before)
+        ):
+            return [(step,), (Word(CREF),)]
+        return [(step,)]
+
+    def _last_words(self, step: Step | None) -> list[Word]:
+        if isinstance(step, ClassName):
+            return [member[-1] for member in self._members.get(step.name, [])]
+        return [step] if isinstance(step, Word) else []
+
+    def _index_symbols(self, symbols: dict[Step, int]) -> None:
+        """Note which symbols each word, and in other languages each stem, stands for."""
+        self._by_word: dict[str, set[int]] = {}
+        self._by_stem: dict[str, set[int]] = {}
+        for step, symbol in symbols.items():
+            words = [step] if isinstance(step, Word) else []
+            if isinstance(step, ClassName):
+                words = [word for word, *more in self._members.get(step.name, []) if not more]
+            for word in words:
+                if word.inflected and self._language != ENGLISH:
+                    self._by_stem.setdefault(stemmer(self._language)(word.text), set()).add(symbol)
+                    continue
+                for form in inflections(word.text) if word.inflected else (word.text,):
+                    self._by_word.setdefault(form, set()).add(symbol)
+
+    def _symbols_of(self, words: Sequence[str]) -> list[frozenset[int] | set[int]]:
+        found = list(map(self._by_word.get, words, repeat(frozenset[int]())))
+        if as_number := self._by_word.get(NUM):
+            for index in compress(count(), map(is_number, words)):
+                found[index] = found[index] | as_number
+        if self._by_stem:
+            for index, stem in enumerate(map(stemmer(self._language), words)):
+                if stem in self._by_stem:
+                    found[index] = found[index] | self._by_stem[stem]
+        return found
+
+    def _batches(self, tokens: Tokens) -> Iterator[Ints]:
+        """Rows of start, end and pattern, for a run of whole sentences at a time."""
+        by_word = self._symbols_of(tokens.vocabulary)
+        counts = np.fromiter(map(len, by_word), np.int64, len(by_word))
+        symbols = np.fromiter(chain.from_iterable(filter(None, by_word)), np.int64)
+        firsts = offsets(counts)
+        cuts = np.searchsorted(tokens.bounds, np.arange(0, len(tokens.ids), _BATCH_TOKENS))
+        for low, high in zip(cuts, [*cuts[1:], len(tokens)], strict=False):
+            bounds = tokens.bounds[low : high + 1]
+            ids = tokens.ids[bounds[0] : bounds[-1]]
+            found = self._walk(bounds - bounds[0], firsts.take(ids), counts.take(ids), symbols)
+            found[:2] += bounds[0]
+            yield found
+
+    def _walk(self, bounds: Ints, firsts: Ints, counts: Ints, symbols: Ints) -> Ints:
+        """Token i stands for the `counts[i]` symbols from `symbols[firsts[i]]` on."""
+        lengths = np.diff(bounds)
+        limit = np.repeat(bounds[1:], lengths)
+        opening = bounds[:-1][lengths > 0]
+        anywhere = np.arange(len(counts)) if self._after_gap[_ANYWHERE] else counts.nonzero()[0]
+        start = at = np.concatenate([anywhere, opening])
+        node = np.repeat([_ANYWHERE, _AT_START], [len(anywhere), len(opening)])
+        found = [np.zeros((3, 0), np.int64)]
+        while len(node):
+            walk, rows = _spread(firsts.take(at), counts.take(at))
+            hits, targets = self._edges.follow(node.take(walk) * self._symbols + symbols.take(rows))
+            walk = walk.take(hits)
+            moved = start.take(walk), at.take(walk) + 1, targets
+            if self._has_gaps and len(gapped := (self._after_gap.take(node) > 0).nonzero()[0]):
+                skipped = self._skip(start.take(gapped), at.take(gapped), node.take(gapped), limit)
+                start, at, node = map(np.concatenate, zip(moved, skipped, strict=True))
+            else:
+                start, at, node = moved
+
+            done, rows = _spread(self._ending_starts.take(node), self._ending_counts.take(node))
+            found.append(np.stack([start.take(done), at.take(done), self._ending_patterns[rows]]))
+            alive = (self._goes_on.take(node) & (at < limit.take(start))).nonzero()[0]
+            start, at, node = start.take(alive), at.take(alive), node.take(alive)
+        return np.hstack(found)
+
+    def _skip(self, start: Ints, at: Ints, node: Ints, limit: Ints) -> tuple[Ints, Ints, Ints]:
+        """The walks after a gap. Those that meet are merged, or each gap would triple them."""
+        span = int((at - start).max()) + MAX_GAP_TOKENS + 1
+        keys = (self._after_gap[node] * len(limit) + start) * span + at - start
+        room = limit[start] - at
+        skipped = [keys[room >= width] + width for width in range(1, MAX_GAP_TOKENS + 1)]
+        rest, length = np.divmod(distinct(np.concatenate(skipped)), span)
+        node, start = np.divmod(rest, len(limit))
+        return start, start + length, node
+
+
+def _plain_words(pattern: str) -> list[str]:
+    """The words of a pattern that is nothing but ASCII letters and spaces, without parsing it."""
+    if pattern.isascii() and pattern.replace(" ", "").isalpha() and len(pattern) <= MAX_LENGTH:
+        return list(chain.from_iterable(map(ascii_words, pattern.split())))
+    return []
+
+
+def _spread(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """For each i, the `counts[i]` rows from `firsts[i]` on: every i, and every row."""
+    having = (counts > 0).nonzero()[0]
+    firsts, counts = firsts.take(having), counts.take(having)
+    if counts.max(initial=1) == 1:
+        return having, firsts
+    return np.repeat(having, counts), ranges(firsts, counts)
+
+
+def inflections(word: str) -> frozenset[str]:
+    """The English words that `~word` matches, whichever of its forms `word` is."""
+    return forms(word).union(*map(forms, bases(word)))

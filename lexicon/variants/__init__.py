@@ -1,0 +1,1 @@
+"""Near-variants: wordings that say the same. Start at `normalise`."""

@@ -1,0 +1,1 @@
+"""What users do with a store, as functions that print nothing."""

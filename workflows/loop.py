@@ -1,0 +1,227 @@
+"""The whole loop on a recipe, as far as its documents allow. No store is involved."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cuebook.acquisition.from_snapshot import acquire_from, snapshot_over
+from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.provenance import input_digest, with_record
+from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.model import Model
+from cuebook.classifier.scoring.crossvalidation import CrossValidation, cross_validate, split_folds
+from cuebook.classifier.scoring.measures import Evaluation, evaluate, measure
+from cuebook.classifier.scoring.outcomes import Outcomes
+from cuebook.classifier.training import train
+from cuebook.corpus.alignment import Aligned, align_corpus, automatic_gold, correct_alignment
+from cuebook.corpus.documents import Corpus, Document
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.fingerprints import find_copies
+from cuebook.corpus.importing import Imported, import_corpus
+from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.splits import place_documents
+from cuebook.corpus.text.languages import ENGLISH, stop_words
+from cuebook.lexicon.runs import Run
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.workflows.recipes import Recipe
+
+# People's alignments: by `text_key`, sentences of the abstract with theirs in the body, by index.
+Corrections = Mapping[str, Sequence[tuple[int, Sequence[int]]]]
+
+# An interval from fewer held-out documents says next to nothing.
+_FEW_DOCUMENTS = 5
+# A third or more of English prose is function words, and few other languages share many of them.
+_ENGLISH_SHARE, _ENOUGH_WORDS = 0.15, 200
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`corpus` is what was imported, with any alignment. `corrections` are those that applied."""
+
+    corpus: Corpus
+    imported: Imported
+    aligned: Aligned | None
+    corrections: Corrections
+
+
+@dataclass(frozen=True)
+class Loop:
+    """Each step is None if the documents did not allow it, and `warnings` then says why."""
+
+    training: Sample
+    warnings: tuple[str, ...]
+    inherited: Snapshot | None = None
+    run: Run | None = None
+    model: Model | None = None
+    evaluation: Evaluation | None = None
+    crossval: CrossValidation | None = None
+    # How many of the gold sentences that were scored rest on automatic alignment alone.
+    automatic_gold: int = 0
+
+    @property
+    def scores(self) -> Evaluation | None:
+        """Those on the held-out documents, or failing that of the cross-validation."""
+        return self.evaluation or (self.crossval.evaluation if self.crossval else None)
+
+
+def recipe_name(recipe: Recipe) -> str:
+    """The name of the corpus and the lexicon: as given, or else that of the file or folder."""
+    first, alone = recipe.paths[0].resolve(), len(recipe.paths) == 1
+    called = first.name if first.is_dir() else first.stem if alone else first.parent.name
+    return recipe.name or re.sub(r"[^\w.-]+", "-", called).strip("-.")[:60] or "corpus"
+
+
+def text_key(document: Document) -> str:
+    """The same exactly when the sentences are, so that their numbers mean the same."""
+    texts = [[s.text for s in part] for part in (document.abstract, document.sentences)]
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]
+
+
+def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silent) -> Prepared:
+    """Read the recipe's files. If no training document has a label, align the abstracts."""
+    imported = import_corpus(
+        recipe_name(recipe),
+        recipe.paths,
+        recipe.read_options,
+        format=recipe.format,
+        holdout=recipe.holdout,
+        scheme=recipe.scheme,
+        progress=progress,
+    )
+    corpus = imported.corpus
+    if not corpus.part("train").documents and _split_by_chance(recipe, corpus):
+        corpus = corpus.with_documents(replace(d, split="train") for d in corpus.documents)
+    # The loop says for itself what an empty side means.
+    notices = tuple(notice for notice in imported.notices if "split is empty" not in notice)
+    training = corpus.part("train")
+    unlabelled = not training.has_gold and not training.has_roles
+
+    applied, documents = {}, []
+    for document in corpus.documents:
+        if corrections and (key := text_key(document)) in corrections:
+            applied[key] = corrections[key]
+            for abstract, sentences in corrections[key]:
+                document = correct_alignment(document, abstract, sentences, corpus.language)
+        documents.append(document)
+    corpus, aligned = corpus.with_documents(documents), None
+    if unlabelled and any(document.abstract for document in training.documents):
+        aligned = align_corpus(corpus, progress=progress)
+        corpus = aligned.corpus
+    return Prepared(corpus, replace(imported, notices=notices), aligned, applied)
+
+
+def run_loop(
+    recipe: Recipe, prepared: Prepared, base: Snapshot | None = None, progress: Progress = silent
+) -> Loop:
+    """Acquire, train and evaluate. `base` is the snapshot that the recipe's `from_` names."""
+    corpus = prepared.corpus
+    training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+    if obstacle := _obstacle(training):
+        return Loop(training, (f"no lexicon and no scores: {obstacle}",))
+    if base and (copies := find_copies(held_out.fingerprints, base.seen)):
+        raise RefusedError(
+            f"{len(copies):,} of the held-out documents fed {base.ref}, such as "
+            f"{held_out.fingerprints[min(copies)].name!r}; start from another snapshot"
+        )
+
+    source, inherited = training.source, None
+    if base:
+        inherited, run = acquire_from(base, source, recipe.settings, progress=progress)
+    else:
+        run = acquire(source, recipe.settings, progress=progress)
+    record = {
+        "seed": recipe.seed,
+        "held_out": input_digest(held_out.source),
+        "recipe": replace(recipe, from_=base.ref if base else None).to_json(),
+        **({"corrections": prepared.corrections} if prepared.corrections else {}),
+    }
+    run = with_record(replace(run, settings={**run.settings, **record}), source)
+    snapshot = snapshot_over(inherited, run) if inherited else snapshot_of(run)
+    warnings = []
+    if corpus.language == ENGLISH and _is_foreign(training):
+        warnings.append("the text does not look like English; name its language with --language")
+    if not snapshot.phrases:
+        warnings.append("no phrase has enough evidence, so the model rests on structure alone")
+    progress("Training", 0, 1)
+    model = train(replace(snapshot, lexicon=corpus.name), training, recipe.options)
+    progress("Scoring", 0, 1)
+    evaluation = _scored(model, held_out, warnings)
+    folds, crossval = recipe.folds, None
+    few = held_out.labels.documents < _FEW_DOCUMENTS and len(corpus.documents) > 2
+    if folds is None and few and _split_by_chance(recipe, corpus):
+        folds = min(_FEW_DOCUMENTS, len(corpus.documents))
+        warnings.append("too few documents are held out to trust, so the loop is cross-validated")
+    if folds:
+        try:
+            crossval = _cross_validated(recipe, Sample.of(corpus), folds, base, progress)
+        except (InputError, RefusedError) as error:
+            warnings.append(f"no cross-validation: {error}")
+    scored = corpus.documents if crossval else held_out.corpus.documents if evaluation else ()
+    automatic = automatic_gold(scored)
+    return Loop(training, tuple(warnings), inherited, run, model, evaluation, crossval, automatic)
+
+
+def _cross_validated(
+    recipe: Recipe, sample: Sample, folds: int, base: Snapshot | None, progress: Progress
+) -> CrossValidation:
+    if base is None:
+        return cross_validate(sample, folds, recipe.seed, recipe.settings, recipe.options, progress)
+    if copies := find_copies(sample.fingerprints, base.seen):
+        raise RefusedError(f"{len(copies):,} of the documents fed {base.ref}")
+    outcomes, sizes = list[Outcomes](), []
+    for training, held_out in split_folds(sample, folds, recipe.seed):
+        progress("Folds", len(outcomes), folds)
+        snapshot = snapshot_over(*acquire_from(base, training.source, recipe.settings))
+        outcomes.append(Outcomes.of(train(snapshot, training, recipe.options), held_out))
+        sizes.append(len(snapshot.phrases))
+    evaluation = measure(Outcomes.joined(outcomes), unknown_origin=base.unknown_origin)
+    return CrossValidation(evaluation, None, None, sizes)
+
+
+def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
+    """Whether the split is the default, which goes by each text alone, and not the user's."""
+    if recipe.holdout is not None:
+        return False
+    placed = place_documents([replace(document, split=None) for document in corpus.documents])
+    return placed.added == corpus.documents
+
+
+def _is_foreign(sample: Sample) -> bool:
+    tokens = sample.shard.tokens
+    counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
+    words = counts @ [word.isalpha() for word in tokens.vocabulary]
+    english = counts @ [word in stop_words(ENGLISH) for word in tokens.vocabulary]
+    return bool(words >= _ENOUGH_WORDS and english < _ENGLISH_SHARE * words)
+
+
+def _obstacle(training: Sample) -> str | None:
+    labels = training.labels
+    if not labels.documents:
+        return "every document is held out; lower --holdout, or add training files"
+    if 0 < labels.gold.sum() < len(labels.gold) or labels.has_role.any(axis=0).sum() > 1:
+        return None
+    if labels.labelled.any():
+        return "the training sentences have one label between them, so nothing tells them apart"
+    if labels.gold.any():
+        return "every training sentence is gold and none has a role, so nothing tells them apart"
+    if any(document.abstract for document in training.corpus.documents):
+        return "the training documents have no labels, and no sentence is like one of its abstract"
+    return "the training documents have no labels, and no abstracts to derive gold from"
+
+
+def _scored(model: Model, held_out: Sample, warnings: list[str]) -> Evaluation | None:
+    if not held_out.labels.documents:
+        warnings.append("the model is not scored: no document is held out")
+        return None
+    try:
+        found = evaluate(model, held_out)
+    except InputError:
+        warnings.append("the model is not scored: the held-out documents lack its labels")
+        return None
+    if found.roles and sum(count > 0 for count in model.role_counts) < 2:
+        warnings.append("roles are not scored: the training documents have only one")
+        found = replace(found, roles=None)
+    return found if found.extraction or found.roles else None

@@ -1,0 +1,190 @@
+"""A stored model as one text file.
+
+The file is JSON Lines: a header, the weights, the documents that the model has seen, and a checksum
+of those. The bundle of its snapshot follows, if it has one.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from cuebook.classifier.discourse.serialise import KIND, from_stored
+from cuebook.classifier.options import FEATURES
+from cuebook.classifier.serialise import parse_model
+from cuebook.corpus.errors import InputError, RefusedError
+from cuebook.corpus.io.files import decode, read_bytes
+from cuebook.corpus.io.json_records import Shape, checked_fields
+from cuebook.lexicon.curation.importing import import_snapshot
+from cuebook.lexicon.exchange import bundles
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.starter import STARTER, names_starter, starter_snapshot
+from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.lexicons import find_lexicon
+from cuebook.lexicon.store.models import ModelInfo, StoredModel, list_models, load_model, save_model
+
+FORMAT = "cuebook-model"
+VERSION = 1
+MAX_MODEL_BYTES = bundles.MAX_BUNDLE_BYTES
+
+_HEADER: Shape = {
+    "format": (str,),
+    "version": (int,),
+    **dict.fromkeys(("name", "kind", "corpus", "snapshot", "hash"), (str,)),
+    "settings": (dict,),
+}
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """Some models of discourse trees have no `snapshot`."""
+
+    model: StoredModel
+    snapshot: Snapshot | None
+
+
+def write_model_file(content: ModelFile, path: Path) -> None:
+    """Replace `path`, gzipped if its name ends in `.gz`. A model that cannot be used is refused."""
+    _check_weights(content, f"the model {content.model.info.name!r}")
+    model, info = content.model, content.model.info
+    values = info.name, info.kind, info.corpus, info.snapshot_ref, info.snapshot_hash
+    settings = dict(sorted(info.settings.items()))
+    header = dict(zip(_HEADER, (FORMAT, VERSION, *values, settings), strict=True))
+    weights = {"weights": json.loads(model.payload)}
+    lines = bundles.with_checksum([header, weights, *bundles.seen_records(model.seen)])
+    lines += bundles.bundle_lines(content.snapshot) if content.snapshot else []
+    if sum(len(line.encode()) + 1 for line in lines) > MAX_MODEL_BYTES:
+        raise InputError(
+            f"the model {info.name!r} is too large for a file, which holds "
+            f"{MAX_MODEL_BYTES >> 20} MB; copy the store"
+        )
+    bundles.write_lines(lines, path)
+
+
+def read_model_file(path: Path) -> ModelFile:
+    """The model in a file. One that was changed, cut short or is too new is refused."""
+    lines = bundles.numbered_lines(decode(read_bytes(path, MAX_MODEL_BYTES), path))
+    header, weights, *others = _records(lines, path)
+    try:
+        checked_fields(header, _HEADER, *_HEADER)
+        if (header["format"], header["version"]) != (FORMAT, VERSION):
+            raise ValueError("the header names no known format and version")
+        payload = json.dumps(
+            checked_fields(weights, {"weights": (dict,)}, "weights")["weights"],
+            sort_keys=True,
+            separators=(",", ":"),
+            allow_nan=False,
+        )
+        json.dumps(header, allow_nan=False)
+        seen = [bundles.parse_seen(record) for record in others]
+    except ValueError as error:
+        raise _damaged(path, error) from None
+
+    snapshot, following = None, next(lines, None)
+    if bool(following) != bool(header["hash"]):
+        raise _damaged(path, "text follows the checksum" if following else "its snapshot is lost")
+    if following:
+        if bundles.FORMAT not in following[1]:
+            raise _damaged(f"{path}, line {following[0]}", "its snapshot should begin here")
+        snapshot = bundles.parse_bundle(chain([following], lines), path)
+        if snapshot.hash != header["hash"]:
+            raise _damaged(path, "it holds another snapshot than the model's")
+        seen += snapshot.seen
+    # Never the key of a training, or `evaluate` would take a stranger's model for its own.
+    key = hashlib.sha256(payload.encode()).hexdigest()
+    name, kind, corpus = header["name"], header["kind"], header["corpus"]
+    ref = snapshot.ref if snapshot else ""
+    info = ModelInfo(name, ref, header["hash"], kind, corpus, key, header["settings"])
+    content = ModelFile(StoredModel(info, tuple(dict.fromkeys(seen)), payload), snapshot)
+    _check_weights(content, f"{path}: the model")
+    return content
+
+
+def import_model(
+    db: Transaction, content: ModelFile, name: str | None = None, into: str | None = None
+) -> tuple[ModelInfo, bool]:
+    """Store the model, and its snapshot as the lexicon `into`. Also says if the model was new.
+
+    Both names default to those in the file. What the store already has is left alone.
+    """
+    model, snapshot = content.model, content.snapshot
+    info = replace(model.info, name=model.info.name if name is None else name)
+    if snapshot and (into is not None or not _is_starter(db, snapshot)):
+        held, _ = import_snapshot(db, snapshot, snapshot.lexicon if into is None else into)
+        info = replace(info, snapshot_ref=held.ref)
+    if any(each.name == info.name for each in list_models(db)):
+        known = load_model(db, info.name)
+        same = (known.payload, known.info.snapshot_ref) == (model.payload, info.snapshot_ref)
+        if not same or {f.digest for f in known.seen} != {f.digest for f in model.seen}:
+            raise RefusedError(
+                f"there is already another model {info.name!r}; import this one with --name"
+            )
+        return known.info, False
+    save_model(db, replace(model, info=info))
+    return info, True
+
+
+def _is_starter(db: Transaction, snapshot: Snapshot) -> bool:
+    """Whether this is the snapshot that comes with Cuebook, and has its name here too."""
+    named = names_starter(snapshot.ref) and find_lexicon(db, STARTER) is None
+    return named and starter_snapshot().hash == snapshot.hash
+
+
+def _records(lines: Iterator[tuple[int, str]], path: Path) -> list[dict[str, Any]]:
+    """The records before the first checksum, which must be theirs."""
+    records: list[dict[str, Any]] = []
+    for number, line in lines:
+        if not records and FORMAT not in line[:1000]:
+            break
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise _damaged(f"{path}, line {number}", "this is no JSON object")
+        if not records and type(version := record.get("version")) is int and version > VERSION:
+            raise InputError(
+                f"{path}: this is version {version} of the model format, and this Cuebook reads "
+                f"version {VERSION}; upgrade Cuebook"
+            )
+        if "checksum" in record and len(records) > 1:
+            if record != {"checksum": bundles.checksum_of(records)}:
+                raise _damaged(path, "its content does not match its checksum")
+            return records
+        records.append(record)
+    if records:
+        raise _damaged(path, "it is cut short before its checksum")
+    raise InputError(
+        f"{path}: this is no model as `cuebook model export` writes it; "
+        "for a snapshot's bundle use `cuebook snapshot import`"
+    )
+
+
+def _check_weights(content: ModelFile, place: str) -> None:
+    """Refuse weights that could not be opened, or that are not of the kind that they claim."""
+    model, kind = content.model, content.model.info.kind
+
+    def snapshot(ref: str = "") -> Snapshot:
+        if content.snapshot is None:
+            raise InputError(f"{place} lacks its snapshot; export it again")
+        return content.snapshot
+
+    found: str
+    if kind in FEATURES:
+        found = parse_model(model.payload, snapshot(), model.seen, place).options.classifier
+    elif kind.startswith(KIND):
+        found = f"{KIND}{from_stored(model, snapshot).method}"
+    else:
+        raise InputError(f"{place} is of the unknown kind {kind[:60]!r}; upgrade Cuebook")
+    if found != kind:
+        raise InputError(f"{place} is damaged: it is {found[:60]}, and claims to be {kind[:60]}")
+
+
+def _damaged(place: object, cause: object) -> InputError:
+    return InputError(
+        f"{place}: the file was damaged or changed after it was written ({cause}); "
+        "export the model again"
+    )

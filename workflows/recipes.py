@@ -1,0 +1,130 @@
+"""Recipes: all that decides an unattended run, as a value and as a TOML file."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from cuebook.acquisition.settings import Method, Settings
+from cuebook.classifier.options import Kind, Options
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.files import STDIN, decode, read_bytes
+from cuebook.corpus.labels.scheme_files import shipped_schemes
+from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.text.languages import check_language
+
+_MAX_BYTES = 2**20
+_WHOLE_NUMBERS = {"max_phrases": 1, "folds": 2, "seed": 0}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The options of `cuebook run`. `from_` names a snapshot to start from.
+
+    With `folds`, the loop is also cross-validated, and `seed` deals the folds.
+    """
+
+    paths: tuple[Path, ...]
+    name: str | None = None
+    format: str | None = None
+    labels: str | None = None
+    holdout: float | None = None
+    language: str = "en"
+    scheme: str | None = None
+    encoding: str | None = None
+    document_column: str | None = None
+    text_column: str | None = None
+    label_column: str | None = None
+    section_column: str | None = None
+    gold_column: str | None = None
+    from_: str | None = None
+    method: Method = "contrast"
+    max_phrases: int | None = None
+    classifier: Kind = "linear"
+    folds: int | None = None
+    seed: int = 0
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(**{f.name: getattr(self, f.name) for f in fields(ReadOptions)})
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.method, self.max_phrases)
+
+    @property
+    def options(self) -> Options:
+        return Options(self.classifier)
+
+    def anchored(self, folder: Path) -> "Recipe":
+        """The recipe with its relative paths taken from `folder`."""
+        scheme = self.scheme
+        if scheme and scheme.casefold() not in shipped_schemes():
+            scheme = str(folder / scheme)
+        paths = tuple(path if path == STDIN else folder / path for path in self.paths)
+        return replace(self, paths=paths, scheme=scheme)
+
+    def to_json(self) -> dict[str, Any]:
+        """What is set, under the keys of a recipe file."""
+        values = {key: getattr(self, name) for key, name in KEYS.items()}
+        values["paths"] = [str(path) for path in self.paths]
+        return {key: value for key, value in values.items() if value is not None}
+
+    @classmethod
+    def from_json(cls, table: Mapping[str, Any]) -> "Recipe":
+        """A key may be spelt with hyphens, as its option is."""
+        values: dict[str, Any] = {}
+        for spelt, value in table.items():
+            if (key := spelt.replace("-", "_")) not in KEYS:
+                close = get_close_matches(key.lower(), KEYS, n=1)
+                remedy = f"did you mean {close[0]!r}?" if close else f"use {', '.join(KEYS)}"
+                raise InputError(f"{spelt[:60]!r} is no known key; {remedy}")
+            if KEYS[key] in values:
+                raise InputError(f"{key!r} is given twice")
+            values[KEYS[key]] = _checked(key, value)
+        if "paths" not in values:
+            raise InputError("'paths' is missing; add a line such as paths = [\"papers\"]")
+        recipe = cls(**values)
+        # Each of these refuses a value that it does not know.
+        _ = recipe.settings, recipe.options, check_language(recipe.language)
+        return recipe
+
+
+KEYS = {field.name.rstrip("_"): field.name for field in fields(Recipe)}
+
+
+def read_recipe(path: Path) -> Recipe:
+    """Paths in the file are relative to its folder."""
+    text = decode(read_bytes(path, _MAX_BYTES), path).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return Recipe.from_json(tomllib.loads(text)).anchored(path.parent)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _checked(key: str, value: Any) -> Any:
+    def is_text(each: Any) -> bool:
+        return isinstance(each, str) and bool(each) and "\0" not in each
+
+    if key == "paths":
+        listed = value if isinstance(value, list) else [value]
+        if listed and all(map(is_text, listed)):
+            return tuple(Path(each) for each in listed)
+        wanted = "a list of files or folders"
+    elif key == "holdout":
+        if type(value) in (int, float) and 0 <= value <= 1:
+            return float(value)
+        wanted = "a fraction from 0 to 1"
+    elif key in _WHOLE_NUMBERS:
+        if type(value) is int and value >= _WHOLE_NUMBERS[key]:
+            return value
+        wanted = f"a whole number from {_WHOLE_NUMBERS[key]}"
+    elif is_text(value):
+        return value
+    else:
+        wanted = "text in quotes"
+    raise InputError(f"{key!r} must be {wanted}, not {repr(value)[:60]}")
