@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from cuebook.acquisition import acquire, snapshot_of
 from cuebook.classifier import Options, evaluate, train
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.scoring.crossvalidation import split_folds
 from cuebook.classifier.scoring.measures import Evaluation, confusion_matrix, macro_f1, measure
 from cuebook.classifier.scoring.outcomes import Outcomes
@@ -46,7 +46,7 @@ def cross_validated(
     corpus: Corpus, systems: dict[str, tuple[Options, bool]]
 ) -> dict[str, list[Evaluation]]:
     """What `crossval` gives for each system and seed, with one acquisition a fold for all."""
-    sample = Sample.of(corpus)
+    sample = PreparedCorpus.of(corpus)
     found: dict[str, list[Evaluation]] = {name: [] for name in systems}
     for seed in SEEDS:
         outcomes: dict[str, list[Outcomes]] = {name: [] for name in systems}
@@ -85,11 +85,11 @@ def zones(corpora: Path) -> None:
     table(["System", "Accuracy", "Macro-F1", "Kappa × 100"], [["`linear`", *measures]])
 
 
-def tf_idf(training: Sample, held_out: Sample) -> tuple[float, float]:
+def tf_idf(training: PreparedCorpus, held_out: PreparedCorpus) -> tuple[float, float]:
     """Words and word pairs, and a sentence's tenth of its document and place at either end."""
     words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
 
-    def features(sample: Sample, vectorise) -> sparse.csr_matrix:
+    def features(sample: PreparedCorpus, vectorise) -> sparse.csr_matrix:
         texts = [s.text for document in sample.corpus.documents for s in document.sentences]
         place = sample.layout.in_document
         position = [np.eye(10)[(place.share * 10).astype(int)], place.before == 0, place.after == 0]
@@ -117,7 +117,10 @@ def domains(corpora: Path) -> None:
             corpus = corpus.with_documents(
                 replace(d, split="train" if i % 5 else "test") for i, d in enumerate(in_order)
             )
-        training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+        training, held_out = (
+            PreparedCorpus.of(corpus.part("train")),
+            PreparedCorpus.of(corpus.part("test")),
+        )
         snapshot = snapshot_of(acquire(training.source))
         ours, bare = (
             evaluate(train(each, training), held_out).roles

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.scoring.crossvalidation import split_folds
 from cuebook.classifier.scoring.measures import measure
 from cuebook.classifier.scoring.outcomes import Outcomes
@@ -26,10 +26,12 @@ def human_alignment(document: Document) -> Document:
     return replace(document, sentences=sentences)
 
 
-def row(title: str, teaching: Corpus, human: Sample, folds: int, seed: int) -> str:
+def row(title: str, teaching: Corpus, human: PreparedCorpus, folds: int, seed: int) -> str:
     # Folds go by the text, so they are the same for both.
     pairs = zip(
-        split_folds(Sample.of(teaching), folds, seed), split_folds(human, folds, seed), strict=True
+        split_folds(PreparedCorpus.of(teaching), folds, seed),
+        split_folds(human, folds, seed),
+        strict=True,
     )
     outcomes = [
         Outcomes.of(train(snapshot_of(acquire(training.source)), training), held_out)
@@ -71,7 +73,7 @@ def main() -> None:
     if options.development:
         corpus = corpus.part("train")
     automatic = corpus.with_documents(align_document(without_labels(d)) for d in corpus.documents)
-    human = Sample.of(corpus)
+    human = PreparedCorpus.of(corpus)
     print("| Acquired and trained on | Gold sentences | Extraction | 95% interval |")
     print("|---|--:|--:|---|")
     for title, teaching in {

@@ -17,7 +17,7 @@ import numpy as np
 from cuebook.acquisition.from_snapshot import acquire_from, snapshot_over
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.bootstrapping import bootstrap
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.scoring.intervals import ratio_interval
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
@@ -41,26 +41,28 @@ class Trials:
         self.corpora, self.draws, self.development = corpora, draws, development
         self.sides, self.snapshot = cache(self._sides), cache(self._snapshot)
 
-    def _sides(self, name: str, mapped: bool) -> tuple[Sample, Sample]:
+    def _sides(self, name: str, mapped: bool) -> tuple[PreparedCorpus, PreparedCorpus]:
         scheme = name if mapped and name != "az" else None
         corpus = import_corpus(name, [self.corpora / name], scheme=scheme).corpus
-        training = Sample.of(corpus.part("train"))
+        training = PreparedCorpus.of(corpus.part("train"))
         order = np.argsort([each.digest for each in training.fingerprints])
         if self.development:
             return training.select(np.delete(order, np.s_[::4])), training.select(order[::4])
-        return training.select(order), Sample.of(corpus.part("test"))
+        return training.select(order), PreparedCorpus.of(corpus.part("test"))
 
     def _snapshot(self, name: str, mapped: bool) -> Snapshot:
         return snapshot_of(acquire(self.sides(name, mapped)[0].source))
 
-    def labelled(self, pool: Sample, size: int) -> Iterator[tuple[Sample, Sample]]:
+    def labelled(
+        self, pool: PreparedCorpus, size: int
+    ) -> Iterator[tuple[PreparedCorpus, PreparedCorpus]]:
         """Each draw of labelled documents, and the rest."""
         for seed in range(self.draws):
             order = np.random.default_rng(seed).permutation(pool.labels.documents)
             yield pool.select(np.sort(order[:size])), pool.select(np.sort(order[size:]))
 
 
-def hits(snapshot: Snapshot, training: Sample, scored: Sample) -> dict[str, Floats]:
+def hits(snapshot: Snapshot, training: PreparedCorpus, scored: PreparedCorpus) -> dict[str, Floats]:
     """For each measure, the right answers and the possible ones in each scored document."""
     found, labels = Outcomes.of(train(snapshot, training), scored), scored.labels
     measures = {

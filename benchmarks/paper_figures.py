@@ -16,7 +16,7 @@ from pathlib import Path
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.comparing.comparison import compare
 from cuebook.classifier.comparing.pruning import rank_phrases, worth_keeping
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.reproduction.figures import Cell, Table
 from cuebook.classifier.reproduction.runner import TITLES, Reproduction, reproduce
 from cuebook.cli.render.verdicts import signed
@@ -106,7 +106,10 @@ def tables(seen: dict[str, Table], unseen: dict[str, Table]) -> Iterator[str]:
 
 def edits(corpus: Corpus) -> str:
     """What `cuebook compare` finds on the corpus's own split when phrases are taken away."""
-    training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+    training, held_out = (
+        PreparedCorpus.of(corpus.part("train")),
+        PreparedCorpus.of(corpus.part("test")),
+    )
     whole = snapshot_of(acquire(training.source))
     helpful = {each.phrase for each in worth_keeping(rank_phrases(whole, training))}
     lines = [
@@ -136,7 +139,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT.parent / "shared/corpora/az")
     parser.add_argument("--write", action="store_true", help=f"replace the tables in {PAGE.name}")
     given = parser.parse_args()
-    sample = Sample.of(import_corpus("az", [given.folder], ReadOptions()).corpus)
+    sample = PreparedCorpus.of(import_corpus("az", [given.folder], ReadOptions()).corpus)
     snapshot = snapshot_of(acquire(sample.source))
     seen = reproduce(sample, ["10", "12"], snapshot, folds=None, allow_seen=True)
     printed = "\n\n".join(

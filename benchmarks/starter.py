@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.classifier.scoring.intervals import ratio_interval
@@ -23,7 +23,7 @@ from cuebook.corpus.labels.schemes import ZERO
 from cuebook.lexicon.starter import starter_snapshot
 
 
-def hits(model: Model, sample: Sample) -> tuple[dict[str, np.ndarray], float]:
+def hits(model: Model, sample: PreparedCorpus) -> tuple[dict[str, np.ndarray], float]:
     """Whether each sentence counts for each measure, and the macro-F1 of the roles."""
     predicted = model.predict(sample)
     classed = np.array([phrase.class_ != ZERO for phrase in model.snapshot.phrases], float)
@@ -43,7 +43,7 @@ def main(folder: Path) -> int:
     models = [train_starter(snapshot, az) for snapshot in (mined, whole)]
     met = True
     for name in ("csabstruct", "nicta"):
-        sample = Sample.of(import_corpus(name, [folder / name], scheme=name).corpus)
+        sample = PreparedCorpus.of(import_corpus(name, [folder / name], scheme=name).corpus)
         check_held_out(sample.fingerprints, whole.seen, whole.ref, allow_seen=False)
         labels = sample.labels
         totals = labels.by_document(labels.labelled.astype(float))

@@ -22,7 +22,7 @@ from cuebook.acquisition.selection.grading import Grader, class_members
 from cuebook.acquisition.shards.source import HeldShards, Shard
 from cuebook.acquisition.transfer import check_same_language
 from cuebook.classifier.features.grades import Grades, sentence_grades
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
 from cuebook.corpus.arrays import Bools
@@ -50,7 +50,7 @@ _SHORTLIST = 6
 
 def bootstrap(
     snapshot: Snapshot,
-    documents: Sample,
+    documents: PreparedCorpus,
     teacher: Model | None = None,
     max_phrases: int = MAX_PHRASES,
     progress: Progress = silent,
@@ -120,7 +120,7 @@ def shipped_teacher(snapshot: Snapshot) -> Model | None:
     return starter_model() if snapshot.hash == starter_snapshot().hash else None
 
 
-def _by_model(teacher: Model, documents: Sample) -> Labels:
+def _by_model(teacher: Model, documents: PreparedCorpus) -> Labels:
     found, labels, scheme = teacher.predict(documents), documents.labels, teacher.snapshot.scheme
     gold = np.zeros(len(labels.gold), bool)
     if found.gold is not None and teacher.snapshot.quality_meaning == "gold":
@@ -135,7 +135,7 @@ def _by_model(teacher: Model, documents: Sample) -> Labels:
     return Labels(labels.bounds, gold, has_role & gold[:, None] if gold.any() else has_role)
 
 
-def _by_grades(snapshot: Snapshot, documents: Sample) -> Labels:
+def _by_grades(snapshot: Snapshot, documents: PreparedCorpus) -> Labels:
     """A sentence is labelled by its best phrase of quality 2 or 3."""
     quality = np.array([p.quality * (p.origin != "bootstrapped") for p in snapshot.phrases])
     matches = sparse.csr_array(documents.matches(snapshot) * (quality >= 2))

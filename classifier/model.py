@@ -15,7 +15,7 @@ from cuebook.classifier.features.grades import (
     sentence_grades,
 )
 from cuebook.classifier.features.matrix import Features
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.features.teufel_moens import Collection, heuristic_columns
 from cuebook.classifier.fitting.crf import Chains
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
@@ -77,14 +77,14 @@ class Model:
     extraction_step: Step | None
     role_step: Step | None
 
-    def predict(self, documents: Corpus | Sample) -> Predictions:
+    def predict(self, documents: Corpus | PreparedCorpus) -> Predictions:
         # A large corpus goes a piece at a time, so that the arrays in between stay small.
         if isinstance(documents, Corpus):
             parts = pieces(documents.documents, SHARD_SENTENCES)
             if len(parts) > 1:
-                samples = (Sample.of(documents.with_documents(part)) for part in parts)
+                samples = (PreparedCorpus.of(documents.with_documents(part)) for part in parts)
                 return Predictions.joined([self.predict(sample) for sample in samples])
-        sample = Sample.of(documents)
+        sample = PreparedCorpus.of(documents)
         matches = sample.matches(self.snapshot)
         stated = Grades.stated(self.snapshot, self.specificity)
         grades = sentence_grades(matches, stated[matches.indices], self.snapshot)
@@ -138,7 +138,7 @@ class Model:
 
 
 def sentence_features(
-    sample: Sample,
+    sample: PreparedCorpus,
     snapshot: Snapshot,
     grades: SentenceGrades,
     options: Options,

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from cuebook.acquisition.shards.source import Shard
 from cuebook.classifier.features.grades import Regrading, sentence_grades
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.features.teufel_moens import Collection
 from cuebook.classifier.fitting.bayes import bayes_extraction, bayes_roles
 from cuebook.classifier.fitting.curated_weights import with_peoples_classes, with_peoples_qualities
@@ -26,9 +26,11 @@ from cuebook.lexicon.snapshots import Snapshot
 _DEFAULTS = Options()
 
 
-def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAULTS) -> Model:
+def train(
+    snapshot: Snapshot, corpus: Corpus | PreparedCorpus, options: Options = _DEFAULTS
+) -> Model:
     """Train on every document given: pass the training split."""
-    sample = _with_gold(_in_fixed_order(Sample.of(corpus)), options.gold)
+    sample = _with_gold(_in_fixed_order(PreparedCorpus.of(corpus)), options.gold)
     labels, name = sample.labels, sample.corpus.name
     extracts, classifies = 0 < labels.gold.sum() < len(labels.gold), bool(labels.labelled.any())
     if snapshot.language != sample.corpus.language:
@@ -94,7 +96,7 @@ def train(snapshot: Snapshot, corpus: Corpus | Sample, options: Options = _DEFAU
     )
 
 
-def training_key(sample: Sample, options: Options) -> str:
+def training_key(sample: PreparedCorpus, options: Options) -> str:
     """The same for two trainings on one snapshot exactly when they would give the same model."""
     documents = sorted(
         hashlib.sha256(repr(replace(document, split=None)).encode()).hexdigest()
@@ -104,14 +106,14 @@ def training_key(sample: Sample, options: Options) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def _in_fixed_order(sample: Sample) -> Sample:
+def _in_fixed_order(sample: PreparedCorpus) -> PreparedCorpus:
     """The order of documents decides the order of sums, and so the last digits of weights."""
     digests = [each.digest for each in sample.fingerprints]
     order = sorted(range(len(digests)), key=digests.__getitem__)
     return sample if order == list(range(len(order))) else sample.select(order)
 
 
-def _with_gold(sample: Sample, standard: GoldStandard) -> Sample:
+def _with_gold(sample: PreparedCorpus, standard: GoldStandard) -> PreparedCorpus:
     """The sample with the gold of one standard alone, and with no roles on the other's."""
     if standard == "both":
         return sample
@@ -124,4 +126,4 @@ def _with_gold(sample: Sample, standard: GoldStandard) -> Sample:
         )
     kept = Labels(labels.bounds, gold, labels.has_role & (gold | ~labels.gold)[:, None])
     whole = (sample, np.arange(labels.documents))
-    return Sample(sample.corpus, Shard(sample.shard.tokens, kept), None, whole)
+    return PreparedCorpus(sample.corpus, Shard(sample.shard.tokens, kept), None, whole)

@@ -13,7 +13,7 @@ from cuebook.cli.context import resolve_snapshot
 from cuebook.corpus.errors import InputError, RefusedError
 
 if TYPE_CHECKING:
-    from cuebook.classifier.features.prepared import Sample
+    from cuebook.classifier.features.prepared import PreparedCorpus
     from cuebook.classifier.model import Model
     from cuebook.classifier.options import GoldStandard, Kind, Options
     from cuebook.classifier.scoring.measures import Evaluation
@@ -91,15 +91,15 @@ def model_options(
         raise typer.BadParameter(str(error)) from None
 
 
-def load_sample(db: Transaction, corpus: str, split: Split | None = None) -> Sample:
-    from cuebook.classifier.features.prepared import Sample
+def load_prepared(db: Transaction, corpus: str, split: Split | None = None) -> PreparedCorpus:
+    from cuebook.classifier.features.prepared import PreparedCorpus
     from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
 
-    return Sample.of(load_corpus(db, corpus, split), corpus_fingerprints(db, corpus, split))
+    return PreparedCorpus.of(load_corpus(db, corpus, split), corpus_fingerprints(db, corpus, split))
 
 
 def find_or_train(
-    db: Transaction | None, snapshot: Snapshot, training: Sample, options: Options
+    db: Transaction | None, snapshot: Snapshot, training: PreparedCorpus, options: Options
 ) -> Trained:
     """The stored model of exactly this training, or else a new one, not yet saved."""
     from cuebook.classifier.training import train, training_key

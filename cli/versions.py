@@ -15,7 +15,7 @@ from cuebook.corpus.progress import Progress
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.history import Version
-    from cuebook.classifier.features.prepared import Sample
+    from cuebook.classifier.features.prepared import PreparedCorpus
     from cuebook.classifier.model import Model
     from cuebook.classifier.options import Options
     from cuebook.lexicon.snapshots import Snapshot
@@ -54,8 +54,8 @@ def default_corpus(db: Transaction, lexicon: str) -> str:
 def scored_versions(
     context: typer.Context,
     refs: Sequence[str],
-    training: Sample,
-    held_out: Sample,
+    training: PreparedCorpus,
+    held_out: PreparedCorpus,
     options: Options,
     allow_seen: bool,
     progress: Progress,

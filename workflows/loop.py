@@ -10,7 +10,7 @@ import numpy as np
 from cuebook.acquisition.from_snapshot import acquire_from, snapshot_over
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.provenance import input_digest, with_record
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.scoring.crossvalidation import CrossValidation, cross_validate, split_folds
 from cuebook.classifier.scoring.measures import Evaluation, evaluate, measure
@@ -51,7 +51,7 @@ class Prepared:
 class Loop:
     """Each step is None if the documents did not allow it, and `warnings` then says why."""
 
-    training: Sample
+    training: PreparedCorpus
     warnings: tuple[str, ...]
     inherited: Snapshot | None = None
     run: Run | None = None
@@ -118,7 +118,10 @@ def run_loop(
 ) -> Loop:
     """Acquire, train and evaluate. `base` is the snapshot that the recipe's `from_` names."""
     corpus = prepared.corpus
-    training, held_out = Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+    training, held_out = (
+        PreparedCorpus.of(corpus.part("train")),
+        PreparedCorpus.of(corpus.part("test")),
+    )
     if obstacle := _obstacle(training):
         return Loop(training, (f"no lexicon and no scores: {obstacle}",))
     if base and (copies := find_copies(held_out.fingerprints, base.seen)):
@@ -156,7 +159,7 @@ def run_loop(
         warnings.append("too few documents are held out to trust, so the loop is cross-validated")
     if folds:
         try:
-            crossval = _cross_validated(recipe, Sample.of(corpus), folds, base, progress)
+            crossval = _cross_validated(recipe, PreparedCorpus.of(corpus), folds, base, progress)
         except (InputError, RefusedError) as error:
             warnings.append(f"no cross-validation: {error}")
     scored = corpus.documents if crossval else held_out.corpus.documents if evaluation else ()
@@ -165,7 +168,7 @@ def run_loop(
 
 
 def _cross_validated(
-    recipe: Recipe, sample: Sample, folds: int, base: Snapshot | None, progress: Progress
+    recipe: Recipe, sample: PreparedCorpus, folds: int, base: Snapshot | None, progress: Progress
 ) -> CrossValidation:
     if base is None:
         return cross_validate(sample, folds, recipe.seed, recipe.settings, recipe.options, progress)
@@ -189,7 +192,7 @@ def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
     return placed.added == corpus.documents
 
 
-def _is_foreign(sample: Sample) -> bool:
+def _is_foreign(sample: PreparedCorpus) -> bool:
     tokens = sample.shard.tokens
     counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
     words = counts @ [word.isalpha() for word in tokens.vocabulary]
@@ -197,7 +200,7 @@ def _is_foreign(sample: Sample) -> bool:
     return bool(words >= _ENOUGH_WORDS and english < _ENGLISH_SHARE * words)
 
 
-def _obstacle(training: Sample) -> str | None:
+def _obstacle(training: PreparedCorpus) -> str | None:
     labels = training.labels
     if not labels.documents:
         return "every document is held out; lower --holdout, or add training files"
@@ -212,7 +215,7 @@ def _obstacle(training: Sample) -> str | None:
     return "the training documents have no labels, and no abstracts to derive gold from"
 
 
-def _scored(model: Model, held_out: Sample, warnings: list[str]) -> Evaluation | None:
+def _scored(model: Model, held_out: PreparedCorpus, warnings: list[str]) -> Evaluation | None:
     if not held_out.labels.documents:
         warnings.append("the model is not scored: no document is held out")
         return None

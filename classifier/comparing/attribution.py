@@ -15,7 +15,7 @@ import numpy as np
 from cuebook.classifier.comparing.indirect_effects import Spillover
 from cuebook.classifier.comparing.paired import Task, hits
 from cuebook.classifier.features.matrix import group_of
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model, Predictions
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.corpus.arrays import Bools, Floats, Ints
@@ -73,7 +73,7 @@ class Side:
     outcomes: Outcomes
 
     @classmethod
-    def of(cls, model: Model, scored: Sample) -> "Side":
+    def of(cls, model: Model, scored: PreparedCorpus) -> "Side":
         predictions = model.predict(scored)
         return cls(model, predictions, Outcomes.of(model, scored, predictions))
 
@@ -119,7 +119,7 @@ def list_causes(a: Snapshot, b: Snapshot) -> list[Cause]:
 class Tracer:
     """Says which `causes` moved a sentence between the models `a` and `b`."""
 
-    def __init__(self, a: Side, b: Side, training: Sample) -> None:
+    def __init__(self, a: Side, b: Side, training: PreparedCorpus) -> None:
         self.a, self.b, self._training = a, b, training
         self.causes = list_causes(a.model.snapshot, b.model.snapshot)
         self._labels = a.outcomes.labels

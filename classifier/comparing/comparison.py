@@ -7,7 +7,7 @@ from typing import Any
 
 from cuebook.classifier.comparing.attribution import KINDS, Cause, Flip, Side, Tracer
 from cuebook.classifier.comparing.paired import TASKS, PairedScore, Task, paired_score
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import FEATURES, Options
 from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.classifier.training import train
@@ -132,14 +132,14 @@ class Comparison:
 def compare(
     a: Snapshot,
     b: Snapshot,
-    training: Corpus | Sample,
-    held_out: Corpus | Sample,
+    training: Corpus | PreparedCorpus,
+    held_out: Corpus | PreparedCorpus,
     options: Options = _DEFAULTS,
     allow_seen: bool = False,
     progress: Progress = silent,
 ) -> Comparison:
     """Train both on `training` and score both on `held_out`, which must have fed neither."""
-    training, held_out = Sample.of(training), Sample.of(held_out)
+    training, held_out = PreparedCorpus.of(training), PreparedCorpus.of(held_out)
     name = held_out.corpus.name
     if not held_out.labels.documents:
         raise InputError(
@@ -184,7 +184,7 @@ def compare(
 
 
 def _scored(
-    a: Snapshot, b: Snapshot, training: Sample, held_out: Sample, options: Options
+    a: Snapshot, b: Snapshot, training: PreparedCorpus, held_out: PreparedCorpus, options: Options
 ) -> tuple[Side, Side, dict[Task, PairedScore]]:
     first = second = Side.of(train(a, training, options), held_out)
     # The order of a snapshot's phrases would otherwise show in the last digits of the weights.
@@ -262,7 +262,7 @@ def _blame(
     return dict(each), {**kinds, RETRAINING: blame(RETRAINING, 0)}
 
 
-def _sentence(flip: Flip, held_out: Sample, a: Side, b: Side) -> ChangedSentence:
+def _sentence(flip: Flip, held_out: PreparedCorpus, a: Side, b: Side) -> ChangedSentence:
     index, position = held_out.labels.document[flip.row], held_out.labels.position[flip.row]
     document = held_out.corpus.documents[index]
     sentence = document.sentences[position]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from cuebook.classifier.comparing.paired import TASKS, PairedScore, Task, paired_score
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.classifier.scoring.measures import Evaluation, evaluate_outcomes
@@ -44,7 +44,7 @@ def headline(evaluation: Evaluation, task: Task) -> Rate | None:
 def score_versions(
     snapshots: Iterable[Snapshot],
     model_of: Callable[[Snapshot], Model],
-    held_out: Sample,
+    held_out: PreparedCorpus,
     allow_seen: bool = False,
 ) -> Iterator[Version]:
     """`model_of` must train every snapshot on the same documents, with the same options."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cuebook.classifier.comparing.pruning import Contribution, rank_phrases
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.measures import Evaluation, evaluate
 from cuebook.classifier.training import train
@@ -44,8 +44,8 @@ class Profile:
 
 def profile_snapshot(
     snapshot: Snapshot,
-    training: Sample,
-    held_out: Sample,
+    training: PreparedCorpus,
+    held_out: PreparedCorpus,
     options: Options,
     allow_seen: bool = False,
     progress: Progress = silent,

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.fitting.optimiser import softmax
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import FEATURES, Options
@@ -55,7 +55,7 @@ class Contribution:
 
 def rank_phrases(
     snapshot: Snapshot,
-    training: Corpus | Sample,
+    training: Corpus | PreparedCorpus,
     folds: int = 5,
     seed: int = 0,
     progress: Progress = silent,
@@ -65,7 +65,7 @@ def rank_phrases(
     A mined phrase was chosen for doing well on these very documents. So a fold that fed the
     snapshot speaks for it only if acquiring from the other folds alone finds it too.
     """
-    sample = Sample.of(training)
+    sample = PreparedCorpus.of(training)
     if sample.labels.documents < 2:
         raise InputError(
             f"ranking phrases needs at least 2 training documents, and {sample.corpus.name!r} has "
@@ -96,7 +96,9 @@ def worth_keeping(ranked: Sequence[Contribution], keep: int | None = None) -> li
     return [each for each in ranked if each.curated or each in best]
 
 
-def pruned_snapshot(snapshot: Snapshot, kept: Sequence[Contribution], training: Sample) -> Snapshot:
+def pruned_snapshot(
+    snapshot: Snapshot, kept: Sequence[Contribution], training: PreparedCorpus
+) -> Snapshot:
     """The snapshot with the kept phrases alone. The documents that chose them have fed it."""
     patterns = {each.phrase.pattern for each in kept}
     return replace(
@@ -111,7 +113,7 @@ def _was_mined(phrase: Phrase) -> bool:
     return phrase.origin in ("mined", "bootstrapped") or (phrase.origin == "imported" and by_run)
 
 
-def _found_again(snapshot: Snapshot, sample: Sample) -> Bools:
+def _found_again(snapshot: Snapshot, sample: PreparedCorpus) -> Bools:
     """Which phrases an acquisition from `sample` yields too, in whatever spelling."""
     fresh = snapshot_of(acquire(sample.source, word_classes=snapshot.word_classes))
     theirs = sparse.csr_array(fresh.matcher.matrix(sample.shard.tokens), dtype=np.int64)
@@ -123,7 +125,7 @@ def _found_again(snapshot: Snapshot, sample: Sample) -> Bools:
     return found
 
 
-def _bits_saved(model: Model, fold: Sample) -> Floats:
+def _bits_saved(model: Model, fold: PreparedCorpus) -> Floats:
     """Steps by phrases: the log loss with the phrase's weight taken away, less that with it."""
     predictions, labels = model.predict(fold), fold.labels
     matches = sparse.coo_array(predictions.matches)

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from cuebook.classifier.features.content import content_columns
 from cuebook.classifier.features.matrix import Features
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.corpus.discourse.gold import tree_of
 from cuebook.corpus.discourse.trees import Tree
 from cuebook.corpus.documents import Document
@@ -20,7 +20,7 @@ from cuebook.corpus.documents import Document
 _NEAREST_KINDS = 8
 
 
-class TreeSample(Sample):
+class TreeSample(PreparedCorpus):
     """Documents whose structure is their trees. The linear model takes them like any others."""
 
     @cached_property

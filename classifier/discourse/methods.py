@@ -11,7 +11,7 @@ from cuebook.classifier.discourse.bayes import PositionBayes
 from cuebook.classifier.discourse.decision_tree import DecisionTree
 from cuebook.classifier.discourse.features import TreeSample
 from cuebook.classifier.discourse.hmm import MarkovChain
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
 from cuebook.corpus.arrays import Floats, Ints
@@ -112,7 +112,7 @@ def check_method(name: str) -> None:
         raise InputError(f"{name!r} is no method; use one of {', '.join(METHODS)}")
 
 
-def gold_sample(corpus: Corpus, annotator: str | None = None, purpose: str = "") -> Sample:
+def gold_sample(corpus: Corpus, annotator: str | None = None, purpose: str = "") -> PreparedCorpus:
     """The trees that have gold by the annotator, or else by anyone. There must be some."""
     trees = gold_trees(corpus, annotator)
     if trees.documents:
@@ -127,7 +127,7 @@ def gold_sample(corpus: Corpus, annotator: str | None = None, purpose: str = "")
 
 
 def train_summarizer(
-    trees: Corpus | Sample,
+    trees: Corpus | PreparedCorpus,
     method: Method,
     snapshot: Snapshot | None = None,
     options: Options | None = None,

@@ -15,7 +15,7 @@ from cuebook.classifier.discourse.methods import (
     gold_sample,
     train_summarizer,
 )
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.crossvalidation import split_folds
 from cuebook.classifier.scoring.held_out import check_held_out
@@ -129,7 +129,7 @@ def model_trial(
     return replace(_trial([baseline, summarizer], sample), seen=bool(seen))
 
 
-def _trial(summarizers: Sequence[Summarizer], sample: Sample) -> Trial:
+def _trial(summarizers: Sequence[Summarizer], sample: PreparedCorpus) -> Trial:
     # In a fixed order, which the bootstrap's draws depend on.
     digests = (each.digest for each in sample.fingerprints)
     pairs = sorted(zip(digests, sample.corpus.documents, strict=True), key=lambda pair: pair[0])

@@ -8,14 +8,14 @@ from cuebook.classifier.features.content import standardised
 from cuebook.classifier.features.grades import SentenceGrades
 from cuebook.classifier.features.matrix import BY_ZONE, Column
 from cuebook.classifier.features.position import AFTER, CLOSING, OPENING, ZONES
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.corpus.arrays import Floats
 
 # Over so many sentences, nearness to a pivot falls to a third.
 _REACH = 3
 
 
-def context_columns(sample: Sample, grades: SentenceGrades) -> Iterator[Column]:
+def context_columns(sample: PreparedCorpus, grades: SentenceGrades) -> Iterator[Column]:
     # How well cued a sentence is: by its best phrase, and by how many others bear that out.
     cue = 0.3 * grades.quality + 0.4 * np.log1p(grades.support)
     for index, name in enumerate(ZONES[:AFTER]):
@@ -27,7 +27,7 @@ def context_columns(sample: Sample, grades: SentenceGrades) -> Iterator[Column]:
     yield "context:like cued sentences", _like_cued(sample, cue)
 
 
-def _pivot_columns(sample: Sample, cue: Floats) -> Iterator[Column]:
+def _pivot_columns(sample: PreparedCorpus, cue: Floats) -> Iterator[Column]:
     """An introduction turns from background to the authors' own work, most often at its best cue.
 
     That sentence is the zone's pivot.
@@ -44,7 +44,7 @@ def _pivot_columns(sample: Sample, cue: Floats) -> Iterator[Column]:
         yield f"{name}, after", inside & (offset > 0)
 
 
-def _paragraph_columns(sample: Sample, cue: Floats) -> Iterator[Column]:
+def _paragraph_columns(sample: PreparedCorpus, cue: Floats) -> Iterator[Column]:
     """A paragraph tends to do one thing: to review others' work, say, or to list the sections."""
     place, structure = sample.layout.in_paragraph, sample.structure
     starts = np.flatnonzero(place.before == 0)
@@ -61,7 +61,7 @@ def _paragraph_columns(sample: Sample, cue: Floats) -> Iterator[Column]:
         yield f"context:paragraph, share with {name}", np.repeat(share, sizes)
 
 
-def _like_cued(sample: Sample, cue: Floats) -> Floats:
+def _like_cued(sample: PreparedCorpus, cue: Floats) -> Floats:
     """The words of the other well-cued sentences stand in for an abstract."""
     labels, zone = sample.labels, sample.layout.zone
     weight = np.exp(1.5 * cue) * np.where((zone == OPENING) | (zone == CLOSING), 1, 0.1)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.classifier.features.matrix import Column, categories
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.corpus.arrays import Bools, Floats, Ints, distinct
 from cuebook.corpus.fingerprints import find_copies
 from cuebook.corpus.labels.arrays import Labels
@@ -97,7 +97,7 @@ class Regrading:
     of_matches: Grades
 
     @classmethod
-    def of(cls, snapshot: Snapshot, sample: Sample) -> "Regrading":
+    def of(cls, snapshot: Snapshot, sample: PreparedCorpus) -> "Regrading":
         """A phrase looks too good on the documents that it was mined from. So in each of those, a
         value that a run set is replaced by what the counts of all other documents imply."""
         matches, labels, scheme = sample.matches(snapshot), sample.labels, snapshot.scheme
@@ -141,7 +141,7 @@ def _graded(grader: Grader, counts: Tally) -> Grades:
     return Grades(grader.qualities(counts, classes), classes, reliability)
 
 
-def _fed(snapshot: Snapshot, sample: Sample) -> Bools:
+def _fed(snapshot: Snapshot, sample: PreparedCorpus) -> Bools:
     digests = {seen.digest for seen in snapshot.seen}
     fed = np.array([each.digest in digests for each in sample.fingerprints], bool)
     if snapshot.seen and not fed.all():

@@ -22,26 +22,30 @@ from cuebook.lexicon.snapshots import Snapshot
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class PreparedCorpus:
     """Each part is worked out when first needed, and is handed on to selections."""
 
     corpus: Corpus
     shard: Shard
     known_fingerprints: Sequence[Fingerprint] | None = None
     # The sample that this one was selected from, and which of its documents it holds.
-    whole: "tuple[Sample, Ints] | None" = None
+    whole: "tuple[PreparedCorpus, Ints] | None" = None
     _matches: dict[tuple[str, ...], sparse.csr_array] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(
-        cls, corpus: "Corpus | Sample", fingerprints: Sequence[Fingerprint] | None = None
-    ) -> "Sample":
-        return corpus if isinstance(corpus, Sample) else cls(corpus, Shard.of(corpus), fingerprints)
+        cls, corpus: "Corpus | PreparedCorpus", fingerprints: Sequence[Fingerprint] | None = None
+    ) -> "PreparedCorpus":
+        return (
+            corpus
+            if isinstance(corpus, PreparedCorpus)
+            else cls(corpus, Shard.of(corpus), fingerprints)
+        )
 
-    def select(self, documents: Sequence[int] | Ints) -> "Sample":
+    def select(self, documents: Sequence[int] | Ints) -> "PreparedCorpus":
         chosen = np.asarray(documents, np.int64)
         corpus = self.corpus.with_documents(self.corpus.documents[i] for i in chosen)
-        return Sample(corpus, self.shard.select(chosen), None, (self, chosen))
+        return PreparedCorpus(corpus, self.shard.select(chosen), None, (self, chosen))
 
     @property
     def labels(self) -> Labels:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cuebook.classifier.features.matrix import Column, categories
 from cuebook.classifier.features.position import CLOSING, OPENING, header_groups
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.corpus.arrays import Floats, Ints, run_starts
 
 _LONG_SENTENCE = 15
@@ -26,13 +26,13 @@ class Collection:
     spread: Mapping[str, int]
 
     @classmethod
-    def of(cls, sample: Sample) -> "Collection":
+    def of(cls, sample: PreparedCorpus) -> "Collection":
         terms = sample.terms
         spread = Counter(terms.stems[stem] for stem in terms.stem.tolist())
         return cls(sample.labels.documents, {s: n for s, n in sorted(spread.items()) if n > 1})
 
 
-def heuristic_columns(sample: Sample, collection: Collection) -> Iterator[Column]:
+def heuristic_columns(sample: PreparedCorpus, collection: Collection) -> Iterator[Column]:
     layout, terms, lengths = sample.layout, sample.terms, sample.shard.tokens.lengths
     periphery = (layout.zone == OPENING) + 2 * (layout.zone == CLOSING)
     location = 2 * periphery + (layout.in_paragraph.edge > 0)
@@ -50,7 +50,7 @@ def heuristic_columns(sample: Sample, collection: Collection) -> Iterator[Column
     yield from categories("thematic:among best", thematic, _NO_YES)
 
 
-def _thematic_words(sample: Sample, collection: Collection) -> Floats:
+def _thematic_words(sample: PreparedCorpus, collection: Collection) -> Floats:
     """The tf.idf of each document's ten best words, and 0 for its others."""
     terms = sample.terms
     spread = np.array([collection.spread.get(stem, 1) for stem in terms.stems], np.float64)

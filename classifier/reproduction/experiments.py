@@ -7,7 +7,7 @@ import numpy as np
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.settings import Settings
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
 from cuebook.classifier.model import Model, Predictions
 from cuebook.classifier.options import PAPER_FEATURES, GoldStandard, Options
@@ -31,13 +31,13 @@ class Results:
     """`scored` has the documents in the order of the outcomes. `phrases` has the size of each
     lexicon, as its mean over the folds."""
 
-    scored: Sample
+    scored: PreparedCorpus
     outcomes: Mapping[System, Outcomes]
     phrases: Mapping[str, int]
 
 
 def run_systems(
-    sample: Sample,
+    sample: PreparedCorpus,
     systems: Iterable[System],
     fixed: Mapping[str, Snapshot],
     folds: int,
@@ -66,7 +66,7 @@ def run_systems(
     )
 
 
-def _fresh(method: str, training: Sample) -> Snapshot:
+def _fresh(method: str, training: PreparedCorpus) -> Snapshot:
     if method == "none":
         return Snapshot(method, 0, (), {}, training.corpus.scheme, training.corpus.language)
     settings = Settings("frequency" if method == "frequency" else "contrast")
@@ -76,7 +76,9 @@ def _fresh(method: str, training: Sample) -> Snapshot:
 class _Fold:
     """Naive Bayes weighs each feature alone, so one training serves for every set of them."""
 
-    def __init__(self, snapshot: Snapshot, training: Sample, held_out: Sample) -> None:
+    def __init__(
+        self, snapshot: Snapshot, training: PreparedCorpus, held_out: PreparedCorpus
+    ) -> None:
         self._snapshot, self._training, self._held_out = snapshot, training, held_out
         self._bayes: dict[GoldStandard, tuple[Model, Predictions]] = {}
 

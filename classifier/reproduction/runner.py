@@ -9,7 +9,7 @@ import numpy as np
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.settings import Method, Settings
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.reproduction import figures
 from cuebook.classifier.reproduction.experiments import Results, run_systems
 from cuebook.classifier.reproduction.figures import GIVEN, SEEN, Cell, Plan, Table
@@ -70,7 +70,7 @@ class Reproduction:
 
 
 def reproduce(
-    corpus: Corpus | Sample,
+    corpus: Corpus | PreparedCorpus,
     names: Sequence[str] = tuple(TITLES),
     lexicon: Snapshot | Method = "contrast",
     folds: int | None = 10,
@@ -82,7 +82,7 @@ def reproduce(
 
     A snapshot is used in every fold. Otherwise each fold acquires by the method.
     """
-    sample = Sample.of(corpus)
+    sample = PreparedCorpus.of(corpus)
     if unknown := [name for name in names if name not in TITLES]:
         raise InputError(f"{unknown[0]!r} names no figure; use some of {', '.join(TITLES)}")
     lacking = {name: _lacking(name, sample) for name in TITLES if name in names}
@@ -134,7 +134,7 @@ def _plan(name: str, lexicon: Snapshot | Method) -> Callable[[str], Plan]:
     return plans[name]
 
 
-def _lacking(name: str, sample: Sample) -> str | None:
+def _lacking(name: str, sample: PreparedCorpus) -> str | None:
     labels, documents = sample.labels, sample.corpus.documents
     aligned = sum(any(s.aligned for s in each.sentences) for each in documents)
     chosen = sum(any(s.chosen for s in each.sentences) for each in documents)

@@ -8,7 +8,7 @@ import numpy as np
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.settings import Settings
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.measures import Evaluation, measure
 from cuebook.classifier.scoring.outcomes import Outcomes
@@ -37,7 +37,9 @@ class CrossValidation:
         return {**self.evaluation.to_json(), **alone, "phrases": self.phrases}
 
 
-def split_folds(sample: Sample, folds: int, seed: int) -> Iterator[tuple[Sample, Sample]]:
+def split_folds(
+    sample: PreparedCorpus, folds: int, seed: int
+) -> Iterator[tuple[PreparedCorpus, PreparedCorpus]]:
     """The training and the held-out documents of each fold, in the order of their digests."""
     numbers = np.array(fold_numbers(sample.fingerprints, folds, seed))
     order = np.argsort([each.digest for each in sample.fingerprints], kind="stable")
@@ -47,7 +49,7 @@ def split_folds(sample: Sample, folds: int, seed: int) -> Iterator[tuple[Sample,
 
 
 def cross_validate(
-    corpus: Corpus | Sample,
+    corpus: Corpus | PreparedCorpus,
     folds: int = 10,
     seed: int = 0,
     settings: Settings = _SETTINGS,
@@ -55,7 +57,7 @@ def cross_validate(
     progress: Progress = silent,
 ) -> CrossValidation:
     """Use every document given, whatever its split. The seed deals the folds."""
-    sample = Sample.of(corpus)
+    sample = PreparedCorpus.of(corpus)
     full, alone, sizes = [], [], []
     progress("Folds", 0, folds)
     for done, (training, held_out) in enumerate(split_folds(sample, folds, seed), 1):

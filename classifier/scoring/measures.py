@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.classifier.scoring.intervals import ratio_interval
@@ -87,13 +87,13 @@ class Evaluation:
         return asdict(self)
 
 
-def evaluate(model: Model, corpus: Corpus | Sample, allow_seen: bool = False) -> Evaluation:
+def evaluate(model: Model, corpus: Corpus | PreparedCorpus, allow_seen: bool = False) -> Evaluation:
     """Score every document given: pass the test split. One that fed the model is refused."""
-    return evaluate_outcomes(model, Sample.of(corpus), allow_seen)[0]
+    return evaluate_outcomes(model, PreparedCorpus.of(corpus), allow_seen)[0]
 
 
 def evaluate_outcomes(
-    model: Model, sample: Sample, allow_seen: bool
+    model: Model, sample: PreparedCorpus, allow_seen: bool
 ) -> tuple[Evaluation, Outcomes]:
     """The scores of `evaluate`, and the outcomes that they measure."""
     name = sample.corpus.name

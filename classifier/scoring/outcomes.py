@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuebook.acquisition.selection.grading import class_members
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model, Predictions
 from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.errors import RefusedError
@@ -30,7 +30,9 @@ class Outcomes:
     class_fits: Bools
 
     @classmethod
-    def of(cls, model: Model, sample: Sample, predictions: Predictions | None = None) -> "Outcomes":
+    def of(
+        cls, model: Model, sample: PreparedCorpus, predictions: Predictions | None = None
+    ) -> "Outcomes":
         predictions = predictions or model.predict(sample)
         labels, roles, grades = sample.labels, sample.corpus.scheme.roles, predictions.grades
         role, usual = None, np.zeros(len(labels.gold), np.int64)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
 from cuebook.corpus.arrays import Floats
@@ -85,7 +85,7 @@ def annotate(paper: PaperSource, model: Model | None = None) -> AnnotatedPaper:
         for s in paper.sentences
     )
     document = Document(paper.name, bare, paper.title, paper.abstract, paper.sections)
-    sample = Sample.of(Corpus(paper.name, (document,), snapshot.scheme, snapshot.language))
+    sample = PreparedCorpus.of(Corpus(paper.name, (document,), snapshot.scheme, snapshot.language))
     predicted = model.predict(sample)
     matches: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
     for index, start, end, phrase in snapshot.matcher.find(sample.shard.tokens):

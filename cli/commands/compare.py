@@ -34,7 +34,7 @@ from cuebook.cli.render.verdicts import (
     verdict,
     verdict_alone,
 )
-from cuebook.cli.trained import load_sample, model_options
+from cuebook.cli.trained import load_prepared, model_options
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def compare_snapshots(
     options = model_options(classifier, extraction_features, role_features)
     with reading(context) as db:
         old, new = (resolve_snapshot(context, ref, db) for ref in (a, b))
-        training, held_out = load_sample(db, corpus, "train"), load_sample(db, corpus, "test")
+        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
         shown = find_disclosures(db, held_out.fingerprints)
     with progress_bar() as progress:
         found = compare(old, new, training, held_out, options, allow_seen, progress)

@@ -26,7 +26,13 @@ from cuebook.cli.options.common import (
 )
 from cuebook.cli.render.output import counted, percent, print_json, progress_bar, say, tell, warn
 from cuebook.cli.render.scores import print_evaluation
-from cuebook.cli.trained import find_or_train, load_sample, model_options, named_model, newest_model
+from cuebook.cli.trained import (
+    find_or_train,
+    load_prepared,
+    model_options,
+    named_model,
+    newest_model,
+)
 
 
 @app.command(
@@ -54,7 +60,7 @@ def train_model(
     """Train a model on a snapshot and a corpus's training split, and store it."""
     options = model_options(classifier, extraction_features, role_features, abstract, gold, tune)
     with reading(context) as db, progress_bar() as progress:
-        snapshot, training = resolve_snapshot(context, ref, db), load_sample(db, corpus, "train")
+        snapshot, training = resolve_snapshot(context, ref, db), load_prepared(db, corpus, "train")
         progress("Training", 0, 1)
         trained = find_or_train(db, snapshot, training, options)
     with writing(context, create=False) as db:
@@ -111,14 +117,14 @@ def evaluate_snapshot(
         raise typer.BadParameter("--model is already trained, and takes no options for training")
     with reading(context) as db, progress_bar() as progress:
         snapshot = resolve_snapshot(context, ref, db)
-        scored = load_sample(db, corpus, None if split == "all" else split)
+        scored = load_prepared(db, corpus, None if split == "all" else split)
         check_held_out(scored.fingerprints, snapshot.seen, snapshot.ref, allow_seen)
         shown = find_disclosures(db, scored.fingerprints)
         progress("Training", 0, 1)
         if model:
             trained = named_model(context, db, model, snapshot)
         else:
-            training = load_sample(db, corpus, "train")
+            training = load_prepared(db, corpus, "train")
             borrows = not training.labels.documents and not adjusted
             newest = newest_model(db, snapshot, classifier) if borrows else None
             trained = newest or find_or_train(db, snapshot, training, options)
@@ -182,7 +188,7 @@ def cross_validate_corpus(
 
     options = model_options(classifier, extraction_features, role_features, abstract, gold, tune)
     with reading(context) as db:
-        sample = load_sample(db, corpus, None if split == "all" else split)
+        sample = load_prepared(db, corpus, None if split == "all" else split)
     with progress_bar() as progress:
         found = cross_validate(
             sample, folds, seed, Settings(method, max_phrases), options, progress

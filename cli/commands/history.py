@@ -14,7 +14,7 @@ from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag
 from cuebook.cli.render.output import counted, percent, print_json, print_table, progress_bar, say
 from cuebook.cli.render.scores import span
 from cuebook.cli.render.verdicts import signed
-from cuebook.cli.trained import load_sample, model_options
+from cuebook.cli.trained import load_prepared, model_options
 from cuebook.cli.versions import UsualCorpusOption, default_corpus, scored_versions, version_caveats
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def show_history(
     with reading(context) as db:
         infos = list_snapshots(db, get_lexicon(db, name)) or [find_snapshot(db, f"{name}@latest")]
         corpus = corpus or default_corpus(db, name)
-        training, held_out = load_sample(db, corpus, "train"), load_sample(db, corpus, "test")
+        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
         shown = find_disclosures(db, held_out.fingerprints)
     with progress_bar() as progress:
         refs, options = [info.ref for info in infos], model_options(classifier)

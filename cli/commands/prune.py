@@ -12,7 +12,7 @@ from cuebook.cli.context import reading, resolve_snapshot, tell_next, writing
 from cuebook.cli.options.common import FoldsOption, JsonFlag, SeedOption, SnapshotArgument
 from cuebook.cli.render.evidence import note_seen
 from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.trained import load_sample
+from cuebook.cli.trained import load_prepared
 from cuebook.cli.versions import UsualCorpusOption, default_corpus
 from cuebook.corpus.errors import RefusedError
 
@@ -65,7 +65,7 @@ def prune_snapshot(
             if find_lexicon(db, into):
                 raise RefusedError(f"there is already a lexicon {into!r}; choose another name")
         consultation = consult(db, corpus, find_lexicon(db, snapshot.lexicon))
-        training = load_sample(db, corpus, "train")
+        training = load_prepared(db, corpus, "train")
     with progress_bar() as progress:
         ranked = rank_phrases(snapshot, training, folds, seed, progress)
     kept = worth_keeping(ranked, keep)

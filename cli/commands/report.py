@@ -13,7 +13,7 @@ from cuebook.cli.context import reading, refuse_store, resolve_snapshot
 from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag
 from cuebook.cli.render.evidence import note_seen
 from cuebook.cli.render.output import print_json, progress_bar, say
-from cuebook.cli.trained import load_sample, model_options
+from cuebook.cli.trained import load_prepared, model_options
 from cuebook.cli.versions import UsualCorpusOption, default_corpus, scored_versions, version_caveats
 from cuebook.corpus.errors import InputError
 
@@ -72,7 +72,7 @@ def write_report(
     with reading(context) as db:
         snapshot = _subject(context, db, ref)
         corpus = corpus or default_corpus(db, snapshot.lexicon)
-        training, held_out = load_sample(db, corpus, "train"), load_sample(db, corpus, "test")
+        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
         check_held_out(held_out.fingerprints, snapshot.seen, snapshot.ref, allow_seen)
         lexicon = find_lexicon(db, snapshot.lexicon)
         refs = [info.ref for info in list_snapshots(db, lexicon)] if lexicon else []

@@ -17,7 +17,7 @@ from cuebook.cli.options.common import (
     SeedOption,
 )
 from cuebook.cli.render.output import counted, percent, print_json, print_table, progress_bar, say
-from cuebook.cli.trained import load_sample
+from cuebook.cli.trained import load_prepared
 
 if TYPE_CHECKING:
     from cuebook.classifier.reproduction.figures import Cell
@@ -83,7 +83,7 @@ def reproduce_paper(
     if ref and method != "contrast":
         raise typer.BadParameter("--snapshot is not acquired, and takes no --method")
     with reading(context) as db:
-        sample = load_sample(db, corpus)
+        sample = load_prepared(db, corpus)
         snapshot = resolve_snapshot(context, ref, db) if ref else None
         shown = find_disclosures(db, sample.fingerprints) if ref else []
     with progress_bar() as progress:

@@ -116,10 +116,10 @@ def _sit(
     context: typer.Context, lexicon: Lexicon, queue: Queue, concordance: Concordance | None
 ) -> None:
     from cuebook.cli.review.screen import ReviewApp
-    from cuebook.lexicon.curation.review import Sitting
+    from cuebook.lexicon.curation.review import ReviewSession
     from cuebook.lexicon.store.db.database import Store
 
-    sitting = Sitting(Store(context.obj, wait=_LOCK_SECONDS), lexicon, queue)
+    sitting = ReviewSession(Store(context.obj, wait=_LOCK_SECONDS), lexicon, queue)
     screen = ReviewApp(sitting, concordance)
     # Without the mouse, the terminal's own selecting and copying still work.
     screen.run(mouse=False)

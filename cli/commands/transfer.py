@@ -29,7 +29,7 @@ from cuebook.cli.render.output import (
     tell,
     warn,
 )
-from cuebook.cli.trained import load_sample, named_model, newest_model
+from cuebook.cli.trained import load_prepared, named_model, newest_model
 
 if TYPE_CHECKING:
     from cuebook.acquisition.transfer import PhraseTransfer, Transfer
@@ -60,7 +60,7 @@ def transfer_snapshot(
     from cuebook.acquisition.transfer import transfer
 
     with reading(context) as db:
-        snapshot, sample = resolve_snapshot(context, ref, db), load_sample(db, corpus, "train")
+        snapshot, sample = resolve_snapshot(context, ref, db), load_prepared(db, corpus, "train")
     found = transfer(snapshot, sample.source)
     if found.seen:
         warn(f'these figures are "seen": {counted(found.seen, "document")} fed {snapshot.ref}')
@@ -169,7 +169,7 @@ def bootstrap_phrases(
 
     check_name("lexicon", into)
     with reading(context) as db:
-        snapshot, sample = resolve_snapshot(context, ref, db), load_sample(db, corpus, "train")
+        snapshot, sample = resolve_snapshot(context, ref, db), load_prepared(db, corpus, "train")
         stored = named_model(context, db, model, snapshot) if model else newest_model(db, snapshot)
         lexicon = find_lexicon(db, into)
         phrases = [each.phrase for each in list_phrases(db, lexicon)] if lexicon else []

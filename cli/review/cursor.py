@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cuebook.lexicon.curation.review import Entry, Sitting
+from cuebook.lexicon.curation.review import Entry, ReviewSession
 
 Row = tuple[int, int | None]
 
@@ -10,7 +10,7 @@ Row = tuple[int, int | None]
 class Cursor:
     """`index` counts entries. `member` is the id of a phrase once a cluster has been entered."""
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: ReviewSession) -> None:
         self._sitting = sitting
         self.index = 0
         self.member: int | None = None

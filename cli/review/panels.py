@@ -7,7 +7,7 @@ from rich.text import Text
 
 from cuebook.cli.render.evidence import aligned, line_label, one_line, share
 from cuebook.cli.render.output import counted
-from cuebook.lexicon.curation.review import Entry, Sitting, is_open
+from cuebook.lexicon.curation.review import Entry, ReviewSession, is_open
 from cuebook.lexicon.matching.concordance import Concordance, Hit, Line
 from cuebook.lexicon.matching.rates import Rate, class_rate, gold_rate, singles_out_gold
 from cuebook.lexicon.phrases import Evidence, Phrase
@@ -30,7 +30,7 @@ class Findings:
         return cls(concordance.examples(hits), concordance.evidence(hits))
 
 
-def entry_row(sitting: Sitting, entry: Entry, width: int) -> Text:
+def entry_row(sitting: ReviewSession, entry: Entry, width: int) -> Text:
     """The head's pattern and values, and how many more phrases stand with it."""
     members = sitting.members(entry)
     if not members:
@@ -39,13 +39,13 @@ def entry_row(sitting: Sitting, entry: Entry, width: int) -> Text:
     return _row(_mark(sitting, members), sitting.phrases[members[0]].phrase, "", more, width)
 
 
-def member_row(sitting: Sitting, entry: Entry, id_: int, width: int) -> Text:
+def member_row(sitting: ReviewSession, entry: Entry, id_: int, width: int) -> Text:
     branch = "└ " if id_ == sitting.members(entry)[-1] else "├ "
     wider = " wider" if id_ == entry.wider else ""
     return _row(_mark(sitting, [id_]), sitting.phrases[id_].phrase, branch, wider, width)
 
 
-def _mark(sitting: Sitting, ids: Sequence[int]) -> tuple[str, str]:
+def _mark(sitting: ReviewSession, ids: Sequence[int]) -> tuple[str, str]:
     phrases = [sitting.phrases[id_].phrase for id_ in ids]
     waiting = [id_ for id_, phrase in zip(ids, phrases, strict=True) if is_open(phrase)]
     if not waiting:
@@ -65,7 +65,7 @@ def _row(mark: tuple[str, str], phrase: Phrase, branch: str, suffix: str, width:
 
 
 def count_lines(
-    sitting: Sitting, ids: Sequence[int], findings: Findings, totals: Evidence, width: int
+    sitting: ReviewSession, ids: Sequence[int], findings: Findings, totals: Evidence, width: int
 ) -> list[Text]:
     """Spread, precision, and a bar for each role."""
     evidence, phrase = findings.evidence, sitting.phrases[ids[0]].phrase
@@ -98,7 +98,7 @@ def _rate_line(name: str, rate: Rate, usual: float) -> Text:
     )
 
 
-def value_line(sitting: Sitting, ids: Sequence[int]) -> Text:
+def value_line(sitting: ReviewSession, ids: Sequence[int]) -> Text:
     """The whole pattern, which the queue may have cut short, with who set its values."""
     phrase = sitting.phrases[ids[0]].phrase
     text = Text(one_line(phrase.pattern), "bold")

@@ -18,7 +18,7 @@ from cuebook.cli.review.cursor import Cursor
 from cuebook.cli.review.dialogs import ClassPicker, Dialog, Notice, Prompt
 from cuebook.cli.review.style import HELP, KEYS, STYLE
 from cuebook.corpus.errors import CuebookError, InputError
-from cuebook.lexicon.curation.review import Sitting
+from cuebook.lexicon.curation.review import ReviewSession
 from cuebook.lexicon.edits import Edit
 from cuebook.lexicon.matching.concordance import Concordance, Hit
 from cuebook.lexicon.matching.rates import class_rate, singles_out_gold
@@ -52,7 +52,7 @@ class ReviewApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, sitting: Sitting, concordance: Concordance | None) -> None:
+    def __init__(self, sitting: ReviewSession, concordance: Concordance | None) -> None:
         super().__init__()
         self.sitting, self.concordance = sitting, concordance
         self.cursor = Cursor(sitting)

@@ -110,7 +110,7 @@ class _Step:
     skip: bool = False
 
 
-class Sitting:
+class ReviewSession:
     """One person's pass through a queue. `phrases` holds the values that they have been shown."""
 
     def __init__(self, store: Store, lexicon: Lexicon, queue: Queue) -> None:

@@ -8,7 +8,7 @@ import pytest
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.features.grades import Regrading
 from cuebook.classifier.features.position import ZONES, header_groups
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import PAPER_FEATURES, Options
 from cuebook.classifier.scoring.crossvalidation import cross_validate
 from cuebook.classifier.scoring.measures import evaluate
@@ -101,7 +101,7 @@ def test_training_regrades_a_runs_values_without_each_document_but_never_a_perso
     snapshot, training, _ = planted()
     luck = tuple(Sentence(f"By luck {n}.", ("RESU",), chosen=True) for n in range(9))
     first, *others = training.documents
-    corpus = Sample.of(training.with_documents([replace(first, sentences=luck), *others]))
+    corpus = PreparedCorpus.of(training.with_documents([replace(first, sentences=luck), *others]))
 
     def trained_on(setter, seen):
         phrase = Phrase("by luck", 3, "RESU", quality_by=setter, class_by=setter)
@@ -197,7 +197,7 @@ def test_zones_and_header_groups():
     sections = tuple(Section(*each) for each in [*headers, ("Acknowledgments", 1)])
     sentences = tuple(Sentence("Words.", section=i, paragraph=i) for i in range(len(sections)))
     paper = Document("paper", sentences, sections=sections)
-    layout = Sample.of(sample_corpus().with_documents([paper])).layout
+    layout = PreparedCorpus.of(sample_corpus().with_documents([paper])).layout
     assert [ZONES[i] for i in layout.zone] == ["opening", "middle", "middle", "closing", "after"]
     groups = [header_groups()[i] for i in layout.header]
     assert groups == ["introduction", "evaluation", "evaluation", "other", "acknowledgements"]

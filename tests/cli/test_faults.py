@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from cuebook.lexicon.curation.review import Sitting, review_queue
+from cuebook.lexicon.curation.review import ReviewSession, review_queue
 from cuebook.lexicon.edits import Edit
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.lexicons import get_lexicon
@@ -48,7 +48,7 @@ def decide(location):
     store = Store(location)
     with store.reading() as db:
         lexicon = get_lexicon(db, "main")
-        sitting = Sitting(store, lexicon, review_queue(db, lexicon))
+        sitting = ReviewSession(store, lexicon, review_queue(db, lexicon))
     sitting.decide(dict.fromkeys(sitting.entries[0].phrases, Edit(status="rejected", quality=0)))
 
 

@@ -107,11 +107,11 @@ def _source(context: typer.Context, run: Run, stack: ExitStack) -> tuple[Source,
 
 def _bootstrapped(context: typer.Context, run: Run, base: Snapshot, source: Source) -> Run:
     from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
-    from cuebook.cli.trained import load_sample, named_model
+    from cuebook.cli.trained import load_prepared, named_model
 
     with reading(context) as db:
         name = run.settings["model"]
         teacher = named_model(context, db, name, base).model if name else shipped_teacher(base)
-        sample = load_sample(db, source.name, "train")
+        sample = load_prepared(db, source.name, "train")
     held = run.settings.get("held", ())
     return bootstrap(base, sample, teacher, run.settings["max_phrases"], held=held)

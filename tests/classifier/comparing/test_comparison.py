@@ -9,7 +9,7 @@ from cuebook.classifier.comparing.comparison import compare
 from cuebook.classifier.comparing.indirect_effects import Spillover
 from cuebook.classifier.comparing.paired import paired_score
 from cuebook.classifier.comparing.pruning import pruned_snapshot, rank_phrases, worth_keeping
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.measures import evaluate
 from cuebook.classifier.scoring.outcomes import Outcomes
@@ -26,7 +26,7 @@ FULL = snapshot(cue_phrases())
 
 
 def sides(corpus):
-    return Sample.of(corpus.part("train")), Sample.of(corpus.part("test"))
+    return PreparedCorpus.of(corpus.part("train")), PreparedCorpus.of(corpus.part("test"))
 
 
 @pytest.fixture(scope="module")
@@ -226,7 +226,7 @@ def test_a_phrase_gets_no_credit_from_the_documents_that_it_was_picked_for():
         return replace(document, sentences=tuple(sentences))
 
     # Too rare to be found without the fold that it is scored on, but never wrong.
-    training = Sample.of(
+    training = PreparedCorpus.of(
         corpus.with_documents([*map(marked, corpus.documents[:2]), *corpus.documents[2:]])
     )
     phrases = [mined("zebra", 1), mined("blue lamp", 3, "SOLU")]

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.reproduction import experiments
 from cuebook.classifier.reproduction.experiments import System, run_systems
@@ -23,12 +23,12 @@ CUES = snapshot(cue_phrases())
 
 @pytest.fixture(scope="module")
 def sample():
-    return Sample.of(import_corpus("sample", [SAMPLE], ReadOptions()).corpus)
+    return PreparedCorpus.of(import_corpus("sample", [SAMPLE], ReadOptions()).corpus)
 
 
 @pytest.fixture(scope="module")
 def planted():
-    return Sample.of(planted_corpus(8, 4))
+    return PreparedCorpus.of(planted_corpus(8, 4))
 
 
 def tables(found):

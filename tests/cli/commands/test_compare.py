@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.lexicon.phrases import Phrase
 from support.planted import CUES, cue_phrases, fill, planted_corpus, snapshot
 
@@ -88,7 +88,7 @@ def test_showing_sentences_is_recorded_and_mentioned_ever_after(cuebook, databas
 
 
 def test_history_scores_each_snapshot_against_the_last_that_could_be_scored(cuebook):
-    leaky = replace(GOOD, seen=Sample.of(planted_corpus().part("test")).fingerprints)
+    leaky = replace(GOOD, seen=PreparedCorpus.of(planted_corpus().part("test")).fingerprints)
     fill("cuebook.db", GOOD, leaky, BAD)
     first, unscored, last = cuebook.json("history", "cues")
     assert first["differences"] == {} and first["extraction"]["score"] > last["extraction"]["score"]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.lexicon.exchange.bundles import bundle_lines, with_checksum
 from support.planted import cue_phrases, fill, planted_corpus, snapshot
 from support.trees import write_trees
@@ -14,7 +14,7 @@ OTHER = ("--db", "other.db")
 
 @pytest.fixture
 def exported(cuebook):
-    seen = Sample.of(planted_corpus(2, 0)).fingerprints
+    seen = PreparedCorpus.of(planted_corpus(2, 0)).fingerprints
     fill("cuebook.db", snapshot([]), snapshot(cue_phrases(), seen=seen))
     cuebook("train", "cues@2", *ON, "--name", "m")
     cuebook("model", "export", "m", "m.model")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cuebook.classifier.features.prepared import Sample
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.cli.html.charts import score_chart
 from cuebook.lexicon.matching.rates import Rate
 from cuebook.lexicon.patterns import escape
@@ -95,7 +95,7 @@ def test_the_page_says_that_held_out_sentences_were_shown(cuebook, browser):
 
 
 def test_seen_documents_are_refused_or_marked(cuebook):
-    seen = Sample.of(planted_corpus().part("test")).fingerprints
+    seen = PreparedCorpus.of(planted_corpus().part("test")).fingerprints
     fill("cuebook.db", replace(snapshot([]), seen=seen))
     assert "--allow-seen" in cuebook("report", status=1).err
     assert "store itself" in cuebook("report", "-o", "cuebook.db", status=1).err

@@ -6,7 +6,7 @@ from textual import events
 
 from cuebook.cli.review.screen import ReviewApp
 from cuebook.lexicon.curation.evidence import consult
-from cuebook.lexicon.curation.review import Sitting, review_queue
+from cuebook.lexicon.curation.review import ReviewSession, review_queue
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.history import list_changesets
 from cuebook.lexicon.store.lexicons import get_lexicon
@@ -29,7 +29,7 @@ def sit(store, *steps, size=(80, 24), corpus="papers"):
         lexicon = get_lexicon(db, "cues")
         queue = review_queue(db, lexicon)
         concordance = consult(db, corpus, lexicon).concordance if corpus else None
-    app = ReviewApp(Sitting(store, lexicon, queue), concordance)
+    app = ReviewApp(ReviewSession(store, lexicon, queue), concordance)
 
     async def drive():
         async with app.run_test(size=size) as pilot:

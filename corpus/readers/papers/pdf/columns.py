@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
-from cuebook.corpus.readers.papers.pdf.glyphs import Line, Run
+from cuebook.corpus.readers.papers.pdf.glyphs import GlyphRun, Line
 
 _PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d{1,5}(?: ?(?:of|/) ?\d+| ?[-–])?", re.I)
 # A piece this long is taken for running text when columns are looked for.
@@ -130,7 +130,7 @@ def _with_initials(pieces: list[Line]) -> list[Line]:
     for index, (initial, line) in enumerate(pairwise(pieces)):
         beside = -1 < line.left - initial.right < line.size and line.y <= initial.y + 1
         if beside and len(initial.text) == 1 and initial.size > 2 * line.size:
-            first = Run(initial.text, initial.left, initial.right, line.y, line.style)
+            first = GlyphRun(initial.text, initial.left, initial.right, line.y, line.style)
             pieces[index : index + 2] = (
                 replace(initial, runs=()),
                 replace(line, runs=(first, *line.runs)),

@@ -41,7 +41,7 @@ class Style(NamedTuple):
 
 
 @dataclass(slots=True)
-class Run:
+class GlyphRun:
     """Text in one style on one baseline. `y` grows down the page."""
 
     text: str
@@ -55,7 +55,7 @@ class Run:
 class Line:
     """`cells` counts the pieces that wide gaps part. `margins` are those of the line's column."""
 
-    runs: tuple[Run, ...]
+    runs: tuple[GlyphRun, ...]
     page: int
     cells: int = 1
     margins: tuple[float, float] = (0.0, 0.0)
@@ -91,7 +91,7 @@ class Line:
 
 def page_lines(text_page: Any, rotation: int, number: int) -> list[Line]:
     """The upright text of a page in the order in which it is drawn, cut at each wide gap."""
-    lines: list[list[Run]] = []
+    lines: list[list[GlyphRun]] = []
     size = y = 0.0
     for glyph in _accented(_Glyphs(text_page, rotation).read()):
         spaced, glyph.text = glyph.text[0] == " ", glyph.text.lstrip(" ")
@@ -125,12 +125,12 @@ class _Glyphs:
         self._name = ctypes.create_string_buffer(128)
         self._fonts: dict[bytes, tuple[str, bool, bool]] = {}
 
-    def read(self) -> list[Run]:
+    def read(self) -> list[GlyphRun]:
         """Each word, or each character where the type changes or an accent may fall on it."""
         handle, box = self._page.raw, pdfium.FS_RECTF()
         codes = [pdfium.FPDFText_GetUnicode(handle, i) for i in range(self._page.count_chars())]
         has_accents = not set(codes).isdisjoint(map(ord, _ACCENTS))
-        glyphs: list[Run] = []
+        glyphs: list[GlyphRun] = []
         placed: tuple[float, Style] | None = None
         height = (0.0, 0.0)
         spaced = True
@@ -152,7 +152,7 @@ class _Glyphs:
                 glyphs[-1].right = right
                 continue
             if placed:
-                glyphs.append(Run(" " * spaced + text, left, right, *placed))
+                glyphs.append(GlyphRun(" " * spaced + text, left, right, *placed))
             spaced = False
         return glyphs
 
@@ -184,7 +184,7 @@ class _Glyphs:
         return self._turn(x.value, y.value)[1], Style(font, max(round(size, 1), 0.1), bold, is_math)
 
 
-def _accented(glyphs: list[Run]) -> list[Run]:
+def _accented(glyphs: list[GlyphRun]) -> list[GlyphRun]:
     """Put each accent on its letter. TeX draws them apart, and not always one after the other."""
     kept = []
     for index, glyph in enumerate(glyphs):

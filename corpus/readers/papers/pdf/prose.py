@@ -7,7 +7,7 @@ from cuebook.corpus.readers.papers import marked_text as marked
 from cuebook.corpus.readers.papers import section_words as parts
 from cuebook.corpus.readers.papers.hyphens import Hyphens
 from cuebook.corpus.readers.papers.pdf.blocks import Block, Layout
-from cuebook.corpus.readers.papers.pdf.glyphs import Line, Run
+from cuebook.corpus.readers.papers.pdf.glyphs import GlyphRun, Line
 
 _OPERATORS = re.compile(r"[\d\s=+()\[\]<>/|]*")
 # A raised number after these is a power.
@@ -137,13 +137,13 @@ def _roles(line: Line) -> list[str]:
     return roles
 
 
-def _is_miscoded(run: Run) -> bool:
+def _is_miscoded(run: GlyphRun) -> bool:
     """MathTime's fonts give their signs the codes of other characters: "=" reads as "D"."""
     font = re.match(r"R?MT2?(MI|SY|EX)", run.style.font)
     return bool(font and re.search("[.:;/Œ]" if font[1] == "MI" else "[!-'0-9A-Za-z]", run.text))
 
 
-def _is_raised(run: Run, line: Line) -> bool:
+def _is_raised(run: GlyphRun, line: Line) -> bool:
     return run.style.size < 0.9 * line.size and run.y < line.y - 0.15 * line.size
 
 
