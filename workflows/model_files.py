@@ -1,22 +1,20 @@
 """A stored model as one text file.
 
-The file is JSON Lines: a header, the weights, the documents that the model has seen, and a checksum
-of those. The bundle of its snapshot follows, if it has one.
+The file is checksummed JSON Lines: a header, the weights, and the documents that it has seen.
+The bundle of its snapshot follows, if it has one.
 """
 
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from cuebook.classifier.discourse.serialise import KIND, from_stored
 from cuebook.classifier.options import FEATURES
 from cuebook.classifier.serialise import parse_model
 from cuebook.corpus.errors import InputError, RefusedError
-from cuebook.corpus.io.files import decode, read_bytes
+from cuebook.corpus.io.checksummed import BlockFormat, block_lines, read_lines, write_lines
 from cuebook.corpus.io.json_records import Shape, checked_fields
 from cuebook.lexicon.curation.importing import import_snapshot
 from cuebook.lexicon.exchange import bundles
@@ -36,6 +34,15 @@ _HEADER: Shape = {
     **dict.fromkeys(("name", "kind", "corpus", "snapshot", "hash"), (str,)),
     "settings": (dict,),
 }
+MODEL = BlockFormat(
+    name=FORMAT,
+    version=VERSION,
+    max_line_characters=MAX_MODEL_BYTES,
+    noun="model",
+    wrong_file="this is no model as `cuebook model export` writes it; "
+    "for a snapshot's bundle use `cuebook snapshot import`",
+    remedy="export the model again",
+)
 
 
 @dataclass(frozen=True)
@@ -54,44 +61,40 @@ def write_model_file(content: ModelFile, path: Path) -> None:
     settings = dict(sorted(info.settings.items()))
     header = dict(zip(_HEADER, (FORMAT, VERSION, *values, settings), strict=True))
     weights = {"weights": json.loads(model.payload)}
-    lines = bundles.with_checksum([header, weights, *bundles.seen_records(model.seen)])
+    lines = block_lines([header, weights, *bundles.seen_records(model.seen)])
     lines += bundles.bundle_lines(content.snapshot) if content.snapshot else []
     if sum(len(line.encode()) + 1 for line in lines) > MAX_MODEL_BYTES:
         raise InputError(
             f"the model {info.name!r} is too large for a file, which holds "
             f"{MAX_MODEL_BYTES >> 20} MB; copy the store"
         )
-    bundles.write_lines(lines, path)
+    write_lines(lines, path)
 
 
 def read_model_file(path: Path) -> ModelFile:
     """The model in a file. One that was changed, cut short or is too new is refused."""
-    lines = bundles.numbered_lines(decode(read_bytes(path, MAX_MODEL_BYTES), path))
-    header, weights, *others = _records(lines, path)
-    try:
+    lines = read_lines(path, MAX_MODEL_BYTES)
+    header, *records = (record for _, record in MODEL.records(lines, path))
+    with MODEL.checking(path):
         checked_fields(header, _HEADER, *_HEADER)
-        if (header["format"], header["version"]) != (FORMAT, VERSION):
-            raise ValueError("the header names no known format and version")
-        payload = json.dumps(
-            checked_fields(weights, {"weights": (dict,)}, "weights")["weights"],
-            sort_keys=True,
-            separators=(",", ":"),
-            allow_nan=False,
-        )
         json.dumps(header, allow_nan=False)
-        seen = [bundles.parse_seen(record) for record in others]
-    except ValueError as error:
-        raise _damaged(path, error) from None
+        weights = checked_fields(records[0] if records else {}, {"weights": (dict,)}, "weights")
+        payload = json.dumps(
+            weights["weights"], sort_keys=True, separators=(",", ":"), allow_nan=False
+        )
+        seen = [bundles.parse_seen(record) for record in records[1:]]
 
-    snapshot, following = None, next(lines, None)
-    if bool(following) != bool(header["hash"]):
-        raise _damaged(path, "text follows the checksum" if following else "its snapshot is lost")
-    if following:
+    snapshot = None
+    if not header["hash"]:
+        MODEL.check_end(lines, path)
+    elif (following := next(lines, None)) is None:
+        raise MODEL.damaged(path, "its snapshot is lost")
+    else:
         if bundles.FORMAT not in following[1]:
-            raise _damaged(f"{path}, line {following[0]}", "its snapshot should begin here")
+            raise MODEL.damaged(f"{path}, line {following[0]}", "its snapshot should begin here")
         snapshot = bundles.parse_bundle(chain([following], lines), path)
         if snapshot.hash != header["hash"]:
-            raise _damaged(path, "it holds another snapshot than the model's")
+            raise MODEL.damaged(path, "it holds another snapshot than the model's")
         seen += snapshot.seen
     # Never the key of a training, or `evaluate` would take a stranger's model for its own.
     key = hashlib.sha256(payload.encode()).hexdigest()
@@ -133,36 +136,6 @@ def _is_starter(db: Transaction, snapshot: Snapshot) -> bool:
     return named and starter_snapshot().hash == snapshot.hash
 
 
-def _records(lines: Iterator[tuple[int, str]], path: Path) -> list[dict[str, Any]]:
-    """The records before the first checksum, which must be theirs."""
-    records: list[dict[str, Any]] = []
-    for number, line in lines:
-        if not records and FORMAT not in line[:1000]:
-            break
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise _damaged(f"{path}, line {number}", "this is no JSON object")
-        if not records and type(version := record.get("version")) is int and version > VERSION:
-            raise InputError(
-                f"{path}: this is version {version} of the model format, and this Cuebook reads "
-                f"version {VERSION}; upgrade Cuebook"
-            )
-        if "checksum" in record and len(records) > 1:
-            if record != {"checksum": bundles.checksum_of(records)}:
-                raise _damaged(path, "its content does not match its checksum")
-            return records
-        records.append(record)
-    if records:
-        raise _damaged(path, "it is cut short before its checksum")
-    raise InputError(
-        f"{path}: this is no model as `cuebook model export` writes it; "
-        "for a snapshot's bundle use `cuebook snapshot import`"
-    )
-
-
 def _check_weights(content: ModelFile, place: str) -> None:
     """Refuse weights that could not be opened, or that are not of the kind that they claim."""
     model, kind = content.model, content.model.info.kind
@@ -181,10 +154,3 @@ def _check_weights(content: ModelFile, place: str) -> None:
         raise InputError(f"{place} is of the unknown kind {kind[:60]!r}; upgrade Cuebook")
     if found != kind:
         raise InputError(f"{place} is damaged: it is {found[:60]}, and claims to be {kind[:60]}")
-
-
-def _damaged(place: object, cause: object) -> InputError:
-    return InputError(
-        f"{place}: the file was damaged or changed after it was written ({cause}); "
-        "export the model again"
-    )

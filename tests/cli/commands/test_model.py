@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from cuebook.classifier.features.prepared import PreparedCorpus
-from cuebook.lexicon.exchange.bundles import bundle_lines, with_checksum
+from cuebook.corpus.io.checksummed import block_lines
+from cuebook.lexicon.exchange.bundles import bundle_lines
 from support.planted import cue_phrases, fill, planted_corpus, snapshot
 from support.trees import write_trees
 
@@ -27,7 +28,7 @@ def forged(text, change):
     end = next(i for i, line in enumerate(lines) if line.startswith('{"checksum"'))
     records = [json.loads(line) for line in lines[:end]]
     change(records[0], records[1]["weights"])
-    return "\n".join([*with_checksum(records), *lines[end + 1 :]])
+    return "\n".join([*block_lines(records), *lines[end + 1 :]])
 
 
 def test_a_model_is_listed_shown_and_renamed_with_its_scores(cuebook, database):
@@ -91,7 +92,7 @@ def test_damaged_tampered_and_newer_files_are_refused(cuebook, exported):
         ("\n".join([*lines[:bundle], *bundle_lines(snapshot([]))]), "another snapshot"),
         (exported + lines[0], "follows the checksum"),
         (exported.replace('"bias": [', '"bias": [1, ', 1), "checksum"),
-        (exported.replace('"quality": 3', '"quality": 2', 1), "hash"),
+        (exported.replace('"quality": 3', '"quality": 2', 1), "checksum"),
         (exported.replace('"version": 1', '"version": 2', 1), "upgrade"),
         (forged(exported, lambda h, w: w.update(version=99)), "newer"),
         (forged(exported, lambda h, w: w.update(snapshot="0" * 64)), "another snapshot"),

@@ -70,7 +70,7 @@ def test_a_bundle_survives_windows(path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"quality": 3', '"quality": 2', "does not match its hash"),
+        ('"quality": 3', '"quality": 2', "does not match its checksum"),
         ('"origin": "imported"', '"origin": "added"', "does not match its checksum"),
         ('"name": "moss"', '"name": "fern"', "does not match its checksum"),
         ('"version": 1', '"version": 2, "more": 1', "version 2 .* upgrade Cuebook"),
@@ -124,6 +124,14 @@ def test_a_fitting_checksum_does_not_excuse_a_bad_value(path, line, key, value):
     path.write_text(sealed(records))
     with pytest.raises(InputError, match=f"line {line + 1}"):
         read_bundle(path)
+
+
+def test_a_fitting_checksum_does_not_excuse_a_changed_phrase(path):
+    records = records_of(path)
+    records[2]["quality"] = 2
+    path.write_text(sealed(records))
+    with pytest.raises(InputError, match="does not match its hash"):
+        read_bundle(str(path))
 
 
 @given(st.integers(0, 5000), st.integers(0, 9), st.binary(max_size=4))
