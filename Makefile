@@ -5,7 +5,7 @@ CORPORA ?= ../shared/corpora
 BIN = $(VENV)/bin
 PACKAGES = acquisition classifier cli corpus data lexicon migrations workflows
 
-.PHONY: demo test lint bench
+.PHONY: demo dev test lint bench
 
 demo: $(VENV)/.installed
 	rm -f build/demo.db build/demo.db-*
@@ -14,10 +14,12 @@ demo: $(VENV)/.installed
 	@[ "$(CORPUS)" != data/sample ] || \
 		echo "The sample is model-written, so these scores are no results. Try CORPUS=path."
 
+dev: $(VENV)/.installed-dev build/typing/cuebook
+
 test: lint
 	$(BIN)/pytest -n 2
 
-lint: $(VENV)/.installed-dev build/typing/cuebook
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cd build/typing && MYPYPATH=. $(abspath $(BIN))/mypy --config-file ../../pyproject.toml
@@ -36,7 +38,8 @@ $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e ".[$*]"
 	touch $@
 
-# mypy cannot follow the mapping of folders to packages, so it gets a tree of links.
-build/typing/cuebook:
+# Editors and mypy cannot follow the mapping of folders to packages, so they get a tree of links.
+build/typing/cuebook: Makefile
+	rm -rf $@
 	mkdir -p $@
 	for package in $(PACKAGES); do ln -s ../../../$$package $@/$$package; done

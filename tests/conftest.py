@@ -58,7 +58,8 @@ def shared():
     """The public corpora and documents, which are not part of this repository."""
     folder = ROOT.parent / "shared"
     if not (folder / "corpora").is_dir():
-        pytest.skip("needs the public corpora and documents in ../shared")
+        missing = "needs the public corpora and documents in ../shared"
+        (pytest.fail if os.environ.get("CUEBOOK_REQUIRE_SHARED") == "1" else pytest.skip)(missing)
     return folder
 
 
