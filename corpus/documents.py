@@ -44,6 +44,8 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """A section of a document. A top-level section has `depth` 1."""
+
     header: str
     depth: int = 1
 
@@ -63,9 +65,10 @@ class Alignment:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One text. Only `sentences` are classified or extracted; `abstract` stands apart.
+    """One text, such as a paper or a judgment.
 
-    With `discourse`, the sentences are the EDUs of its tree.
+    Only `sentences` are classified or extracted; `abstract` stands apart. With `discourse`, the
+    sentences are the elementary discourse units (EDUs) of its tree.
     """
 
     name: str
@@ -96,7 +99,9 @@ class Corpus:
         return any(s.roles for d in self.documents for s in d.sentences)
 
     def with_documents(self, documents: Iterable[Document]) -> "Corpus":
+        """The same corpus with other documents."""
         return replace(self, documents=tuple(documents))
 
     def part(self, split: Split) -> "Corpus":
+        """The documents of one side of the split, `"train"` or `"test"`."""
         return self.with_documents(d for d in self.documents if d.split == split)

@@ -30,19 +30,32 @@ _DEFAULT_OPTIONS = ReadOptions()
 
 @dataclass(frozen=True)
 class Imported:
-    """`corpus` is the whole corpus after the import.
+    """The result of an import.
 
-    `removed` names the training documents that it held before and that now have a copy in test.
-    `labels` and `labelled_as_gold` say how the files' labels were read.
+    `corpus` is the whole corpus afterwards, and `added` its new documents. `removed` names the
+    training documents that it held before and that now have a copy in test. `repairs` counts what
+    the readers skipped or mended, and `decisions` says what was inferred from the files.
+    `labels` and `labelled_as_gold` say how their labels were read. `empty_splits` are the sides
+    that unexpectedly have no document.
     """
 
     corpus: Corpus
     added: tuple[Document, ...]
     removed: tuple[str, ...]
     repairs: Repairs
-    notices: tuple[str, ...]
+    decisions: tuple[str, ...]
     labels: SchemeFile
     labelled_as_gold: bool
+    empty_splits: tuple[Split, ...] = ()
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """All that a user should be told, besides the repairs."""
+        advice = (
+            f"the {side} split is empty; add documents with --split {side}, or use crossval"
+            for side in self.empty_splits
+        )
+        return (*self.decisions, *advice)
 
 
 @dataclass(frozen=True)
@@ -56,13 +69,13 @@ class Outline:
 
 def import_corpus(
     name: str,
-    paths: Sequence[Path],
+    paths: Sequence[str | Path],
     options: ReadOptions = _DEFAULT_OPTIONS,
     *,
     format: str | None = None,
     split: Split | None = None,
     holdout: float | None = None,
-    scheme: str | None = None,
+    scheme: str | Path | None = None,
     existing: Corpus | None = None,
     outline: Callable[[ReadOptions, Repairs], Outline] | None = None,
     progress: Progress = silent,
@@ -76,7 +89,8 @@ def import_corpus(
         raise InputError("--split and --holdout exclude each other; give one")
     if holdout is not None and not 0 <= holdout <= 1:
         raise InputError(f"--holdout is a fraction from 0 to 1, such as 0.2, not {holdout}")
-    given = load_scheme(scheme) if scheme else None
+    given = load_scheme(str(scheme)) if scheme else None
+    sources = [Path(path) for path in paths]
     options = replace(options, language=_language(options.language, existing))
     repairs, notices = Repairs(), list[str]()
     documents: list[Document] = []
@@ -84,7 +98,7 @@ def import_corpus(
     prose: list[str] = []
     named: dict[Split, list[str]] = {}
     known = outline(options, repairs) if outline else None
-    files = known.files if known else read_files(paths, options, repairs, format, progress)
+    files = known.files if known else read_files(sources, options, repairs, format, progress)
     for found, form, read in files:
         if form.name in ("text", "markdown") and not format:
             prose.append(found.path.name)
@@ -121,11 +135,18 @@ def import_corpus(
     language = language if options.language == "en" else options.language
     corpus = Corpus(name, (*placed.kept, *added), source.scheme, language)
     notices += _placement_notices(placed)
-    if not split and holdout not in (0, 1):
-        notices += _empty_side_notices(corpus)
+    sides: tuple[Split, ...] = () if split or holdout in (0, 1) else ("train", "test")
     kept = {document.name for document in placed.kept}
-    removed = tuple(document.name for document in old if document.name not in kept)
-    return Imported(corpus, added, removed, repairs, tuple(notices), source, as_gold)
+    return Imported(
+        corpus=corpus,
+        added=added,
+        removed=tuple(document.name for document in old if document.name not in kept),
+        repairs=repairs,
+        decisions=tuple(notices),
+        labels=source,
+        labelled_as_gold=as_gold,
+        empty_splits=tuple(side for side in sides if not corpus.part(side).documents),
+    )
 
 
 def _language(asked: str, existing: Corpus | None) -> str:
@@ -202,14 +223,6 @@ def _placement_notices(placed: Placement) -> list[str]:
         "already in the corpus with other labels or layout, which stay as they were": other,
     }
     return [f"{kind}: {len(names):,} ({_some(names)})" for kind, names in kinds.items() if names]
-
-
-def _empty_side_notices(corpus: Corpus) -> list[str]:
-    return [
-        f"the {side} split is empty; add documents with --split {side}, or use crossval"
-        for side in ("train", "test")
-        if not any(document.split == side for document in corpus.documents)
-    ]
 
 
 def _some(names: Sequence[str]) -> str:

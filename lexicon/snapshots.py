@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`seen` holds every document that fed the phrases. `number` is 0 outside a store."""
+    """A frozen version of a lexicon: its accepted phrases, word classes and scheme.
+
+    `seen` holds the fingerprint of every document that fed the phrases. `number` is 0 outside a
+    store. `rules` is the version of the tokenising rules under which it was made.
+    """
 
     lexicon: str
     number: int
@@ -31,6 +35,7 @@ class Snapshot:
 
     @property
     def ref(self) -> str:
+        """The name by which commands know it, such as `papers@3`."""
         return f"{self.lexicon}@{self.number}"
 
     @property

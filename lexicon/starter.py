@@ -11,7 +11,7 @@ STARTER = "starter"
 
 @cache
 def starter_snapshot() -> Snapshot:
-    """`starter@latest`, which needs no store."""
+    """The lexicon that comes with Cuebook, `starter@latest`. It needs no store."""
     with as_file(files("cuebook.data") / "starter" / "lexicon.jsonl") as path:
         return read_bundle(path)
 

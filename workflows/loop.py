@@ -94,8 +94,6 @@ def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silen
     corpus = imported.corpus
     if not corpus.part("train").documents and _split_by_chance(recipe, corpus):
         corpus = corpus.with_documents(replace(d, split="train") for d in corpus.documents)
-    # The loop says for itself what an empty side means.
-    notices = tuple(notice for notice in imported.notices if "split is empty" not in notice)
     training = corpus.part("train")
     unlabelled = not training.has_gold and not training.has_roles
 
@@ -110,7 +108,8 @@ def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silen
     if unlabelled and any(document.abstract for document in training.documents):
         aligned = align_corpus(corpus, progress=progress)
         corpus = aligned.corpus
-    return Prepared(corpus, replace(imported, notices=notices), aligned, applied)
+    # The loop says for itself what an empty side means.
+    return Prepared(corpus, replace(imported, empty_splits=()), aligned, applied)
 
 
 def run_loop(

@@ -1,12 +1,13 @@
 """The tally of what a reader skipped or repaired."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 
 @dataclass
 class Repairs:
-    """Counts by kind, each with the first place where it happened."""
+    """What readers skipped or repaired: a count for each kind, and where it first happened."""
 
     counts: Counter[str] = field(default_factory=Counter)
     places: dict[str, str] = field(default_factory=dict)
@@ -21,6 +22,13 @@ class Repairs:
         for kind, count in later.counts.items():
             self.note(kind, later.places[kind], count)
 
+    def without(self, kinds: Collection[str]) -> "Repairs":
+        """The repairs of every other kind."""
+        kept = [kind for kind in self.counts if kind not in kinds]
+        counts = Counter({kind: self.counts[kind] for kind in kept})
+        return Repairs(counts, {kind: self.places[kind] for kind in kept})
+
     def lines(self) -> list[str]:
+        """A line for each kind, with its count and first place."""
         counts = sorted(self.counts.items())
         return [f"{kind}: {count:,} (first at {self.places[kind]})" for kind, count in counts]

@@ -21,7 +21,11 @@ def label_key(label: str) -> str:
 
 @dataclass(frozen=True)
 class Scheme:
-    """`aliases` maps other spellings to roles. A class is a role, a pair, or `ZERO`."""
+    """A label scheme: the roles of sentences, and the classes of phrases.
+
+    A class is a role, one of the `pairs` of roles that phrases confuse, or `ZERO`. `aliases` maps
+    other spellings to roles.
+    """
 
     name: str
     roles: tuple[str, ...]

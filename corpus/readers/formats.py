@@ -10,7 +10,10 @@ from cuebook.corpus.io.repairs import Repairs
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`labels` names an annotation layer. The columns apply to files with a row per sentence."""
+    """Options for reading files.
+
+    `labels` names an annotation layer. The columns apply to files with a row per sentence.
+    """
 
     language: str = "en"
     labels: str | None = None
@@ -24,7 +27,10 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Format:
-    """`detect` sees the path and the decoded start of the file. Roles are read as written."""
+    """A file format and its reader.
+
+    `detect` sees the path and the decoded start of the file. `read` gives roles as written.
+    """
 
     name: str
     detect: Callable[[Path, str], bool]

@@ -22,7 +22,10 @@ _LETTERS_PER_EDIT = 6
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
-    """`text` is what stands from `start` to `end`. If it had to be mended, `read_as` says how."""
+    """A match of a phrase in a text, from the offset `start` up to `end`.
+
+    Where a fuzzy match corrected the spelling, `read_as` is the corrected text.
+    """
 
     start: int
     end: int
@@ -41,8 +44,9 @@ class _Hit(NamedTuple):
 def spot_phrases(
     snapshot: Snapshot, text: str, *, overlapping: bool = False, fuzzy: bool = False
 ) -> list[Occurrence]:
-    """The leftmost-longest matches, or with `overlapping` every match, in the order of the text.
+    """Find a snapshot's phrases in a text, in order.
 
+    Gives the leftmost-longest matches, or with `overlapping` every match.
     With `fuzzy`, phrases are also found where their words are misspelt, split or run together.
     """
     spans = split_sentences(text, snapshot.language)
