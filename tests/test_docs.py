@@ -1,57 +1,110 @@
-"""Each page's examples run in order, in a fresh folder that holds sample/ and paper.pdf."""
+"""The manual: its examples print what it shows, its links work, and its references are current."""
 
 import re
-import shlex
-import shutil
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from support.pdfs import column, write_pdf
-
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^ *```(console|python)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
-PAPER = [
-    "# 1 Introduction",
-    "Little is known about how eels climb. In this paper we count them at a weir by night.",
-    "Our results show that most climb after the moon has set. We conclude that light deters them.",
-]
+transcripts = SimpleNamespace(**runpy.run_path(str(ROOT / "docs" / "transcripts.py")))
+PAGES = transcripts.PAGES
+EXAMPLES = """\
+```console
+$ cuebook phrase add cues "we show" --quality 2 --class SOLU
+Added "we show" in cues: quality 2, SOLU
+$ cuebook snapshot create cues
+$ echo "We show it." | cuebook match cues@1 -
+line  start  end  text     pattern  quality  class
+...
+   1      0    7  We show  we show        2  SOLU
+$ cuebook snapshot show cues@2  # exits 1
+```
+
+```python
+print(6 * 7)
+```
+
+```text
+42
+```
+"""
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def run_line(cuebook, line):
-    words = shlex.split(line, comments=True)
-    target = None
-    if ">" in words:
-        *words, _, target = words
-    outcome = cuebook(*words, status=None)
-    assert outcome.status == 0, f"cuebook {line}\n{outcome.err}"
-    if target:
-        Path(target).write_text(outcome.out, encoding="utf-8")
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.fixture
+def page(tmp_path):
+    return tmp_path / "page.md"
+
+
+@pytest.mark.parametrize("page", list(filter(transcripts.has_examples, PAGES)), ids=name_of)
+def test_the_examples_print_what_the_page_shows(page):
+    transcripts.check(page)
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda page: page.name
+    ("right", "wrong"),
+    [("quality 2, SOLU", "quality 3, SOLU"), ("0    7", "0    8"), ("42", "43")],
 )
-def test_the_examples_run(page, cuebook, tmp_path):
-    shutil.copytree(ROOT / "data" / "sample", tmp_path / "sample")
-    write_pdf(tmp_path / "paper.pdf", [column(PAPER, 60, 90)])
-    names, ran = {"__name__": "__main__"}, 0
-    for language, code in BLOCK.findall(text_of(page)):
-        if language == "python":
-            exec(compile(code, page.name, "exec"), names)
-            ran += 1
-        for line in re.findall(r"^ *\$ cuebook (.*)", code.replace("\\\n", ""), re.MULTILINE):
-            run_line(cuebook, line)
-            ran += 1
-    assert ran
+def test_a_wrong_line_fails_until_it_is_refreshed(page, right, wrong):
+    page.write_text(EXAMPLES.replace(right, wrong))
+    with pytest.raises(transcripts.ExampleError, match=f"(?s)shown.*{wrong}.*printed.*{right}"):
+        transcripts.check(page)
+    transcripts.refresh(page)
+    assert text_of(page) == EXAMPLES
+    transcripts.check(page)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (EXAMPLES.replace("  # exits 1", ""), "exited with status 1"),
+        ("```python\nprint(1)\n```\n", "must show its output"),
+        ("```console\n$ ls\n```\n", "no cuebook command"),
+        ("- Item\n\n  ```console\n  $ cuebook --help\n  ```\n", "indented"),
+    ],
+)
+def test_an_example_that_fails_or_would_go_unchecked_is_refused(page, text, message):
+    page.write_text(text)
+    with pytest.raises(transcripts.ExampleError, match=message):
+        transcripts.check(page)
+
+
+@pytest.mark.parametrize(
+    ("shown", "printed", "same"),
+    [
+        ("a\n...\nd", "a\nb\nc\nd", True),
+        ("a\n...\nb", "a\nb", True),
+        ("a\nb", "a\nb\nc", False),
+        ("b\n...", "a\nb", False),
+        ("...\nc\n...\nb\n...", "a\nb\nc", False),
+        ("1  2026-01-02 10:39  me", "1  2031-11-12 08:00  me", True),
+        ("Roles  95.1  -0.0", "Roles   95.2   0.0", True),
+        ("Roles  95.1", "Roles  95.3", False),
+        ("gain +4.2", "gain -4.2", False),
+        ("137 candidates", "138 candidates", False),
+    ],
+)
+def test_what_counts_as_the_same_output(shown, printed, same):
+    assert transcripts.matches(shown.splitlines(), printed.splitlines()) is same
+
+
+def test_refreshing_follows_a_passage_that_has_moved():
+    shown = ["3 phrases", "...", "Roles 95.1", "...", "Done in 3"]
+    printed = ["4 phrases", "new", "Extraction 80.0", "Roles 90.0", "Both 70.0", "Done in 4"]
+    expected = ["4 phrases", "...", "Roles 90.0", "...", "Done in 4"]
+    assert transcripts.refreshed(shown, printed) == expected
+
+
+@pytest.mark.parametrize("page", [*PAGES, *sorted(ROOT.glob("data/*/README.md"))], ids=name_of)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
@@ -64,4 +117,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_leads_to_every_page():
     readme = text_of(PAGES[0])
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in readme] == []
+    assert [name_of(page) for page in PAGES[1:] if f"({name_of(page)}" not in readme] == []
