@@ -73,8 +73,8 @@ def acquire_from(
             mined[key] = Candidate(phrase.pattern, quality, class_, 0, each.evidence, phrase.origin)
         elif key in mined and not judged and phrase.class_ != ZERO:
             mined[key] = replace(mined[key], quality=quality, class_=class_)
-    recorded = {**run.settings, "from": base.ref, "from_hash": base.hash}
-    return inherited, replace(run, settings=recorded, candidates=tuple(mined.values()))
+    run = run.recording(replace(run.record, from_=base.ref, from_hash=base.hash))
+    return inherited, replace(run, candidates=tuple(mined.values()))
 
 
 def snapshot_over(inherited: Snapshot, run: Run, lexicon: str = "acquired") -> Snapshot:

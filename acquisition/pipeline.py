@@ -10,7 +10,7 @@ from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.phrases import Phrase, WordClasses
-from cuebook.lexicon.runs import Run
+from cuebook.lexicon.runs import Run, RunRecord
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.word_classes import default_word_classes
 
@@ -44,8 +44,15 @@ def acquire(
         scores = frequent_patterns(source, grader, limit, progress)
     else:
         scores = contrast_patterns(source, grader, word_classes, limit, progress)
-    recorded = {"method": settings.method, "max_phrases": limit}
-    run = propose(source, grader, scores, word_classes, recorded, limit, progress)
+    run = propose(
+        source,
+        grader,
+        scores,
+        word_classes=word_classes,
+        record=RunRecord(method=settings.method, max_phrases=limit),
+        limit=limit,
+        progress=progress,
+    )
     return with_phrases_first(run) if settings.method == "contrast" else run
 
 

@@ -14,8 +14,8 @@ _NAMED = 3
 
 
 def with_record(run: Run, source: Source) -> Run:
-    """The run with its input's digest among its settings. Nothing is random, so no seed."""
-    return replace(run, settings={"seed": None, **run.settings, "input": input_digest(source)})
+    """The run with the digest of its input in its record, which makes it repeatable."""
+    return run.recording(replace(run.record, input=input_digest(source)))
 
 
 def input_digest(source: Source) -> str:
@@ -29,7 +29,7 @@ def input_digest(source: Source) -> str:
 
 def input_changes(run: Run, source: Source) -> list[str]:
     """How `source` differs from what the run read, in words. Empty if it does not."""
-    if input_digest(source) == run.settings["input"]:
+    if input_digest(source) == run.record.input:
         return []
     then, now = (
         {each.name for each in one if each.digest not in digests}

@@ -33,7 +33,7 @@ from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import tally, totals
 from cuebook.lexicon.patterns import pattern_key
-from cuebook.lexicon.runs import Run
+from cuebook.lexicon.runs import Run, RunRecord
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.starter import starter_snapshot
 
@@ -98,11 +98,22 @@ def bootstrap(
     )
     kept = {pattern: scores[pattern] for pattern in passed[:max_phrases]}
 
-    settings: dict[str, object] = {"method": "bootstrap", "max_phrases": max_phrases}
-    settings |= {"from": snapshot.ref, "from_hash": snapshot.hash}
-    if passed_over:
-        settings["held"] = passed_over
-    run = propose(source, grader, kept, word_classes, settings, len(kept), progress)
+    record = RunRecord(
+        method="bootstrap",
+        max_phrases=max_phrases,
+        from_=snapshot.ref,
+        from_hash=snapshot.hash,
+        held=passed_over or None,
+    )
+    run = propose(
+        source,
+        grader,
+        kept,
+        word_classes=word_classes,
+        record=record,
+        limit=len(kept),
+        progress=progress,
+    )
     # A cluster's wider pattern has passed no guard.
     candidates = tuple(
         replace(c, origin="bootstrapped", quality=min(c.quality, _TOP_QUALITY))

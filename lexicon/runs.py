@@ -1,7 +1,7 @@
 """What one acquisition proposes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from cuebook.corpus.fingerprints import Fingerprint
@@ -11,7 +11,10 @@ from cuebook.lexicon.phrases import Evidence, Origin, QualityMeaning, WordClasse
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A proposed phrase. A higher `score` is more useful."""
+    """A phrase that a run proposes, with its quality, its class and the counts behind them.
+
+    `score` orders the candidates for review, highest first.
+    """
 
     pattern: str
     quality: int
@@ -34,9 +37,57 @@ class Cluster:
     proposal: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class RunRecord:
+    """How a run was made: enough to repeat it, and to tell whether its input has changed.
+
+    A field that does not apply to the run is None. The fields are in the order of the stored JSON.
+    """
+
+    # The seed of the recipe's folds. Acquisition itself is not random.
+    seed: int | None = None
+    # `contrast`, `frequency` or `bootstrap`.
+    method: str | None = None
+    max_phrases: int | None = None
+    # The reference and the hash of the snapshot that the run started from.
+    from_: str | None = None
+    from_hash: str | None = None
+    # Patterns that bootstrapping passed over because the lexicon already held them.
+    held: Sequence[str] | None = None
+    # The digest of the held-out documents, the recipe, and people's corrections to the alignment.
+    held_out: str | None = None
+    recipe: Mapping[str, Any] | None = None
+    corrections: Mapping[str, Sequence[tuple[int, Sequence[int]]]] | None = None
+    # The digest of the training documents. A run without one cannot be repeated.
+    input: str | None = None
+    # The shard folder that was read, if the corpus was not in the store.
+    path: str | None = None
+    # The name of the model that labelled the sentences for bootstrapping.
+    model: str | None = None
+
+    @classmethod
+    def from_json(cls, settings: Mapping[str, Any]) -> "RunRecord":
+        """The record that a run's `settings` hold."""
+        return cls(**{each.name: settings.get(each.name.rstrip("_")) for each in fields(cls)})
+
+    def to_json(self) -> dict[str, Any]:
+        """The record as it is stored, without the fields that do not apply."""
+        values = {each.name.rstrip("_"): getattr(self, each.name) for each in fields(self)}
+        # A repeatable run states that it had no seed, and a bootstrapped one that it had no model.
+        stated = {
+            "seed": bool(self.input),
+            "model": bool(self.input) and self.method == "bootstrap",
+        }
+        return {key: value for key, value in values.items() if value is not None or stated.get(key)}
+
+
 @dataclass(frozen=True)
 class Run:
-    """Candidates come best first. `totals` counts every sentence of the documents in `seen`."""
+    """The result of one acquisition: candidate phrases, best first, and their clusters.
+
+    `seen` identifies the documents that were read, and `totals` counts all of their sentences.
+    `settings` says how the run was made, as JSON; `record` gives the same as typed fields.
+    """
 
     corpus: str
     settings: Mapping[str, Any]
@@ -48,3 +99,12 @@ class Run:
     totals: Evidence
     candidates: tuple[Candidate, ...]
     clusters: tuple[Cluster, ...]
+
+    @property
+    def record(self) -> RunRecord:
+        """How the run was made."""
+        return RunRecord.from_json(self.settings)
+
+    def recording(self, record: RunRecord) -> "Run":
+        """The same run with `record` in place of its own."""
+        return replace(self, settings=record.to_json())

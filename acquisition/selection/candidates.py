@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +15,7 @@ from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally, tally, totals
 from cuebook.lexicon.patterns import Gap, Group, Pattern, parse_pattern, pattern_key
 from cuebook.lexicon.phrases import WordClasses
-from cuebook.lexicon.runs import Candidate, Cluster, Run
+from cuebook.lexicon.runs import Candidate, Cluster, Run, RunRecord
 
 _WORD = re.compile(r"\w+")
 
@@ -37,14 +36,15 @@ def propose(
     source: Source,
     grader: Grader,
     scores: Mapping[str, float],
+    *,
     word_classes: WordClasses,
-    settings: Mapping[str, Any],
+    record: RunRecord,
     limit: int,
     progress: Progress = silent,
 ) -> Run:
     """At most `limit` candidates: the patterns, and the clusters' proposals in place of the worst.
 
-    `grader` is the source's. `settings` is recorded as it is.
+    `grader` is the source's.
     """
     progress("Clustering", 0, 1)
     scores = dict(scores)
@@ -90,7 +90,7 @@ def propose(
     )
     return Run(
         source.name,
-        settings,
+        record.to_json(),
         scheme,
         source.language,
         word_classes,

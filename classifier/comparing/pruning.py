@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -9,9 +10,9 @@ from scipy import sparse
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.fitting.optimiser import softmax
+from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import FEATURES, Options
-from cuebook.classifier.scoring.crossvalidation import split_folds
 from cuebook.classifier.training import train
 from cuebook.corpus.arrays import Bools, Floats
 from cuebook.corpus.documents import Corpus
@@ -71,16 +72,14 @@ def rank_phrases(
             f"ranking phrases needs at least 2 training documents, and {sample.corpus.name!r} has "
             f"{sample.labels.documents}; add some with `cuebook corpus add --split train`"
         )
-    mined = np.array([_was_mined(phrase) for phrase in snapshot.phrases], bool)
-    # An imported table may keep a run's values, but never says which documents they came from.
-    unknown = bool(snapshot.unknown_origin)
-    saved = np.zeros((2, len(snapshot.phrases)))
-    for done, (rest, fold) in enumerate(split_folds(sample, folds, seed)):
-        progress("Ranking phrases", done, folds)
-        counts = np.ones(len(mined), bool)
-        if mined.any() and (unknown or find_copies(fold.fingerprints, snapshot.seen)):
-            counts = ~mined | _found_again(snapshot, rest)
-        saved += counts * _bits_saved(train(snapshot, rest, _OPTIONS), fold)
+    by_fold = map_folds(
+        partial(_fold_contributions, snapshot=snapshot),
+        sample,
+        document_folds(sample.fingerprints, folds=folds, seed=seed),
+        progress=progress,
+        stage="Ranking phrases",
+    )
+    saved = sum(by_fold, np.zeros((2, len(snapshot.phrases))))
     sentences = np.asarray(sample.matches(snapshot).sum(axis=0)).astype(np.int64).tolist()
     extraction, roles = (saved.round(4) + 0.0).tolist()
     found = map(Contribution, snapshot.phrases, extraction, roles, sentences)
@@ -106,6 +105,19 @@ def pruned_snapshot(
         phrases=tuple(phrase for phrase in snapshot.phrases if phrase.pattern in patterns),
         seen=joined_seen(snapshot.seen, training.fingerprints),
     )
+
+
+def _fold_contributions(
+    training: PreparedCorpus, held_out: PreparedCorpus, *, snapshot: Snapshot
+) -> Floats:
+    """Steps by phrases: the bits saved in one fold, or 0 where the fold cannot judge a phrase."""
+    mined = np.array([_was_mined(phrase) for phrase in snapshot.phrases], bool)
+    # An imported table may keep a run's values, but never says which documents they came from.
+    unknown = bool(snapshot.unknown_origin)
+    judged = np.ones(len(mined), bool)
+    if mined.any() and (unknown or find_copies(held_out.fingerprints, snapshot.seen)):
+        judged = ~mined | _found_again(snapshot, training)
+    return judged * _bits_saved(train(snapshot, training, _OPTIONS), held_out)
 
 
 def _was_mined(phrase: Phrase) -> bool:

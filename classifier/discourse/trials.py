@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.discourse.methods import (
     METHODS,
     Method,
@@ -16,8 +16,9 @@ from cuebook.classifier.discourse.methods import (
     train_summarizer,
 )
 from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.options import Options
-from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.scoring.crossvalidation import acquired_lexicon
 from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.discourse.gold import annotators, extracts_of
@@ -91,25 +92,22 @@ def run_trial(
         check_method(method)
     if design.folds is None:
         scored = gold_sample(corpus.part("test"), design.annotator, "test")
-        rounds = [(gold_sample(corpus.part("train"), design.annotator, "training"), scored)]
-        fed = {"the training": rounds[0][0].fingerprints}
+        training = gold_sample(corpus.part("train"), design.annotator, "training")
+        folds, fed = [], {"the training": training.fingerprints}
     else:
         scored = gold_sample(corpus, design.annotator)
-        rounds, fed = list(split_folds(scored, design.folds, design.seed)), {}
+        folds, fed = document_folds(scored.fingerprints, folds=design.folds, seed=design.seed), {}
     if snapshot and "combined" in methods:
         fed = {snapshot.ref: snapshot.seen, **fed}
     seen = sum(check_held_out(scored.fingerprints, fed[by], by, design.allow_seen) for by in fed)
 
     wanted = [method for method in METHODS if method == "position" or method in methods]
-    trials: list[Trial] = []
-    while rounds:
-        progress("Folds", len(trials), design.folds or 1)
-        training, held_out = rounds.pop(0)
-        phrases = snapshot
-        if phrases is None and "combined" in methods:
-            phrases = snapshot_of(acquire(training.source))
-        trained = [train_summarizer(training, m, phrases, design.options) for m in wanted]
-        trials.append(_trial(trained, held_out))
+    work = partial(_train_and_rank, methods=wanted, snapshot=snapshot, options=design.options)
+    if folds:
+        trials = map_folds(work, scored, folds, progress=progress)
+    else:
+        progress("Folds", 0, 1)
+        trials = [work(training, scored)]
     documents = [document for trial in trials for document in trial.documents]
     rankings = {m: [ranking for t in trials for ranking in t.rankings[m]] for m in wanted}
     return Trial(documents, rankings, bool(seen), trials[0].unknown_origin)
@@ -127,6 +125,19 @@ def model_trial(
     seen = check_held_out(sample.fingerprints, summarizer.seen, "the model", allow_seen)
     baseline = Summarizer("position", length_factor=summarizer.length_factor)
     return replace(_trial([baseline, summarizer], sample), seen=bool(seen))
+
+
+def _train_and_rank(
+    training: PreparedCorpus,
+    held_out: PreparedCorpus,
+    *,
+    methods: Sequence[Method],
+    snapshot: Snapshot | None,
+    options: Options | None,
+) -> Trial:
+    if snapshot is None and "combined" in methods:
+        snapshot = acquired_lexicon(training)
+    return _trial([train_summarizer(training, m, snapshot, options) for m in methods], held_out)
 
 
 def _trial(summarizers: Sequence[Summarizer], sample: PreparedCorpus) -> Trial:

@@ -10,6 +10,7 @@ from scipy import sparse
 from cuebook.classifier.features.matrix import BY_ZONE, Features
 from cuebook.classifier.fitting.crf import Chains, fit_sequence
 from cuebook.classifier.fitting.optimiser import fit_binary, fit_multinomial, softmax
+from cuebook.classifier.folds import Fold, map_folds
 from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Floats, Ints, offsets
 from cuebook.corpus.labels.arrays import Labels
@@ -51,7 +52,7 @@ class _Task:
     document: Ints
     kind: _Kind
 
-    def rows(self, rows: Ints) -> "_Task":
+    def select(self, rows: Ints) -> "_Task":
         parts = (self.features.rows(rows), self.matches[rows], self.targets[rows])
         return _Task(*parts, self.document[rows], self.kind)
 
@@ -77,7 +78,7 @@ def linear_roles(
 ) -> Step:
     kind: _Kind = "sequence" if labels.labelled.mean() >= _SEQUENCE else "roles"
     task = _Task(features, matches, labels.shares, labels.document, kind)
-    task = task.rows(np.flatnonzero(labels.labelled))
+    task = task.select(np.flatnonzero(labels.labelled))
     return _fit(task, _best_factor(task) if tune else 1)
 
 
@@ -130,13 +131,18 @@ def _strengths(task: _Task) -> Floats:
 
 def _best_factor(task: _Task) -> float:
     """The factor on the penalties that gives the least log loss in inner folds of documents."""
-    losses = np.zeros(len(_TUNING_FACTORS))
-    for fold in range(_INNER_FOLDS):
-        inside = task.document % _INNER_FOLDS == fold
-        rest, held_out = task.rows(np.flatnonzero(~inside)), task.rows(np.flatnonzero(inside))
-        if inside.any() and not inside.all():
-            losses += [_loss(_fit(_minable(rest), f), held_out) for f in _TUNING_FACTORS]
+    sides = (task.document % _INNER_FOLDS == number for number in range(_INNER_FOLDS))
+    folds = [
+        Fold(training=np.flatnonzero(~held_out), held_out=np.flatnonzero(held_out))
+        for held_out in sides
+        if held_out.any() and not held_out.all()
+    ]
+    losses = sum(map_folds(_factor_losses, task, folds), np.zeros(len(_TUNING_FACTORS)))
     return _TUNING_FACTORS[int(losses.argmin())]
+
+
+def _factor_losses(training: _Task, held_out: _Task) -> Floats:
+    return np.array([_loss(_fit(_minable(training), f), held_out) for f in _TUNING_FACTORS])
 
 
 def _minable(task: _Task) -> _Task:

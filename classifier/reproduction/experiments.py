@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.settings import Settings
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
+from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.model import Model, Predictions
 from cuebook.classifier.options import PAPER_FEATURES, GoldStandard, Options
-from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.scoring.crossvalidation import acquired_lexicon
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
 from cuebook.corpus.progress import Progress, silent
@@ -37,7 +38,7 @@ class Results:
 
 
 def run_systems(
-    sample: PreparedCorpus,
+    prepared: PreparedCorpus,
     systems: Iterable[System],
     fixed: Mapping[str, Snapshot],
     folds: int,
@@ -45,36 +46,50 @@ def run_systems(
     progress: Progress = silent,
 ) -> Results:
     """Each lexicon is acquired once in a fold. The caller answers for what `fixed` has seen."""
-    parts: dict[System, list[Outcomes]] = {system: [] for system in systems}
-    sizes: dict[str, list[int]] = {system.lexicon: [] for system in parts}
-    order: list[int] = []
-    for done, (training, held_out) in enumerate(split_folds(sample, folds, seed)):
-        progress("Folds", done, folds)
-        assert held_out.whole
-        order += held_out.whole[1].tolist()
-        for name in sizes:
-            snapshot = fixed[name] if name in fixed else _fresh(name, training)
-            sizes[name].append(len(snapshot.phrases))
-            fold = _Fold(snapshot, training, held_out)
-            for system in parts:
-                if system.lexicon == name:
-                    parts[system].append(fold.outcomes(system.options))
+    wanted = list(dict.fromkeys(systems))
+    splits = document_folds(prepared.fingerprints, folds=folds, seed=seed)
+    work = partial(_run_fold, systems=wanted, fixed=fixed)
+    outcomes, sizes = zip(*map_folds(work, prepared, splits, progress=progress), strict=True)
     return Results(
-        sample.select(order),
-        {system: Outcomes.joined(each) for system, each in parts.items()},
-        {name: round(float(np.mean(each))) for name, each in sizes.items()},
+        scored=prepared.select(np.concatenate([fold.held_out for fold in splits])),
+        outcomes={
+            system: Outcomes.joined([each[system] for each in outcomes]) for system in wanted
+        },
+        phrases={name: round(float(np.mean([each[name] for each in sizes]))) for name in sizes[0]},
     )
+
+
+def _run_fold(
+    training: PreparedCorpus,
+    held_out: PreparedCorpus,
+    *,
+    systems: list[System],
+    fixed: Mapping[str, Snapshot],
+) -> tuple[dict[System, Outcomes], dict[str, int]]:
+    """Each system's outcomes in one fold, and the size of each lexicon."""
+    outcomes, sizes = {}, {}
+    for name in dict.fromkeys(system.lexicon for system in systems):
+        snapshot = fixed[name] if name in fixed else _fresh(name, training)
+        sizes[name] = len(snapshot.phrases)
+        scorer = _FoldScorer(snapshot, training, held_out)
+        outcomes |= {
+            each: scorer.outcomes(each.options) for each in systems if each.lexicon == name
+        }
+    return outcomes, sizes
 
 
 def _fresh(method: str, training: PreparedCorpus) -> Snapshot:
     if method == "none":
         return Snapshot(method, 0, (), {}, training.corpus.scheme, training.corpus.language)
     settings = Settings("frequency" if method == "frequency" else "contrast")
-    return snapshot_of(acquire(training.source, settings))
+    return acquired_lexicon(training, settings=settings)
 
 
-class _Fold:
-    """Naive Bayes weighs each feature alone, so one training serves for every set of them."""
+class _FoldScorer:
+    """Trains and scores models of one lexicon in one fold.
+
+    Naive Bayes weighs each feature alone, so one training serves for every set of them.
+    """
 
     def __init__(
         self, snapshot: Snapshot, training: PreparedCorpus, held_out: PreparedCorpus

@@ -1,9 +1,14 @@
-"""Held-out means held out."""
+"""Refusing to score documents that helped to build the lexicon or the model.
+
+A score on such "seen" documents is too high. Every such refusal is made here. Documents are
+compared by fingerprint, so a near copy of a seen document counts as seen.
+"""
 
 from collections.abc import Sequence
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint, find_copies
+from cuebook.lexicon.snapshots import Snapshot
 
 _NAMED = 3
 
@@ -29,3 +34,18 @@ def check_held_out(
             'marked "seen"'
         )
     return len(copies)
+
+
+def check_base(base: Snapshot, held_out: Sequence[Fingerprint]) -> None:
+    """Refuse to start a run from `base` if any of the run's held-out documents fed it."""
+    if copies := find_copies(held_out, base.seen):
+        raise RefusedError(
+            f"{len(copies):,} of the held-out documents fed {base.ref}, such as "
+            f"{held_out[min(copies)].name!r}; start from another snapshot"
+        )
+
+
+def check_base_for_folds(base: Snapshot, documents: Sequence[Fingerprint]) -> None:
+    """Refuse to cross-validate from `base` if any document fed it, since each is scored in turn."""
+    if copies := find_copies(documents, base.seen):
+        raise RefusedError(f"{len(copies):,} of the documents fed {base.ref}")

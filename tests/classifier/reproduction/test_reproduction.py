@@ -6,9 +6,9 @@ import pytest
 
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
-from cuebook.classifier.reproduction import experiments
 from cuebook.classifier.reproduction.experiments import System, run_systems
 from cuebook.classifier.reproduction.runner import TITLES, reproduce
+from cuebook.classifier.scoring import crossvalidation
 from cuebook.classifier.scoring.crossvalidation import cross_validate, split_folds
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
@@ -36,8 +36,8 @@ def tables(found):
 
 
 def test_the_figures_agree_with_crossval_and_with_each_other(sample, monkeypatch):
-    calls, acquire = [], experiments.acquire
-    monkeypatch.setattr(experiments, "acquire", lambda *a: calls.append(a) or acquire(*a))
+    calls, acquire = [], crossvalidation.acquire
+    monkeypatch.setattr(crossvalidation, "acquire", lambda *a: calls.append(a) or acquire(*a))
     whole = reproduce(sample, folds=3, seed=1)
     assert sorted(settings.method for _, settings in calls) == ["contrast"] * 3 + ["frequency"] * 3
     assert [figure.name for figure in whole.figures if figure.seen] == ["17"]
