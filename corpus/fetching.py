@@ -28,7 +28,10 @@ class DownloadError(CuebookError):
 
 @dataclass(frozen=True)
 class PublicCorpus:
-    """`files` maps the name of each file in the repository's `folder` to its SHA-256."""
+    """A corpus that can be downloaded.
+
+    `files` maps the name of each file in the repository's `folder` to its SHA-256.
+    """
 
     name: str
     description: str

@@ -59,7 +59,10 @@ _LONG = _Standard(widest_spread=32, least_share=0.25, own_samples=11)
 
 @dataclass(frozen=True, slots=True)
 class Fingerprint:
-    """`digest` identifies the text exactly; `sketch` recognises a near copy. Neither reveals it."""
+    """What is kept of a document in order to know it again.
+
+    `digest` identifies the text exactly; `sketch` recognises a near copy. Neither reveals it.
+    """
 
     digest: str
     sketch: bytes

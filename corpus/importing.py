@@ -124,7 +124,9 @@ def import_corpus(
     if as_gold:
         documents = [with_labelled_as_gold(document) for document in documents]
         notices.append("a minority of sentences have a label, so those are taken as gold")
-    source = _scheme(name, counts.labels, given, existing, exports, notices)
+    source = _scheme(
+        name, labels=counts.labels, given=given, existing=existing, exports=exports, notices=notices
+    )
     documents = with_roles(documents, source, repairs)
 
     old = existing.documents if existing else ()

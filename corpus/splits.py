@@ -22,7 +22,9 @@ SPLIT_NAMES: dict[str, Split] = {
 
 @dataclass(frozen=True)
 class Placement:
-    """`kept` and `added` are the old and the new documents that stay, each with its split.
+    """Documents after each has been given its side of the split.
+
+    `kept` and `added` are the old and the new documents that stay, each with its split.
 
     `leaked` pairs each training document that was left out with its copy in test. `repeated` pairs
     each new document that was left out with the old one that has its text.

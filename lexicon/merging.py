@@ -49,7 +49,12 @@ def merge_phrase(
     if all(base and not _person_changed(base, ours) for base in bases):
         return dropped, []
     conflict = Conflict(
-        "phrase", ours.pattern, "status", _graded(bases[0]), _graded(ours), "dropped"
+        kind="phrase",
+        name=ours.pattern,
+        field="status",
+        base=_graded(bases[0]),
+        ours=_graded(ours),
+        theirs="dropped",
     )
     return ours if prefer == "ours" else dropped, [conflict]
 
@@ -94,7 +99,16 @@ def _merge_accepted(
     conflicts = []
     if contested:
         base, mine = _graded(bases[0] if bases else None), ours.status if ours else "removed"
-        conflicts.append(Conflict("phrase", theirs.pattern, "status", base, mine, _graded(theirs)))
+        conflicts.append(
+            Conflict(
+                kind="phrase",
+                name=theirs.pattern,
+                field="status",
+                base=base,
+                ours=mine,
+                theirs=_graded(theirs),
+            )
+        )
         if prefer == "ours":
             return ours, conflicts
     if ours is None:

@@ -13,7 +13,10 @@ class Repairs:
     places: dict[str, str] = field(default_factory=dict)
 
     def note(self, kind: str, place: object, count: int = 1) -> None:
-        """`kind` is a fixed phrase, such as "repeated attribute dropped"."""
+        """Count a repair.
+
+        `kind` is a fixed phrase, such as "repeated attribute dropped".
+        """
         if count:
             self.counts[kind] += count
             self.places.setdefault(kind, str(place))

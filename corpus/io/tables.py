@@ -37,7 +37,9 @@ _Line = tuple[int, list[str]]
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`place` is for messages. `row[column]` is empty where the table lacks the column.
+    """One row of a table.
+
+    `place` is for messages. `row[column]` is empty where the table lacks the column.
 
     `fault` says why the row's cells cannot be trusted, if the reader asked for such rows.
     """
@@ -53,7 +55,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """`columns` gives the header of each wanted column that was found; `headers` lists all."""
+    """A table whose wanted columns have been looked for.
+
+    `columns` gives the header of each wanted column that was found; `headers` lists all.
+    """
 
     columns: Mapping[str, str]
     rows: tuple[Row, ...]

@@ -15,7 +15,10 @@ from cuebook.corpus.labels.schemes import ZERO, Scheme
 
 @dataclass(frozen=True)
 class LabelCounts:
-    """`labelled` and `unlabelled` count the sentences of the documents that have any label."""
+    """How often each label occurs in some documents.
+
+    `labelled` and `unlabelled` count the sentences of the documents that have any label.
+    """
 
     labels: Counter[str] = field(default_factory=Counter)
     labelled: int = 0

@@ -19,7 +19,10 @@ _KEYS = ("name", "description", "base", "roles", "pairs", "aliases", "labels")
 
 @dataclass(frozen=True)
 class SchemeFile:
-    """`labels` maps a corpus's labels to roles, or to None for no role. It outranks aliases."""
+    """A scheme, with a mapping of a corpus's labels onto it.
+
+    `labels` maps a corpus's labels to roles, or to None for no role. It outranks aliases.
+    """
 
     scheme: Scheme
     labels: Mapping[str, str | None] = field(default_factory=dict)

@@ -45,7 +45,10 @@ _STRAY = re.compile(
 
 @dataclass(frozen=True)
 class Found:
-    """`named` files were asked for one by one. `folders` lead to the others from the given one."""
+    """A file to read.
+
+    `named` files were asked for one by one. `folders` lead to the others from the given one.
+    """
 
     path: Path
     named: bool

@@ -19,7 +19,10 @@ class Losses:
 
 @dataclass(frozen=True)
 class Exported:
-    """`phrases` counts those of which anything was written. `always_lost` holds for any lexicon."""
+    """What an export wrote, and what it lost.
+
+    `phrases` counts those of which anything was written. `always_lost` holds for any lexicon.
+    """
 
     phrases: int
     entries: int

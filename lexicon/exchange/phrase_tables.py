@@ -49,7 +49,10 @@ T = TypeVar("T", bound=str)
 
 @dataclass(frozen=True, slots=True)
 class PhraseRow:
-    """`values` holds what the row states. `exported` holds the seal of each value as exported."""
+    """One phrase as a table gives it.
+
+    `values` holds what the row states. `exported` holds the seal of each value as exported.
+    """
 
     line: int
     place: str
@@ -203,7 +206,15 @@ def _parsed(row: Row, table: Table, scheme: Scheme, needs_quality: bool) -> Phra
         for name, column in SETTERS.items()
         if row[column] not in _ABSENT
     }
-    return PhraseRow(row.line, row.place, pattern, key, values, setters, exported)
+    return PhraseRow(
+        line=row.line,
+        place=row.place,
+        pattern=pattern,
+        key=key,
+        values=values,
+        setters=setters,
+        exported=exported,
+    )
 
 
 def _choice(row: Row, column: str, choices: Sequence[T]) -> T:

@@ -11,7 +11,10 @@ Z_95 = 1.96
 
 @dataclass(frozen=True, slots=True)
 class Rate:
-    """`hits` of `total`, with an interval from `low` to `high`."""
+    """A proportion.
+
+    `hits` of `total`, with an interval from `low` to `high`.
+    """
 
     hits: float
     total: float

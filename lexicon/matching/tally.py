@@ -60,7 +60,10 @@ class Tally:
 
 
 def tally(matrix: sparse.sparray, labels: Labels) -> Tally:
-    """`matrix` is sentences by patterns, and holds how often each sentence is to count."""
+    """Count the sentences, documents, gold and roles that each pattern matches.
+
+    `matrix` is sentences by patterns, and holds how often each sentence is to count.
+    """
     by_pattern = sparse.csr_array(matrix.T, dtype=np.int64)
     by_pattern.sort_indices()
     document = labels.document[by_pattern.indices]

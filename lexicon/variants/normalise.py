@@ -38,7 +38,9 @@ Voice = Literal["active", "passive", "open"]
 
 
 class Gist(NamedTuple):
-    """`terms` are the words that count, in order. The `movable` ones could stand elsewhere.
+    """A wording without its tense, spelling and function words.
+
+    `terms` are the words that count, in order. The `movable` ones could stand elsewhere.
 
     `part` is known only for a term that stands alone, as in "the use" and "use the".
     """
@@ -72,7 +74,10 @@ class _English:
 
 
 def gist(words: Sequence[str], language: str) -> Gist:
-    """`words` are tokens, `~words` and gaps."""
+    """Reduce a wording to its gist.
+
+    `words` are tokens, `~words` and gaps.
+    """
     if language == ENGLISH:
         return _english_gist(_reworded([term for word in words for term in _terms(word)]))
     light, _ = _lists(language)

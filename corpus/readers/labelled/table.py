@@ -99,7 +99,16 @@ def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
         absent = row["label"] in _ABSENT
         repairs.note("label such as NA read as no label", row.place, absent)
         roles = () if absent else parse_labels(row["label"])
-        sentences.append(Sentence(row["text"], roles, is_gold(row), False, section, paragraph))
+        sentences.append(
+            Sentence(
+                text=row["text"],
+                roles=roles,
+                chosen=is_gold(row),
+                aligned=False,
+                section=section,
+                paragraph=paragraph,
+            )
+        )
     for row in rows:
         if row["split"] and row["split"].casefold() not in SPLIT_NAMES:
             raise InputError(f"{row.place}: the split {row['split']!r} is not train, dev or test")

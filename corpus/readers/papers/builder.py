@@ -37,7 +37,10 @@ def check_size(text: str, path: Path, limit: int = MAX_PAPER_CHARACTERS) -> str:
 def build_document(
     path: Path, language: str, repairs: Repairs, *, title: str, body: str, abstract: str = ""
 ) -> Document:
-    """`title`, `body` and `abstract` are marked text. An abstract in `body` is found there."""
+    """Split a reader's text into the sections, paragraphs and sentences of a document.
+
+    `title`, `body` and `abstract` are marked text. An abstract in `body` is found there.
+    """
     title = plain(title)
     given = [text for depth, text in blocks(abstract) if not depth]
     proper = [text for text in given if not parts.PUBLISHERS_NOTE.match(plain(text))]

@@ -52,7 +52,16 @@ def read_markdown(path: Path, options: ReadOptions, repairs: Repairs) -> list[Do
         raise too_deep(path, _MAX_NESTING)
     page = parser.renderer.render(tokens, parser.options, {})
     title, abstract = (_inline(parser, text) for text in (title, abstract))
-    return [html_document(page, path, options.language, repairs, title, abstract)]
+    return [
+        html_document(
+            page,
+            path=path,
+            language=options.language,
+            repairs=repairs,
+            title=title,
+            abstract=abstract,
+        )
+    ]
 
 
 def _field(metadata: str, name: str) -> str:

@@ -94,7 +94,10 @@ def headline(
 def tree_document(
     path: Path, texts: Sequence[str], tree: Tree, repairs: Repairs, title: str | None = None
 ) -> Document:
-    """`<P>` after a text ends a paragraph, as in the RST Discourse Treebank."""
+    """The document of a discourse tree, with a sentence for each of its units.
+
+    `<P>` after a text ends a paragraph, as in the RST Discourse Treebank.
+    """
     sentences, paragraph = [], 0
     for text in map(str.strip, texts):
         sentences.append(Sentence(" ".join(text.removesuffix("<P>").split()), paragraph=paragraph))

@@ -40,7 +40,9 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
     parts = {name: edu for edu, name in enumerate(texts)}
     for name in order:
         attached = [child for child in below[name] if child in parts]
-        nuclear = _nuclear(name, kinds[name], attached, links, declared, path)
+        nuclear = _nuclear(
+            name, kind=kinds[name], attached=attached, links=links, declared=declared, path=path
+        )
         branches = [Branch(parts[c], c in nuclear, links[c].relation) for c in attached]
         if nuclear:
             parts[name] = builder.join([branch for branch in branches if branch.nucleus])

@@ -53,7 +53,10 @@ class GlyphRun:
 
 @dataclass(frozen=True)
 class Line:
-    """`cells` counts the pieces that wide gaps part. `margins` are those of the line's column."""
+    """A line of text on a page.
+
+    `cells` counts the pieces that wide gaps part. `margins` are those of the line's column.
+    """
 
     runs: tuple[GlyphRun, ...]
     page: int
