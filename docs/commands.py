@@ -1,6 +1,14 @@
-"""Write docs/commands.md from the help texts: `python docs/commands.py`."""
+"""Write docs/commands.md from the help texts, and docs/python.md from the public names.
 
+Run it as `python docs/commands.py`.
+"""
+
+import ast
+import inspect
 import re
+import textwrap
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 import typer
@@ -42,6 +50,18 @@ which prints one JSON value.
 | `start`, `end` | half-open offsets in code points, counted from 0 |
 | `seen` | whether the documents scored had fed the lexicon or model |
 """
+PYTHON_PAGE = PAGE.with_name("python.md")
+PACKAGES = ("workflows", "corpus", "lexicon", "acquisition", "classifier")
+PYTHON_INTRODUCTION = """\
+# Python reference
+
+<!-- Generated from the docstrings by `python docs/commands.py`. Edit those, not this page. -->
+
+These are the public names, which keep working in later releases. `cuebook.workflows` does what the
+commands do, on a store. The other packages work on values in memory. Expected errors derive from
+`cuebook.corpus.CuebookError`. Each [tutorial](../README.md#tutorials) ends with an example.
+"""
+_WIDTH = 100
 
 
 def commands(command, name="cuebook", parent=None):
@@ -95,5 +115,57 @@ def _prose(text: str) -> str:
     return "`".join(pieces)
 
 
+def python_reference() -> str:
+    index, body = ["| Package | Names |", "|---|---|"], []
+    for package in (import_module(f"cuebook.{name}") for name in PACKAGES):
+        short = package.__name__.removeprefix("cuebook.")
+        names = sorted(getattr(package, "__all__", ()), key=lambda name: (name[0].isupper(), name))
+        links = ", ".join(f"[{name}](#{short}{name.lower()})" for name in names)
+        index.append(f"| `{package.__name__}` | {links} |")
+        body += [f"## {package.__name__}", inspect.getdoc(package)]
+        for name in names:
+            body += [f"### {short}.{name}", *_documented(name, getattr(package, name))]
+    return "\n\n".join([PYTHON_INTRODUCTION.strip(), "\n".join(index), *body]) + "\n"
+
+
+def _documented(name: str, value: object) -> Iterator[str]:
+    """A name's declaration and docstring. They are read from the source, where types are short."""
+    value = inspect.unwrap(value)
+    if not (inspect.isclass(value) or inspect.isfunction(value)):
+        yield f"```py\n{name} = {value!r}\n```"
+        return
+    node = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
+    lines = _class_lines(node) if isinstance(node, ast.ClassDef) else [_signature(node)]
+    yield "\n".join(["```py", *lines, "```"])
+    if docstring := ast.get_docstring(node):
+        yield docstring
+
+
+def _class_lines(node: ast.ClassDef) -> Iterator[str]:
+    bases = ", ".join(map(ast.unparse, node.bases))
+    yield f"class {node.name}({bases})" if bases else f"class {node.name}"
+    for member in node.body:
+        if isinstance(member, ast.AnnAssign) and not member.target.id.startswith("_"):
+            yield f"    {ast.unparse(member)}"
+        elif isinstance(member, ast.FunctionDef) and re.match("[^_]|__init__", member.name):
+            if docstring := ast.get_docstring(member):
+                yield f"    # {docstring.splitlines()[0]}"
+            yield textwrap.indent(_signature(member), "    ")
+
+
+def _signature(node: ast.FunctionDef) -> str:
+    decorators = [ast.unparse(each) for each in node.decorator_list]
+    returns = ast.unparse(node.returns)
+    if any(each.endswith("property") for each in decorators):
+        return f"{node.name}: {returns}  # read-only"
+    shown = [f"@{each}\n" for each in decorators if each.endswith(("method", "contextmanager"))]
+    parameters = ast.unparse(node.args)
+    if len(node.name + parameters + returns) > _WIDTH - 14:
+        each = re.split(r", (?=\*|\w+[:=])", parameters)
+        parameters = "".join(["\n", *(f"    {parameter},\n" for parameter in each)])
+    return f"{''.join(shown)}def {node.name}({parameters}) -> {returns}"
+
+
 if __name__ == "__main__":
+    PYTHON_PAGE.write_text(python_reference(), encoding="utf-8", newline="\n")
     PAGE.write_text(reference(), encoding="utf-8", newline="\n")

@@ -118,3 +118,10 @@ def test_links_lead_somewhere(page):
 def test_the_readme_leads_to_every_page():
     readme = text_of(PAGES[0])
     assert [name_of(page) for page in PAGES[1:] if f"({name_of(page)}" not in readme] == []
+
+
+def test_the_python_reference_is_current():
+    script = runpy.run_path(str(ROOT / "docs" / "commands.py"))
+    written = text_of(script["PYTHON_PAGE"])
+    assert written == script["python_reference"](), "run `python docs/commands.py`"
+    assert "def read_bundle(path:" in written
