@@ -159,9 +159,9 @@ def _signature(node: ast.FunctionDef) -> str:
     if any(each.endswith("property") for each in decorators):
         return f"{node.name}: {returns}  # read-only"
     shown = [f"@{each}\n" for each in decorators if each.endswith(("method", "contextmanager"))]
-    parameters = ast.unparse(node.args)
+    parameters = re.sub(r"(?<=\S)=(?=\S)", " = ", ast.unparse(node.args))
     if len(node.name + parameters + returns) > _WIDTH - 14:
-        each = re.split(r", (?=\*|\w+[:=])", parameters)
+        each = re.split(r", (?=\*|\w+:)", parameters)
         parameters = "".join(["\n", *(f"    {parameter},\n" for parameter in each)])
     return f"{''.join(shown)}def {node.name}({parameters}) -> {returns}"
 

@@ -174,7 +174,7 @@ def _run_command(line: str) -> list[str]:
             status = stop.code or 0
     if target:
         Path(target).write_bytes(out.buffer.getvalue())
-    printed = terminal.buffer.getvalue().decode()
+    printed = terminal.buffer.getvalue().decode().replace(f"{Path.cwd()}{os.sep}", "")
     expected = re.search(r"# exits (\d+)$", line)
     if status != (int(expected[1]) if expected else 0):
         raise ExampleError(f"{line}\nexited with status {status}:\n{printed}")
