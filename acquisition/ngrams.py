@@ -29,7 +29,10 @@ _ROWS_AT_ONCE = 2**14
 
 @dataclass(frozen=True, slots=True)
 class Ngram:
-    """`count` is occurrences. One in a sentence with several roles counts for each of them."""
+    """A sequence of words, with its number of occurrences and of documents.
+
+    `roles` counts its occurrences by role. One in a sentence with several roles counts for each.
+    """
 
     text: str
     count: int
@@ -86,7 +89,7 @@ class _Trie:
 
 @dataclass(frozen=True)
 class Ngrams:
-    """A frequency list, held as arrays. It yields the most frequent first, then the shortest."""
+    """A frequency list. It yields each `Ngram`, the most frequent first, then the shortest."""
 
     _trie: _Trie
     _spellings: Mapping[str, str]
@@ -134,8 +137,10 @@ def count_ngrams(
     top: int | None = None,
     progress: Progress = silent,
 ) -> Ngrams:
-    """The n-grams within the sentences of every document given: pass the training split.
+    """Count the n-grams of `min_n` to `max_n` tokens that occur at least `min_count` times.
 
+    Every document given is read, so pass the training split. An n-gram never crosses the end of a
+    sentence. `top` keeps only that many of the most frequent.
     With `role`, only the sentences that have it are counted.
     """
     if not 1 <= min_n <= max_n:

@@ -1,4 +1,9 @@
-"""One acquisition, from labelled documents to a run."""
+"""One acquisition, from labelled documents to a run. Start reading here.
+
+1. `mining` counts every frequent pattern.
+2. `selection.contrast`, or the baseline `selection.frequency`, chooses and scores the best.
+3. `selection.candidates` clusters their near-variants and gives each a quality and a class.
+"""
 
 from cuebook.acquisition.selection.candidates import corpus_grader, propose
 from cuebook.acquisition.selection.contrast import contrast_patterns
@@ -24,7 +29,12 @@ def acquire(
     word_classes: WordClasses | None = None,
     progress: Progress = silent,
 ) -> Run:
-    """Mine, cluster and grade phrases from every document given: pass the training split."""
+    """Find candidate phrases in labelled documents, and give each a quality and a class.
+
+    Every document given is read, so pass the training split: `corpus.part("train")`. Patterns may
+    use `word_classes`, which default to those shipped for the corpus's language. Nothing is stored.
+    Raises `InputError` if there are no documents, or if they have neither gold nor roles.
+    """
     source = Source.of(corpus) if isinstance(corpus, Corpus) else corpus
     if word_classes is None:
         word_classes = default_word_classes(source.language)
@@ -41,9 +51,11 @@ def acquire(
         )
     limit = settings.max_phrases or _MAX_PHRASES
     if settings.method == "frequency":
-        scores = frequent_patterns(source, grader, limit, progress)
+        scores = frequent_patterns(source, grader, limit=limit, progress=progress)
     else:
-        scores = contrast_patterns(source, grader, word_classes, limit, progress)
+        scores = contrast_patterns(
+            source, grader, word_classes=word_classes, limit=limit, progress=progress
+        )
     run = propose(
         source,
         grader,
@@ -57,18 +69,30 @@ def acquire(
 
 
 def snapshot_of(run: Run, lexicon: str = "acquired") -> Snapshot:
-    """What accepting all of a run into a new lexicon would freeze. No store is involved."""
+    """A snapshot of all the run's candidates, as if they had been accepted into a new lexicon.
+
+    It is named `lexicon`, has the number 0, and is not stored.
+    """
     phrases = tuple(
-        Phrase(c.pattern, c.quality, c.class_, "accepted", "", c.origin, "run", "run", "run")
-        for c in sorted(run.candidates, key=lambda candidate: candidate.pattern)
+        Phrase(
+            candidate.pattern,
+            quality=candidate.quality,
+            class_=candidate.class_,
+            status="accepted",
+            origin=candidate.origin,
+            quality_by="run",
+            class_by="run",
+            status_by="run",
+        )
+        for candidate in sorted(run.candidates, key=lambda candidate: candidate.pattern)
     )
     return Snapshot(
-        lexicon,
-        0,
-        phrases,
-        run.word_classes,
-        run.scheme,
-        run.language,
-        run.quality_meaning,
-        run.seen,
+        lexicon=lexicon,
+        number=0,
+        phrases=phrases,
+        word_classes=run.word_classes,
+        scheme=run.scheme,
+        language=run.language,
+        quality_meaning=run.quality_meaning,
+        seen=run.seen,
     )

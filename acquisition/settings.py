@@ -10,7 +10,12 @@ Method = Literal["contrast", "frequency"]
 
 @dataclass(frozen=True)
 class Settings:
-    """`max_phrases` is by default 2,000."""
+    """The choices for an acquisition.
+
+    `method` is `contrast`, which finds the patterns that set gold or a role apart from the other
+    sentences, or `frequency`, the baseline, which takes each role's most frequent strings.
+    `max_phrases` limits the number of candidates; None means 2,000.
+    """
 
     method: Method = "contrast"
     max_phrases: int | None = None

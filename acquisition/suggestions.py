@@ -14,7 +14,8 @@ from cuebook.acquisition.mining.alphabet import general_alphabet
 from cuebook.acquisition.mining.miner import LONGEST, RAREST, Support, mine
 from cuebook.acquisition.mining.vocabulary import count_vocabulary
 from cuebook.acquisition.selection.grading import Grader
-from cuebook.acquisition.selection.phrasing import is_phrase, legibility
+from cuebook.acquisition.selection.phrasing import is_phrase
+from cuebook.acquisition.selection.ranking import legibility
 from cuebook.acquisition.shards.source import HeldShards, Shard
 from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.documents import Sentence
@@ -129,10 +130,18 @@ def _mined(
     vocabulary = count_vocabulary(shards, language)
     least = max(_FEWEST_SENTENCES, wanted // RAREST)
     topics = vocabulary.subject_matter(_SUBJECT_MATTER)
-    alphabet = general_alphabet(vocabulary, topics, concordance.word_classes, language, least)
+    alphabet = general_alphabet(
+        vocabulary,
+        left_out=topics,
+        word_classes=concordance.word_classes,
+        language=language,
+        min_count=least,
+    )
     # Sentences that are not wanted lend no support.
-    support = Support(least, least * len(concordance.sentences))
-    trie, counts = mine(shards, alphabet, support, LONGEST, True, progress)
+    support = Support(marked=least, plain=least * len(concordance.sentences))
+    trie, counts = mine(
+        shards, alphabet, support, longest=LONGEST, generalise=True, progress=progress
+    )
     good = grader.qualities(counts, grader.classes(counts)) >= min_quality
     nodes = np.flatnonzero(good & (counts.documents >= min(2, concordance.labels.documents)))
     strength = _reliability(counts[nodes], grader) * np.sqrt(counts.documents[nodes])

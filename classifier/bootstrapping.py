@@ -79,7 +79,9 @@ def bootstrap(
             "learn from; `cuebook transfer` shows what it matches there"
         )
     word_classes = snapshot.word_classes
-    scores = contrast_patterns(source, grader, word_classes, _SHORTLIST * max_phrases, progress)
+    scores = contrast_patterns(
+        source, grader, word_classes=word_classes, limit=_SHORTLIST * max_phrases, progress=progress
+    )
     own = {pattern_key(phrase.pattern) for phrase in snapshot.phrases}
     others = set(map(pattern_key, held)) - own
     passed_over = sorted(p for p in scores if pattern_key(p) in others)

@@ -1,8 +1,13 @@
-"""The symbols from which patterns are mined: words, `~words`, word classes and placeholders."""
+"""The symbols from which patterns are mined: words, `~words`, word classes and placeholders.
+
+A token can be read as up to four symbols, from the most specific to the most general: the word as
+written (`showed`), its family of inflections (`~show`), the smallest word class that has it, and
+the largest, which is called its broad class. Each of these levels is a *view* of the text.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 
@@ -18,44 +23,57 @@ from cuebook.lexicon.patterns import PatternError, Word, escape, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.word_classes import member_words
 
-# A pattern keeps to one view of the text: as written, by families, or by narrow or broad classes.
+# The views, as bits. All symbols of a pattern come from one view, which keeps their number down.
 LITERAL, INFLECTED, CLASSED, BROAD = 1, 2, 4, 8
 EVERY_VIEW = LITERAL | INFLECTED | CLASSED | BROAD
 
 
 @dataclass(frozen=True)
 class Symbol:
-    """A cue can carry a phrase; a function word or punctuation mark cannot.
+    """One element of a mined pattern, written as `text`.
 
-    A word, its family and its narrowest class have the same `kin`. `clan` is the broad class that
-    they stand in, if any.
+    A *content symbol* (`is_content`) is a content word, a member of a word class or a placeholder
+    such as `[REF]`. Function words, numbers and punctuation are not, and make no phrase alone.
+
+    `concept` is what the symbol's variants have in common: the smallest word class that has the
+    word, as `@NAME`, or else its lemma. `broad_class` is the largest, if that is another class.
     """
 
     text: str
-    is_cue: bool
-    kin: str
-    clan: str = ""
+    is_content: bool
+    concept: str
+    broad_class: str = ""
+
+    @property
+    def in_word_class(self) -> bool:
+        return self.concept.startswith("@")
 
     @property
     def is_broad(self) -> bool:
-        return self.text == self.clan
+        """Whether the symbol is a broad class itself, and not one of its members."""
+        return self.text == self.broad_class
 
 
 @dataclass(frozen=True)
 class Alphabet:
-    """`readings` gives, for a word, each symbol that stands for it and the views where it does."""
+    """All symbols, and how words are read as them.
+
+    `readings` gives, for a word, the index of each symbol that stands for it, with the views in
+    which it does.
+    """
 
     symbols: tuple[Symbol, ...]
     readings: Mapping[str, tuple[tuple[int, int], ...]]
 
     @property
-    def cues(self) -> Bools:
-        return np.array([symbol.is_cue for symbol in self.symbols], bool)
+    def content(self) -> Bools:
+        """For each symbol, whether it is a content symbol."""
+        return np.array([symbol.is_content for symbol in self.symbols], bool)
 
     def read(self, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
-        """Word i of the tokens' vocabulary reads as rows `bounds[i]:bounds[i + 1]`.
+        """The readings of the tokens' vocabulary, as arrays: bounds, symbols and views.
 
-        Returns the bounds, and each row's symbol and views.
+        Word i has the symbols and views at `bounds[i]:bounds[i + 1]`.
         """
         numbers, bounds, rows = self._table
         found = np.fromiter(map(numbers.get, tokens.vocabulary, repeat(0)), np.int64)
@@ -75,21 +93,27 @@ class Alphabet:
 
 
 def literal_alphabet(vocabulary: Vocabulary) -> Alphabet:
-    """Every word as written, and nothing more general."""
+    """An alphabet of the words as written, and nothing more general."""
     readings = {}
     for word in vocabulary.words:
         if not is_number(word) and (text := _written(word, vocabulary)):
-            is_cue = word[0].isalpha() and word not in vocabulary.function_words
-            readings[word] = {Symbol(text, is_cue, word): LITERAL}
+            is_content = word[0].isalpha() and word not in vocabulary.function_words
+            readings[word] = {Symbol(text, is_content, word): LITERAL}
     return _numbered(readings)
 
 
 def general_alphabet(
-    vocabulary: Vocabulary, left_out: Bools, word_classes: WordClasses, language: str, least: int
+    vocabulary: Vocabulary,
+    *,
+    left_out: Bools,
+    word_classes: WordClasses,
+    language: str,
+    min_count: int,
 ) -> Alphabet:
-    """Words with their families and classes. A class member is never `left_out`.
+    """An alphabet with all four views.
 
-    A family that occurs fewer than `least` times has no symbol of its own.
+    A word has no symbol if it is `left_out`, or if its family occurs fewer than `min_count` times,
+    unless it belongs to a word class.
     """
     by_size = sorted(word_classes, key=lambda name: (len(word_classes[name]), name))
     class_of = _classes_by_word(
@@ -98,22 +122,23 @@ def general_alphabet(
     broad_of = _classes_by_word(vocabulary, {n: word_classes[n] for n in by_size[::-1]}, language)
     forms = Counter(vocabulary.family.tolist())
     uses = np.bincount(vocabulary.family, vocabulary.counts)
-    readings = {NUM: {Symbol(NUM, False, NUM): EVERY_VIEW}}
+    readings = {NUM: {Symbol(NUM, is_content=False, concept=NUM): EVERY_VIEW}}
     for word, family, out in zip(vocabulary.words, vocabulary.family, left_out, strict=True):
         name = class_of.get(word)
-        if is_number(word) or (not name and (out or uses[family] < least)):
+        if is_number(word) or (not name and (out or uses[family] < min_count)):
             continue
         content = word[0].isalpha() and word not in vocabulary.function_words
         if (content and not name and len(word) < 2) or not (text := _written(word, vocabulary)):
             continue
         head = vocabulary.heads[family]
-        is_cue, kin = bool(name or content or word in PLACEHOLDERS), f"@{name}" if name else head
-        clan = f"@{broad_of[word]}" if name and broad_of[word] != name else ""
-        literal = inflected = Symbol(text, is_cue, kin, clan)
+        is_content = bool(name or content or word in PLACEHOLDERS)
+        concept = f"@{name}" if name else head
+        broad_class = f"@{broad_of[word]}" if name and broad_of[word] != name else ""
+        literal = inflected = Symbol(text, is_content, concept, broad_class)
         if forms[family] > 1 and (spelt := _written(head, vocabulary)):
-            inflected = Symbol(f"~{spelt}", is_cue, kin, clan)
-        classed = Symbol(kin, True, kin, clan) if name else inflected
-        broad = Symbol(clan, True, clan, clan) if clan else classed
+            inflected = replace(literal, text=f"~{spelt}")
+        classed = replace(literal, text=concept) if name else inflected
+        broad = replace(literal, text=broad_class, concept=broad_class) if broad_class else classed
         views = readings[word] = {}
         each_view = (literal, inflected, classed, broad)
         for symbol, view in zip(each_view, (LITERAL, INFLECTED, CLASSED, BROAD), strict=True):
@@ -137,7 +162,7 @@ def _written(word: str, vocabulary: Vocabulary) -> str | None:
 def _classes_by_word(
     vocabulary: Vocabulary, word_classes: WordClasses, language: str
 ) -> dict[str, str]:
-    """For a word in several classes, the first."""
+    """The class of each word that has one. A word in several gets the first."""
     by_word: dict[str, str] = {}
     by_stem: dict[str, str] = {}
     for name in word_classes:

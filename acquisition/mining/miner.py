@@ -1,7 +1,8 @@
-"""Finding every pattern with enough support, exactly, one length at a time.
+"""Frequent pattern mining: every sequence of symbols that occurs in enough sentences.
 
-The patterns form a trie. A round counts the extensions of the last round's patterns over all
-shards, and only then drops the rare ones (Agrawal and Srikant 1994), so nothing is lost on a guess.
+The search is level-wise, as in Apriori (Agrawal and Srikant 1994). Each round extends the frequent
+patterns of the last round by one symbol, counts the extensions over all shards, and only then drops
+the rare ones, so the result is exact. The patterns are kept in a trie.
 """
 
 from collections import deque
@@ -23,6 +24,7 @@ from cuebook.lexicon.matching.transitions import Edges
 from cuebook.lexicon.patterns import MAX_GAP_TOKENS
 
 ANYWHERE, AT_START = 0, 1
+# The most symbols in a pattern.
 LONGEST = 5
 # In a large corpus, a pattern needs one in this many of the labelled sentences.
 RAREST = 8000
@@ -32,7 +34,11 @@ _PADDING = MAX_GAP_TOKENS + 1
 
 @dataclass(frozen=True)
 class Support:
-    """A pattern needs `marked` sentences that are gold or have a role, `plain` others, or a mix."""
+    """The minimum support, with a threshold for each kind of sentence.
+
+    A sentence is marked if it is gold or has a role, and plain otherwise. A pattern in m marked and
+    p plain sentences is frequent if m / `marked` + p / `plain` >= 1.
+    """
 
     marked: int
     plain: int
@@ -40,9 +46,11 @@ class Support:
 
 @dataclass(frozen=True)
 class Trie:
-    """Node i extends `parent[i]` by `symbol[i]`, after a gap if `gapped[i]`.
+    """The frequent patterns as a prefix tree, in which each node is one pattern.
 
-    The first two nodes are the roots, `ANYWHERE` and `AT_START`.
+    Node i extends `parent[i]` by `symbol[i]`, after a gap if `gapped[i]`, and a gap may follow it
+    if `may_gap[i]`. The first two nodes are the roots, `ANYWHERE` and `AT_START`; the second is
+    used only with `anchors`. `levels` has the edges into the patterns of each length.
     """
 
     alphabet: Alphabet
@@ -75,27 +83,29 @@ def mine(
     shards: Shards,
     alphabet: Alphabet,
     support: Support,
+    *,
     longest: int,
     generalise: bool,
     progress: Progress = silent,
 ) -> tuple[Trie, Tally]:
-    """The patterns of up to `longest` symbols, and the evidence for each node.
+    """The frequent patterns of up to `longest` symbols, and a row of counts for each node.
 
-    With `generalise`, a pattern may be anchored, and may have one gap, between two cues.
+    With `generalise`, a pattern may be anchored, and may have one gap, between two content symbols.
     """
     roots, no = np.zeros(2, np.int64), np.zeros(2, bool)
-    trie = Trie(alphabet, generalise, roots, roots, no, no)
-    has_gap, cues = no, alphabet.cues
+    trie = Trie(alphabet, anchors=generalise, parent=roots, symbol=roots, gapped=no, may_gap=no)
+    has_gap, content = no, alphabet.content
     for length in range(1, longest + 1):
         progress("Counting patterns", length - 1, longest + 1)
         counts = summed(shards, partial(_count_extensions, trie, support))
         keys = counts.keys[counts.counts >= support.marked * support.plain]
         if not len(keys):
             break
+        # An edge's key is 2 * (parent * number of symbols + symbol) + gapped.
         rest, gapped = np.divmod(keys, 2)
-        parent, symbol = np.divmod(rest, len(cues))
+        parent, symbol = np.divmod(rest, len(content))
         has_gap = np.append(has_gap, has_gap[parent] | (gapped > 0))
-        may_gap = cues[symbol] & ~has_gap[len(trie) :]
+        may_gap = content[symbol] & ~has_gap[len(trie) :]
         trie = replace(
             trie,
             parent=np.append(trie.parent, parent),
@@ -119,6 +129,7 @@ class _Walks(NamedTuple):
 
 
 def _count_extensions(trie: Trie, support: Support, shard: Shard) -> KeyCounts:
+    """The support of each one-symbol extension in a shard, times marked * plain to stay whole."""
     walker = _Walker(trie, shard)
     longest = deque(walker.levels(), maxlen=1)
     extended = walker.next_steps(longest[0]) if longest else walker.first_steps()
@@ -128,6 +139,7 @@ def _count_extensions(trie: Trie, support: Support, shard: Shard) -> KeyCounts:
 
 
 def _tally_nodes(trie: Trie, shard: Shard) -> Tally:
+    """The sentences, documents, gold and roles of each pattern in a shard."""
     walker, none = _Walker(trie, shard), np.zeros(0, np.int64)
     levels = map(walker.sentences, walker.levels())
     node, sentence = map(np.concatenate, zip((none, none), *levels, strict=True))
@@ -140,13 +152,14 @@ def _tally_nodes(trie: Trie, shard: Shard) -> Tally:
 class _Walker:
     """Walks the trie from every token of a shard at once.
 
-    Sentences are laid out with unreadable places between them, too many for a gap to cross. A
-    token has a few readings, and each is a column of symbols and views, with no view for none.
+    Sentences are laid end to end, with more padding between them than a gap can cross. A token has
+    up to four readings. Column k holds every token's kth symbol and its views, which are 0 if the
+    token has no kth reading.
     """
 
     def __init__(self, trie: Trie, shard: Shard) -> None:
-        tokens, cues = shard.tokens, trie.alphabet.cues
-        self._trie, self._width = trie, 2 * len(cues)
+        tokens, content = shard.tokens, trie.alphabet.content
+        self._trie, self._width = trie, 2 * len(content)
         self._shift = len(tokens).bit_length()
         spans = tokens.lengths + _PADDING
         self._sentence = np.repeat(np.arange(len(tokens), dtype=np.int32), spans)
@@ -157,7 +170,7 @@ class _Walker:
         bounds, symbols, views = trie.alphabet.read(tokens)
         if trie.levels:
             # No pattern has more support than one of its symbols has alone.
-            alone = np.zeros(len(cues), bool)
+            alone = np.zeros(len(content), bool)
             alone[trie.symbol[2:][trie.parent[2:] == ANYWHERE]] = True
             views = views * alone[symbols]
         counts, self._columns = np.diff(bounds), []
@@ -166,7 +179,7 @@ class _Walker:
             having = (counts > column).nonzero()[0]
             rows = bounds[having] + column
             symbol[having], view[having] = symbols[rows], views[rows]
-            after_gap = view * np.append(cues, False)[symbol]
+            after_gap = view * np.append(content, False)[symbol]
             by_gap = [each.astype(np.int8).take(words) for each in (view, after_gap)]
             self._columns.append(((2 * symbol).take(words), by_gap))
 
@@ -179,6 +192,7 @@ class _Walker:
             yield (walks := _Walks(steps.last.take(hits), nodes, steps.views.take(hits)))
 
     def first_steps(self) -> _Walks:
+        """Every match of one symbol, with the key of its edge from a root."""
         steps = []
         for symbols, (views, _) in self._columns:
             openings = self._openings[views[self._openings] > 0]
@@ -188,12 +202,13 @@ class _Walker:
         return _Walks(*map(np.concatenate, zip(*steps, strict=True)))
 
     def next_steps(self, walks: _Walks) -> _Walks:
-        steps = list(self._steps(walks.last + 1, walks.node * self._width, walks.views, False))
+        """Every extension of `walks` by one symbol, directly or after a gap, with its key."""
+        steps = list(self._steps(walks.last + 1, walks.node * self._width, walks.views, gap=False))
         going = self._trie.may_gap.take(walks.node).nonzero()[0]
         last, node, views = (column.take(going) for column in walks)
         keys = node * self._width + 1
         for gap in range(1, MAX_GAP_TOKENS + 1):
-            steps += self._steps(last + (1 + gap), keys, views, True)
+            steps += self._steps(last + (1 + gap), keys, views, gap=True)
         return _Walks(*map(np.concatenate, zip(*steps, strict=True)))
 
     def sentences(self, walks: _Walks) -> tuple[Ints, Ints]:
@@ -201,7 +216,7 @@ class _Walker:
         cells = distinct(walks.node << self._shift | self._sentence.take(walks.last))
         return cells >> self._shift, cells & (2**self._shift - 1)
 
-    def _steps(self, at: Ints, keys: Ints, views: Ints, gap: bool) -> Iterator[_Walks]:
+    def _steps(self, at: Ints, keys: Ints, views: Ints, *, gap: bool) -> Iterator[_Walks]:
         """Every way to read the places `at`, with the key of the edge that it would take."""
         for symbols, allowed in self._columns:
             left = allowed[gap].take(at) & views

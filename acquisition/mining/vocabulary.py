@@ -22,10 +22,13 @@ _AUXILIARIES = ("be", "have", "do")
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The words that occur more than once, sorted. `family` indexes `heads`.
+    """The words that occur more than once, sorted, with their counts.
 
-    A head is the form that stands for its family after a `~`. `burstiness` is, for each family,
-    how many more times than by chance a document that uses it uses it again (Church 2000).
+    A family is a word with its inflections. `family` gives each word's index into `heads`, the
+    forms that name the families after a `~`.
+
+    `burstiness` says, for each family, how much its uses bunch together in documents (Church 2000):
+    the mean number of other uses in the same document as a use, less the number expected by chance.
     """
 
     words: tuple[str, ...]
@@ -79,6 +82,7 @@ def _merged(a: dict[str, T], b: dict[str, T], combine: Callable[[T, T], T]) -> d
 
 
 def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
+    """Count the words, group them into families, and measure each family's burstiness."""
     every = summed(shards, WordCounts.of)
     counted, spellings = every.counts, every.spellings
     words = tuple(sorted(word for word, count in counted.items() if count > 1))
@@ -92,17 +96,18 @@ def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
     family = {word: numbers[roots[word]] for word in words}
 
     uses, pairs = summed(shards, partial(_repeats, family, len(heads))).astype(np.float64)
+    # The chance that two tokens taken at random are in the same document.
     same_document = pairs[-1] / max(uses[-1] * (uses[-1] - 1), 1)
     burstiness = pairs[:-1] / uses[:-1] - (uses[:-1] - 1) * same_document
     short = [word for word in by_frequency if word.isalpha() and len(word) <= _SHORT]
     return Vocabulary(
-        words,
-        np.array([counted[word] for word in words], np.int64),
-        spellings,
-        np.array(list(family.values()), np.int64),
-        tuple(heads.values()),
-        burstiness,
-        stop_words(language) or frozenset(short[:_GUESSED_STOP_WORDS]),
+        words=words,
+        counts=np.array([counted[word] for word in words], np.int64),
+        spellings=spellings,
+        family=np.array(list(family.values()), np.int64),
+        heads=tuple(heads.values()),
+        burstiness=burstiness,
+        function_words=stop_words(language) or frozenset(short[:_GUESSED_STOP_WORDS]),
     )
 
 

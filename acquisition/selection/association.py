@@ -11,7 +11,9 @@ def log_likelihood_ratio(
 ) -> Floats:
     """Dunning's (1993) G², negative where the label is rarer among the matches than overall.
 
-    Of `sentences`, `all_hits` have the label; of the `matches`, `hits` have it.
+    G² = 2 * sum(observed * ln(observed / expected)), over the four cells of the table of matching
+    against having the label. Of all `sentences`, `all_hits` have the label; of the `matches`,
+    `hits` have it.
     """
     a, n, k, total = (np.asarray(x, np.float64) for x in (hits, matches, all_hits, sentences))
     cells = _x_log_x(a) + _x_log_x(n - a) + _x_log_x(k - a) + _x_log_x(total - n - k + a)

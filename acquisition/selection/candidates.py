@@ -21,11 +21,16 @@ _WORD = re.compile(r"\w+")
 
 
 def corpus_grader(source: Source) -> Grader:
+    """A grader that compares a phrase's counts with those of the whole of `source`."""
     return Grader(source.scheme, summed(source.shards, _totals))
 
 
 def gather_evidence(source: Source, matcher: Matcher, pools: Sequence[Sequence[int]] = ()) -> Tally:
-    """A row for each pattern, then one for each pool: the sentences that any of it matches."""
+    """Count the sentences that each of the matcher's patterns matches.
+
+    A pool is a list of pattern indices. Each adds a last row, for the sentences that any of its
+    patterns matches.
+    """
     rows = np.array([index for pool in pools for index in pool], np.int64)
     columns = np.repeat(np.arange(len(pools)), [len(pool) for pool in pools])
     members = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (matcher.size, len(pools)))
@@ -42,36 +47,22 @@ def propose(
     limit: int,
     progress: Progress = silent,
 ) -> Run:
-    """At most `limit` candidates: the patterns, and the clusters' proposals in place of the worst.
-
-    `grader` is the source's.
-    """
+    """Cluster and grade scored patterns, to make a run of at most `limit` candidates."""
     progress("Clustering", 0, 1)
-    scores = dict(scores)
-    patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+    patterns = _best_first(scores)
     counts = gather_evidence(source, Matcher(patterns, word_classes, source.language))
     found = cluster_patterns(patterns, word_classes, source.language, counts.roles)
     groups = [[patterns[index] for index in members] for members in found if len(members) > 1]
-    singles = [patterns[members[0]] for members in found if len(members) == 1]
-
-    by_key = {pattern_key(pattern): pattern for pattern in patterns}
-    proposals: list[str | None] = []
-    for members in groups:
-        cover = _cover(members, word_classes, source.language)
-        if cover and pattern_key(cover) not in by_key:
-            # Ranked as the runner-up is, since the head already finds most of its sentences.
-            score = scores[members[1]]
-            if len(scores) >= limit and singles and scores[singles[-1]] < score:
-                del by_key[pattern_key(dropped := singles.pop())], scores[dropped]
-            if len(scores) < limit:
-                by_key[pattern_key(cover)], scores[cover] = cover, score
-        proposal = by_key.get(pattern_key(cover)) if cover else None
-        proposals.append(proposal)
-        if proposal in singles:
-            singles.remove(proposal)
+    scores, proposals = _with_proposals(
+        scores,
+        groups=groups,
+        covers=[_cover(members, word_classes, source.language) for members in groups],
+        singles=[patterns[members[0]] for members in found if len(members) == 1],
+        limit=limit,
+    )
 
     progress("Grading", 0, 1)
-    patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+    patterns = _best_first(scores)
     position = {pattern: index for index, pattern in enumerate(patterns)}
     pools = [[position[member] for member in members] for members in groups]
     counts = gather_evidence(source, Matcher(patterns, word_classes, source.language), pools)
@@ -89,21 +80,56 @@ def propose(
         for row, (members, proposal) in enumerate(zip(groups, proposals, strict=True), len(own))
     )
     return Run(
-        source.name,
-        record.to_json(),
-        scheme,
-        source.language,
-        word_classes,
-        grader.meaning,
-        tuple(sorted(source.seen, key=lambda seen: (seen.digest, seen.name))),
-        grader.totals.evidence(0, scheme.roles),
-        candidates,
-        clusters,
+        corpus=source.name,
+        settings=record.to_json(),
+        scheme=scheme,
+        language=source.language,
+        word_classes=word_classes,
+        quality_meaning=grader.meaning,
+        seen=tuple(sorted(source.seen, key=lambda seen: (seen.digest, seen.name))),
+        totals=grader.totals.evidence(0, scheme.roles),
+        candidates=candidates,
+        clusters=clusters,
     )
 
 
+def _best_first(scores: Mapping[str, float]) -> list[str]:
+    return sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+
+
+def _with_proposals(
+    scores: Mapping[str, float],
+    *,
+    groups: Sequence[Sequence[str]],
+    covers: Sequence[str | None],
+    singles: Sequence[str],
+    limit: int,
+) -> tuple[dict[str, float], list[str | None]]:
+    """The scores with each cluster's covering pattern added, and each cluster's proposal or None.
+
+    At the limit, a covering pattern takes the place of the worst pattern that is in no cluster
+    (one of `singles`), if it scores higher.
+    """
+    scores, singles = dict(scores), list(singles)
+    by_key = {pattern_key(pattern): pattern for pattern in _best_first(scores)}
+    proposals: list[str | None] = []
+    for members, cover in zip(groups, covers, strict=True):
+        if cover and pattern_key(cover) not in by_key:
+            # It scores as the second member does, since the head finds most of its sentences.
+            score = scores[members[1]]
+            if len(scores) >= limit and singles and scores[singles[-1]] < score:
+                del by_key[pattern_key(dropped := singles.pop())], scores[dropped]
+            if len(scores) < limit:
+                by_key[pattern_key(cover)], scores[cover] = cover, score
+        proposal = by_key.get(pattern_key(cover)) if cover else None
+        proposals.append(proposal)
+        if proposal in singles:
+            singles.remove(proposal)
+    return scores, proposals
+
+
 def _cover(members: Sequence[str], word_classes: WordClasses, language: str) -> str | None:
-    """One pattern for the members, less the words around it that it could do without."""
+    """One pattern that covers a cluster's members, without optional words at its ends."""
     bare = [member.removeprefix("^ ") for member in members]
     cores = [a for a in bare if not any(a != b and f" {b} " in f" {a} " for b in bare)]
     cover = covering_pattern(list(dict.fromkeys(cores)), word_classes, language)
@@ -117,7 +143,7 @@ def _cover(members: Sequence[str], word_classes: WordClasses, language: str) -> 
 
 
 def _spelt_as_in(members: Sequence[str], pattern: str) -> str:
-    """The pattern with the members' ß and ς, which its canonical spelling folds away."""
+    """The pattern with the members' ß and ς, which its canonical spelling replaces."""
     words = sorted({word for member in members for word in _WORD.findall(member)})
     spellings = {word.casefold(): word for word in words if word.islower() and not word.isascii()}
     return _WORD.sub(lambda found: spellings.get(found[0], found[0]), pattern)

@@ -13,17 +13,21 @@ from cuebook.corpus.progress import Progress
 
 
 def frequent_patterns(
-    source: Source, grader: Grader, limit: int, progress: Progress
+    source: Source, grader: Grader, *, limit: int, progress: Progress
 ) -> dict[str, float]:
-    """At most `limit` strings with a content word in them. The roles take turns to choose.
+    """At most `limit` strings that have a content word, each with its score.
 
-    A string's score is its count in the role that chose it.
+    Each role's strings are ranked by frequency, and the rankings are interleaved. A string's score
+    is its count in the role whose ranking reached it first.
     """
     totals = grader.totals
     alphabet = literal_alphabet(count_vocabulary(source.shards, source.language))
     least = max(2, max(int(totals.gold[0]), round(totals.roles.sum())) // RAREST)
-    support = Support(least, int(totals.sentences[0]) + 1)
-    trie, counts = mine(source.shards, alphabet, support, LONGEST, False, progress)
+    # Only sentences that are gold or have a role lend support.
+    support = Support(marked=least, plain=int(totals.sentences[0]) + 1)
+    trie, counts = mine(
+        source.shards, alphabet, support, longest=LONGEST, generalise=False, progress=progress
+    )
 
     lists = counts.roles.T if totals.roles.any() else counts.gold[None]
     turns = [
@@ -35,7 +39,7 @@ def frequent_patterns(
     for node, count in (entry for turn in zip_longest(*turns) for entry in turn if entry):
         symbols = [step for step in trie.path(node)[1] if step]
         worded = all(any(map(str.isalnum, symbol.text)) for symbol in (symbols[0], symbols[-1]))
-        if worded and any(symbol.is_cue for symbol in symbols):
+        if worded and any(symbol.is_content for symbol in symbols):
             chosen.setdefault(trie.pattern(node), round(count, 4))
             if len(chosen) == limit:
                 break

@@ -19,39 +19,52 @@ _PRIOR_GOLD = 1.0
 _ODDS_STEPS = (0.3, 2.7, 4.7, 8.0)
 # Role shares are shrunk likewise, by a prior worth this many sentences.
 _PRIOR_SENTENCES = 4.0
-# Where quality grades the class: how much of the way from chance to certainty 1, 2 and 3 have gone.
+# Where quality grades the class: the reliability from which qualities 1, 2 and 3 start.
 _RELIABILITY_STEPS = (0.2, 0.45, 0.7)
 # A class needs this G² (p < .05, one-sided) and this share of the phrase's labelled sentences.
 _CLASS_EVIDENCE, _CLASS_SHARE = 2.71, 0.3
+# It also needs this many of them. A sentence with several roles counts in part for each.
+_CLASS_SENTENCES = 1.5
 # A confusion class needs this share of its sentences in each of its roles.
 _PAIR_MINORITY = 0.25
-# A derived confusion class is the best class of at least this share of the phrases.
-_PAIR_USE = 0.02
+# A derived confusion class is the best class of at least this share, and number, of phrases.
+_PAIR_USE, _PAIR_MIN_PHRASES = 0.02, 3
+# Pairs are sought among this many of the most frequent roles.
+_PAIRED_ROLES = 16
 
 
 @dataclass(frozen=True)
 class Grader:
-    """Grades against `totals`, the one row that counts every sentence of the corpus."""
+    """Gives phrases a quality and a class, by comparing their counts with the corpus's.
+
+    `totals` is one row that counts every sentence of the corpus.
+    """
 
     scheme: Scheme
     totals: Tally
 
     @property
     def meaning(self) -> QualityMeaning:
+        """What quality grades: the odds of gold if some sentences are gold, else the class."""
         return "gold" if 0 < self.totals.gold[0] < self.totals.sentences[0] else "class"
 
     @cached_property
     def members(self) -> Floats:
+        """Classes by roles: 1 where the class stands for the role."""
         return class_members(self.scheme, self.scheme.roles)
 
     @cached_property
     def role_prior(self) -> Floats:
+        """Each role's share of the labelled sentences."""
         roles = self.totals.roles[0]
         prior: Floats = roles / max(roles.sum(), 1)
         return prior
 
     def gold_odds(self, counts: Tally) -> Floats:
-        """The smoothed odds that a matching sentence is gold, over those of any sentence."""
+        """The smoothed odds ratio of gold: (gold matches + 1) / (expected + 1).
+
+        `expected` is the number of other matches times the corpus's odds of gold.
+        """
         gold, sentences = int(self.totals.gold[0]), int(self.totals.sentences[0])
         expected = (counts.sentences - counts.gold) * gold / max(sentences - gold, 1)
         return (counts.gold + _PRIOR_GOLD) / (expected + _PRIOR_GOLD)
@@ -68,18 +81,22 @@ class Grader:
         roles, overall = counts.roles, self.totals.roles[0]
         hits, matches = roles @ self.members.T, roles.sum(axis=1, keepdims=True)
         support = log_likelihood_ratio(hits, matches, self.members @ overall, overall.sum())
-        support[(hits < 1.5) | (hits < _CLASS_SHARE * matches)] = 0
+        support[(hits < _CLASS_SENTENCES) | (hits < _CLASS_SHARE * matches)] = 0
         raised = roles > matches * self.role_prior
         for index, member in enumerate(self.members.astype(bool)):
             if member.sum() == 2:
                 balanced = roles[:, member].min(axis=1) >= _PAIR_MINORITY * hits[:, index]
                 support[~(balanced & raised[:, member].all(axis=1)), index] = 0
+        # ZERO, the last class, wins unless another has more evidence than the threshold.
         support[:, -1] = _CLASS_EVIDENCE
         classes: Ints = support.argmax(axis=1)
         return classes
 
     def reliability(self, counts: Tally, classes: Ints) -> Floats:
-        """How far the class's share of the matches has gone from chance (0) to certainty (1)."""
+        """(share - chance) / (1 - chance), where `share` is the class's share of the matches.
+
+        `chance` is its share of the corpus, so 0 means no better than chance, and 1 certain.
+        """
         members = self.members[classes]
         chance = members @ self.role_prior
         share = (self.role_shares(counts) * members).sum(axis=1)
@@ -87,6 +104,7 @@ class Grader:
         return reliability
 
     def qualities(self, counts: Tally, classes: Ints) -> Ints:
+        """Each phrase's quality: its odds ratio of gold, or else its reliability, in bands."""
         if self.meaning == "gold":
             return np.searchsorted(_ODDS_STEPS, self.gold_odds(counts).round(9), "right") - 1
         reliability = self.reliability(counts, classes).round(9)
@@ -106,10 +124,10 @@ def class_members(scheme: Scheme, roles: Collection[str]) -> Floats:
 
 
 def with_confusion_classes(scheme: Scheme, totals: Tally, counts: Tally) -> Scheme:
-    """A scheme that has no pairs, with those that the counted phrases most often confuse."""
+    """If the scheme has no confusion pairs, add those that are the class of most phrases."""
     if scheme.pairs or len(scheme.roles) < 3:
         return scheme
-    frequent = np.sort(np.argsort(-totals.role_units[0], kind="stable")[:16])
+    frequent = np.sort(np.argsort(-totals.role_units[0], kind="stable")[:_PAIRED_ROLES])
     pairs: Sequence[tuple[str, str]] = [
         (first, second)
         for first, second in combinations((scheme.roles[i] for i in frequent), 2)
@@ -119,5 +137,5 @@ def with_confusion_classes(scheme: Scheme, totals: Tally, counts: Tally) -> Sche
     uses = np.bincount(Grader(every, totals).classes(counts), minlength=len(every.classes))
     uses = uses[len(scheme.roles) : -1]
     best = np.argsort(-uses, kind="stable")[: len(scheme.roles) + 1]
-    kept = sorted(best[uses[best] >= max(3, _PAIR_USE * len(counts))].tolist())
+    kept = sorted(best[uses[best] >= max(_PAIR_MIN_PHRASES, _PAIR_USE * len(counts))].tolist())
     return replace(scheme, pairs=tuple(pairs[i] for i in kept))

@@ -1,6 +1,5 @@
-"""Folding patterns that match the same sentences into one, and ranking what is left."""
+"""Finding patterns that add nothing to another: near-duplicates, and needless narrowings."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import partial
@@ -11,103 +10,94 @@ from scipy import sparse
 from cuebook.acquisition.selection.association import log_likelihood_ratio
 from cuebook.acquisition.selection.phrasing import Steps
 from cuebook.acquisition.shards.source import Shard, Shards, summed
-from cuebook.corpus.arrays import Bools, Floats, Ints
+from cuebook.corpus.arrays import Bools, Floats
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally
 
-# Two related patterns are one phrase when their sentences overlap this much (Jaccard).
-_SAME = 0.8
-# The G² by which a narrower pattern must differ from a wider one.
-_DIFFERS = 2.7
-# What is left of a phrase's rank when a better one already finds all its sentences.
-_REPEATED = 0.03
+# Two related patterns are near-duplicates from this Jaccard similarity of their sentences.
+_DUPLICATE_JACCARD = 0.8
+# The G² by which a narrower pattern must differ from a wider one (about p < .05, one-sided).
+_MIN_DIFFERENCE = 2.7
 
 
-def overlaps(shards: Shards, matcher: Matcher, kin: Sequence[Collection[str]]) -> sparse.csr_array:
-    """Patterns by patterns: the sentences that two share, if they also share a word's `kin`."""
+def overlaps(
+    shards: Shards, matcher: Matcher, concepts: Sequence[Collection[str]]
+) -> sparse.csr_array:
+    """Patterns by patterns: how many sentences both match. The diagonal has each one's own count.
+
+    Only related patterns are counted: those with one of their `concepts` in common. Two different
+    phrases that happen to stand in the same sentences are not redundant.
+    """
     groups: defaultdict[str, list[int]] = defaultdict(list)
-    for index, names in enumerate(kin):
+    for index, names in enumerate(concepts):
         for name in names:
             groups[name].append(index)
     rows = np.array([index for members in groups.values() for index in members], np.int64)
     columns = np.repeat(np.arange(len(groups)), [len(members) for members in groups.values()])
     ones = np.ones(len(rows), np.int64)
-    has = sparse.csr_array((ones, (rows, columns)), (len(kin), len(groups)))
-    shared: sparse.csr_array = summed(shards, partial(_shared_sentences, matcher, has))
-    # Two patterns have been counted once for each kin that they share.
+    has_concept = sparse.csr_array((ones, (rows, columns)), (len(concepts), len(groups)))
+    shared: sparse.csr_array = summed(shards, partial(_shared_sentences, matcher, has_concept))
+    # Two patterns have been counted once for each concept that they share.
     pairs = shared.tocoo()
     if shared.nnz:
-        shared.data //= has[pairs.row].multiply(has[pairs.col]).sum(axis=1)
+        shared.data //= has_concept[pairs.row].multiply(has_concept[pairs.col]).sum(axis=1)
     return shared.sorted_indices()
 
 
-def fold(shared: sparse.csr_array, preference: Floats) -> Ints:
-    """The patterns that stay: those to which no pattern that matches nearly alike is preferred."""
+def near_duplicates(shared: sparse.csr_array, *, preference: Floats) -> Bools:
+    """Which patterns match nothing, or nearly the same sentences as one of higher `preference`."""
     sizes, pairs = shared.diagonal(), shared.tocoo()
-    alike = pairs.data >= _SAME * (sizes[pairs.row] + sizes[pairs.col] - pairs.data)
-    place = np.argsort(np.argsort(-preference, kind="stable"))
-    kept = sizes > 0
-    kept[pairs.row[alike & (place[pairs.col] < place[pairs.row])]] = False
-    return np.flatnonzero(kept)
+    either = sizes[pairs.row] + sizes[pairs.col] - pairs.data
+    alike = pairs.data >= _DUPLICATE_JACCARD * either
+    rank = np.argsort(np.argsort(-preference, kind="stable"))
+    duplicate: Bools = sizes == 0
+    duplicate[pairs.row[alike & (rank[pairs.col] < rank[pairs.row])]] = True
+    return duplicate
 
 
-def needless(shared: sparse.csr_array, counts: Tally, wordings: Sequence[Steps]) -> Bools:
-    """Which patterns only narrow a wider one, to no purpose.
+def subsumed(shared: sparse.csr_array, counts: Tally, wordings: Sequence[Steps]) -> Bools:
+    """Which patterns match a subset of a wider pattern's sentences, and signal nothing different.
 
-    A narrower pattern has a purpose if its sentences differ, in gold or in some role, from the
-    rest of the wider one's. One that adds a word class, with no gap, is a phrase of its own, and so
-    is one that spells out a broad class.
+    A narrower pattern signals something different if its sentences differ, in gold or in some role,
+    from the rest of the wider one's. It is kept without that test if it adds a word class and has
+    no gap, or if it spells out a broad class, since it is then a phrase in its own right.
     """
-    cues = [[step for step in steps if step and step.is_cue] for steps in wordings]
-    loose = [
-        None in s or any(c.kin[0] != "@" for c in own)
-        for s, own in zip(wordings, cues, strict=True)
-    ]
-    broad = [any(cue.is_broad for cue in own) for own in cues]
-    cores = [tuple(cue.kin for cue in own) for own in cues]
-    sizes, pairs = shared.diagonal(), shared.tocoo()
+    contents = [[step for step in steps if step and step.is_content] for steps in wordings]
+    has_gap = np.array([None in steps for steps in wordings], bool)
+    has_unclassed = np.array([not all(s.in_word_class for s in each) for each in contents], bool)
+    has_broad = np.array([any(s.is_broad for s in each) for each in contents], bool)
+    # Patterns with the same concepts in the same order get the same number.
     numbers: dict[tuple[str, ...], int] = {}
-    core = np.array([numbers.setdefault(each, len(numbers)) for each in cores], np.int64)
-    inside = (pairs.data == sizes[pairs.row]) & (pairs.data < sizes[pairs.col])
-    strays = np.array(loose, bool)[pairs.row] & ~np.array(broad, bool)[pairs.col]
-    inside &= strays | (core[pairs.row] == core[pairs.col])
-    rows = pairs.row[inside]
-    narrow, wide = counts[rows], counts[pairs.col[inside]]
-    gold = log_likelihood_ratio(narrow.gold, narrow.sentences, wide.gold, wide.sentences)
-    labelled = [part.roles.sum(axis=1, keepdims=True) for part in (narrow, wide)]
-    roles = log_likelihood_ratio(narrow.roles, labelled[0], wide.roles, labelled[1])
+    sequences = (tuple(symbol.concept for symbol in each) for each in contents)
+    sequence = np.array([numbers.setdefault(each, len(numbers)) for each in sequences], np.int64)
+
+    sizes, pairs = shared.diagonal(), shared.tocoo()
+    narrow, wide = pairs.row, pairs.col
+    proper_subset = (pairs.data == sizes[narrow]) & (pairs.data < sizes[wide])
+    loose = (has_gap | has_unclassed)[narrow] & ~has_broad[wide]
+    tested = proper_subset & (loose | (sequence[narrow] == sequence[wide]))
+    narrow, wide = narrow[tested], wide[tested]
     found = np.zeros(len(sizes), bool)
-    found[rows[np.maximum(np.abs(gold), roles.max(axis=1, initial=0)) < _DIFFERS]] = True
+    found[narrow[_difference(counts[narrow], counts[wide]) < _MIN_DIFFERENCE]] = True
     return found
 
 
-def discount_repeats(shared: sparse.csr_array, worth: Floats) -> Floats:
-    """`worth`, lowered for each pattern by how much it nests in, or around, a worthier one."""
-    sizes, repeated = shared.diagonal(), np.zeros(len(worth))
-    result = np.zeros(len(worth))
-    waiting = [(-value, index) for index, value in enumerate(worth.tolist())]
-    heapq.heapify(waiting)
-    while waiting:
-        negative, index = heapq.heappop(waiting)
-        value = float(worth[index] * (1 - (1 - _REPEATED) * repeated[index]))
-        if value < -negative:
-            heapq.heappush(waiting, (-value, index))
-            continue
-        result[index] = value
-        row = slice(shared.indptr[index], shared.indptr[index + 1])
-        others = shared.indices[row]
-        nesting = shared.data[row] / np.maximum(np.minimum(sizes[others], sizes[index]), 1)
-        jaccard = shared.data[row] / (sizes[others] + sizes[index] - shared.data[row])
-        repeated[others] = np.maximum(repeated[others], nesting * np.minimum(1, 0.6 + 2 * jaccard))
-    return result
+def _difference(narrow: Tally, wide: Tally) -> Floats:
+    """The highest G², over gold and the roles, of each narrow pattern within its wide one."""
+    gold = log_likelihood_ratio(narrow.gold, narrow.sentences, wide.gold, wide.sentences)
+    labelled = [part.roles.sum(axis=1, keepdims=True) for part in (narrow, wide)]
+    roles = log_likelihood_ratio(narrow.roles, labelled[0], wide.roles, labelled[1])
+    return np.asarray(np.maximum(np.abs(gold), roles.max(axis=1, initial=0)))
 
 
-def _shared_sentences(matcher: Matcher, has: sparse.csr_array, shard: Shard) -> sparse.csr_array:
-    """Each sentence is split into a row for each kin, so that unrelated patterns never meet."""
+def _shared_sentences(
+    matcher: Matcher, has_concept: sparse.csr_array, shard: Shard
+) -> sparse.csr_array:
+    """One shard's overlaps. A sentence has a row per concept, so only related patterns meet."""
     matches = matcher.matrix(shard.tokens).tocoo()
-    by_kin = has[matches.col].tocoo()
-    cells = matches.row[by_kin.row].astype(np.int64) * has.shape[1] + by_kin.col
+    by_concept = has_concept[matches.col].tocoo()
+    cells = matches.row[by_concept.row].astype(np.int64) * has_concept.shape[1] + by_concept.col
     used, rows = np.unique(cells, return_inverse=True)
-    places = rows, matches.col[by_kin.row]
-    split = sparse.csr_array((by_kin.data, places), (len(used), has.shape[0]))
+    places = rows, matches.col[by_concept.row]
+    split = sparse.csr_array((by_concept.data, places), (len(used), has_concept.shape[0]))
     return sparse.csr_array(split.T @ split)

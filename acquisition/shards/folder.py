@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,10 @@ class ShardFile:
 
 @dataclass(frozen=True)
 class ShardFolder:
-    """The training split of a corpus, tokenised. Held-out documents are not in it."""
+    """A folder that holds the training split of a corpus, tokenised and cut into shards.
+
+    `shard_files` makes one, and `read` opens one. Held-out documents are not in it.
+    """
 
     path: Path
     name: str
@@ -58,7 +62,9 @@ class ShardFolder:
     files: tuple[ShardFile, ...]
 
     @classmethod
-    def read(cls, path: Path) -> "ShardFolder":
+    def read(cls, path: str | PathLike[str]) -> "ShardFolder":
+        """Open the shard folder at `path`. Raises `InputError` if it is none, or is outdated."""
+        path = Path(path)
         manifest = path / MANIFEST
         try:
             fields = json.loads(read_text(manifest))
@@ -80,6 +86,7 @@ class ShardFolder:
             raise InputError(f"{manifest}: this is no description of shards; {_AGAIN}") from None
 
     def write_manifest(self) -> None:
+        """Write `shards.json`, which describes the folder."""
         fields = {
             "format": "cuebook-shards",
             "version": VERSION,
@@ -92,7 +99,10 @@ class ShardFolder:
         write_text(self.path / MANIFEST, json.dumps(fields, indent=1) + "\n")
 
     def source(self, workers: Workers = THIS_PROCESS, with_seen: bool = True) -> Source:
-        """What acquisition takes. Counting alone needs no fingerprints, which can be many."""
+        """The documents, to pass to `acquire` or `count_ngrams`. `workers` do the counting.
+
+        `with_seen=False` saves reading the documents' fingerprints, which only `acquire` needs.
+        """
         workers.check_shared(self.path / MANIFEST)
         read = workers.map(partial(_read_seen, self.path), self.files) if with_seen else ()
         seen = tuple(each for part in read for each in part)

@@ -72,8 +72,9 @@ class HeldShards:
 
 @dataclass(frozen=True)
 class Source:
-    """What acquisition needs of a corpus. `seen` has a fingerprint for each of its documents.
+    """A corpus as acquisition reads it: tokenised shards, with their scheme and language.
 
+    `seen` has a fingerprint for each document.
     `path` is where a corpus that is in no store can be read again.
     """
 

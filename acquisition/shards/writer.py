@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from os import PathLike
 from pathlib import Path
 
 from cuebook.acquisition.shards.folder import MANIFEST, ShardFile, ShardFolder, write_shard
@@ -47,19 +48,23 @@ _File = tuple[Found, Format | str, bool]
 
 @dataclass(frozen=True)
 class Sharded:
-    """The documents of `imported` have their names and splits, and no text."""
+    """The result of `shard_files`: the new folder, and the report of the import.
+
+    The documents of `imported` have their names and splits, but no text.
+    """
 
     folder: ShardFolder
     imported: Imported
 
     @property
     def held_out(self) -> int:
+        """How many documents fell in the test split, and so are not in the folder."""
         return sum(document.split == "test" for document in self.imported.corpus.documents)
 
 
 def shard_files(
-    folder: Path,
-    paths: Sequence[Path],
+    folder: str | PathLike[str],
+    paths: Sequence[str | PathLike[str]],
     options: ReadOptions = _DEFAULT_OPTIONS,
     *,
     name: str | None = None,
@@ -70,27 +75,30 @@ def shard_files(
     workers: Workers = THIS_PROCESS,
     progress: Progress = silent,
 ) -> Sharded:
-    """Write to a new `folder` the training split that `import_corpus` would give.
+    """Tokenise a corpus that is too large for memory into a new shard `folder`.
 
+    The files at `paths` are read and split as by `import_corpus`, whose arguments these are, and
+    the training split alone is written.
     `name`, by default the folder's, is the name of the corpus in the runs that it feeds.
     """
-    if any(map(is_pipe, paths)):
+    folder, sources = Path(folder), [Path(path) for path in paths]
+    if any(map(is_pipe, sources)):
         raise InputError("workers cannot read standard input or a pipe; save it as a file")
-    name, paths = name or folder.resolve().name, [path.absolute() for path in paths]
+    name, sources = name or folder.resolve().name, [path.absolute() for path in sources]
     batches: list[_Batch] = []
     with _staging(folder, workers) as staging:
 
         def outline(options: ReadOptions, repairs: Repairs) -> Outline:
-            plan = plan_files(paths, options, repairs, format)
-            for path in {path if path.is_dir() else path.parent for path in paths}:
+            plan = plan_files(sources, options, repairs, format)
+            for path in {path if path.is_dir() else path.parent for path in sources}:
                 workers.check_shared(path)
             batches.extend(_read_batches(plan, options, staging, workers, progress))
             progress("Finding copies", 0, 1)
-            return _outline(plan, batches, paths, repairs)
+            return _outline(plan, batches, sources, repairs)
 
         imported = import_corpus(
             name,
-            paths,
+            sources,
             options,
             format=format,
             split=split,

@@ -23,6 +23,8 @@ class WorkerError(CuebookError):
 
 
 class Workers(Protocol):
+    """Where counting jobs run. `open_workers` gives one."""
+
     @property
     def count(self) -> int:
         """How many items are worked on at once."""
@@ -51,7 +53,11 @@ THIS_PROCESS = ThisProcess()
 
 @contextmanager
 def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
-    """`count` local processes, or the cluster at the address `scheduler`, or else this process."""
+    """Start workers for `shard_files` or `ShardFolder.source`, for use in a `with` block.
+
+    They are `count` local processes, or the Dask cluster at the address `scheduler`. With neither,
+    jobs run in this process. The results are the same in every case.
+    """
     if scheduler is not None and count is not None:
         raise InputError("--workers and --scheduler exclude each other; give one")
     if count is not None and count < 1:

@@ -13,7 +13,7 @@ from cuebook.corpus.labels.schemes import Scheme
 SYMBOLS = [("a", True), ("b", True), ("of", False), ("~a", True), ("@X", True)]
 # Each word's symbols, with the views in which it has them. The word z has none.
 READINGS = {"a": ((0, 1), (3, 2), (4, 4)), "b": ((1, 3), (4, 4)), "of": ((2, 7),)}
-ALPHABET = Alphabet(tuple(Symbol(text, cue, text) for text, cue in SYMBOLS), READINGS)
+ALPHABET = Alphabet(tuple(Symbol(text, content, text) for text, content in SYMBOLS), READINGS)
 
 
 def patterns_in(words, longest, generalise):
@@ -25,10 +25,10 @@ def patterns_in(words, longest, generalise):
             if places[-1] >= len(words):
                 continue
             for read in product(*(READINGS.get(words[place], ()) for place in places)):
-                texts, cues = map(list, zip(*(SYMBOLS[s] for s, _ in read), strict=True))
+                texts, contents = map(list, zip(*(SYMBOLS[s] for s, _ in read), strict=True))
                 if not any(all(views & view for _, views in read) for view in (1, 2, 4)):
                     continue
-                if width and not (cues[before - 1] and cues[before]):
+                if width and not (contents[before - 1] and contents[before]):
                     continue
                 yield (text := " ".join(texts[:before] + ["*"] * bool(width) + texts[before:]))
                 if generalise and not start:
@@ -64,7 +64,9 @@ def test_mining_finds_what_trying_everything_finds(documents, support, longest, 
             expected[pattern] = (len(found), len({number for number, _ in found}), gold)
 
     corpus = Corpus("c", tuple(Document("d", tuple(d)) for d in documents), Scheme("s", ("R",)))
-    trie, counts = mine(HeldShards.of(corpus, shard), ALPHABET, support, longest, generalise)
+    trie, counts = mine(
+        HeldShards.of(corpus, shard), ALPHABET, support, longest=longest, generalise=generalise
+    )
     assert expected == {
         trie.pattern(node): (counts.sentences[node], counts.documents[node], counts.gold[node])
         for node in range(2, len(trie))
