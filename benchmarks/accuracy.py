@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from cuebook.acquisition import acquire, snapshot_of
 from cuebook.classifier import Options, evaluate, train
 from cuebook.classifier.features.prepared import PreparedCorpus
-from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.scoring.measures import Evaluation, confusion_matrix, macro_f1, measure
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.corpus import Corpus, ReadOptions, import_corpus
@@ -46,17 +46,22 @@ def cross_validated(
     corpus: Corpus, systems: dict[str, tuple[Options, bool]]
 ) -> dict[str, list[Evaluation]]:
     """What `crossval` gives for each system and seed, with one acquisition a fold for all."""
-    sample = PreparedCorpus.of(corpus)
+    prepared = PreparedCorpus.of(corpus)
     found: dict[str, list[Evaluation]] = {name: [] for name in systems}
+
+    def score(training: PreparedCorpus, held_out: PreparedCorpus) -> dict[str, Outcomes]:
+        whole = snapshot_of(acquire(training.source))
+        empty = replace(whole, phrases=())
+        return {
+            name: Outcomes.of(train(whole if with_phrases else empty, training, options), held_out)
+            for name, (options, with_phrases) in systems.items()
+        }
+
     for seed in SEEDS:
-        outcomes: dict[str, list[Outcomes]] = {name: [] for name in systems}
-        for training, held_out in split_folds(sample, 10, seed):
-            whole = snapshot_of(acquire(training.source))
-            for name, (options, cued) in systems.items():
-                model = train(whole if cued else replace(whole, phrases=()), training, options)
-                outcomes[name].append(Outcomes.of(model, held_out))
-        for name, parts in outcomes.items():
-            found[name].append(measure(Outcomes.joined(parts)))
+        folds = document_folds(prepared.fingerprints, folds=10, seed=seed)
+        outcomes = map_folds(score, prepared, folds)
+        for name in systems:
+            found[name].append(measure(Outcomes.joined([each[name] for each in outcomes])))
     return found
 
 
@@ -89,9 +94,9 @@ def tf_idf(training: PreparedCorpus, held_out: PreparedCorpus) -> tuple[float, f
     """Words and word pairs, and a sentence's tenth of its document and place at either end."""
     words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
 
-    def features(sample: PreparedCorpus, vectorise) -> sparse.csr_matrix:
-        texts = [s.text for document in sample.corpus.documents for s in document.sentences]
-        place = sample.layout.in_document
+    def features(prepared: PreparedCorpus, vectorise) -> sparse.csr_matrix:
+        texts = [s.text for document in prepared.corpus.documents for s in document.sentences]
+        place = prepared.layout.in_document
         position = [np.eye(10)[(place.share * 10).astype(int)], place.before == 0, place.after == 0]
         return sparse.hstack([vectorise(texts), np.column_stack(position)], format="csr")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.features.prepared import PreparedCorpus
-from cuebook.classifier.scoring.crossvalidation import split_folds
+from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.scoring.measures import measure
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
@@ -27,16 +27,17 @@ def human_alignment(document: Document) -> Document:
 
 
 def row(title: str, teaching: Corpus, human: PreparedCorpus, folds: int, seed: int) -> str:
-    # Folds go by the text, so they are the same for both.
-    pairs = zip(
-        split_folds(PreparedCorpus.of(teaching), folds, seed),
-        split_folds(human, folds, seed),
-        strict=True,
+    def score(training: PreparedCorpus, held_out: PreparedCorpus) -> Outcomes:
+        # Both corpora have the same documents in the same order, and differ only in their gold.
+        assert held_out.whole
+        model = train(snapshot_of(acquire(training.source)), training)
+        return Outcomes.of(model, human.select(held_out.whole[1]))
+
+    prepared = PreparedCorpus.of(teaching)
+    assert prepared.fingerprints == human.fingerprints
+    outcomes = map_folds(
+        score, prepared, document_folds(human.fingerprints, folds=folds, seed=seed)
     )
-    outcomes = [
-        Outcomes.of(train(snapshot_of(acquire(training.source)), training), held_out)
-        for (training, _), (_, held_out) in pairs
-    ]
     found = measure(Outcomes.joined(outcomes)).extraction
     assert found
     gold = sum(s.gold for document in teaching.documents for s in document.sentences)

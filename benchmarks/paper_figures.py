@@ -139,11 +139,11 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT.parent / "shared/corpora/az")
     parser.add_argument("--write", action="store_true", help=f"replace the tables in {PAGE.name}")
     given = parser.parse_args()
-    sample = PreparedCorpus.of(import_corpus("az", [given.folder], ReadOptions()).corpus)
-    snapshot = snapshot_of(acquire(sample.source))
-    seen = reproduce(sample, ["10", "12"], snapshot, folds=None, allow_seen=True)
+    prepared = PreparedCorpus.of(import_corpus("az", [given.folder], ReadOptions()).corpus)
+    snapshot = snapshot_of(acquire(prepared.source))
+    seen = reproduce(prepared, ["10", "12"], snapshot, folds=None, allow_seen=True)
     printed = "\n\n".join(
-        [*tables(by_name(seen), by_name(reproduce(sample))), edits(sample.corpus)]
+        [*tables(by_name(seen), by_name(reproduce(prepared))), edits(prepared.corpus)]
     )
     print(printed)
     if given.write:

@@ -23,17 +23,17 @@ from cuebook.corpus.labels.schemes import ZERO
 from cuebook.lexicon.starter import starter_snapshot
 
 
-def hits(model: Model, sample: PreparedCorpus) -> tuple[dict[str, np.ndarray], float]:
+def hits(model: Model, prepared: PreparedCorpus) -> tuple[dict[str, np.ndarray], float]:
     """Whether each sentence counts for each measure, and the macro-F1 of the roles."""
-    predicted = model.predict(sample)
+    predicted = model.predict(prepared)
     classed = np.array([phrase.class_ != ZERO for phrase in model.snapshot.phrases], float)
     role = predicted.roles.argmax(axis=1)
     measures = {
         "any phrase": predicted.matches.sum(axis=1) > 0,
         "phrase with a role": predicted.matches @ classed > 0,
-        "right role": sample.labels.has_role[np.arange(len(role)), role],
+        "right role": prepared.labels.has_role[np.arange(len(role)), role],
     }
-    return measures, macro_f1(confusion_matrix(sample.labels, role))
+    return measures, macro_f1(confusion_matrix(prepared.labels, role))
 
 
 def main(folder: Path) -> int:
@@ -43,14 +43,14 @@ def main(folder: Path) -> int:
     models = [train_starter(snapshot, az) for snapshot in (mined, whole)]
     met = True
     for name in ("csabstruct", "nicta"):
-        sample = PreparedCorpus.of(import_corpus(name, [folder / name], scheme=name).corpus)
-        check_held_out(sample.fingerprints, whole.seen, whole.ref, allow_seen=False)
-        labels = sample.labels
+        prepared = PreparedCorpus.of(import_corpus(name, [folder / name], scheme=name).corpus)
+        check_held_out(prepared.fingerprints, whole.seen, whole.ref, allow_seen=False)
+        labels = prepared.labels
         totals = labels.by_document(labels.labelled.astype(float))
         commonest = labels.has_role.sum(axis=0).max() / totals.sum()
         print(f"{name}: {totals.sum():,.0f} sentences; the commonest role has {commonest:.1%}")
         print(f"  {'':20}{'mined':>6}{'all':>7}  gain (95%)")
-        (before, f1_before), (after, f1_after) = (hits(model, sample) for model in models)
+        (before, f1_before), (after, f1_after) = (hits(model, prepared) for model in models)
         for measure in before:
             old, new = (
                 labels.by_document(1.0 * h[measure] * labels.labelled) for h in (before, after)

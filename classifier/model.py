@@ -26,15 +26,17 @@ from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.snapshots import Snapshot
 
+# The strength of the correction for class imbalance in a sequence: see `Model._logit_adjustment`.
 _BALANCE = 0.25
 
 
 @dataclass(frozen=True)
 class Predictions:
-    """A row for each sentence, document after document.
+    """What a model predicts, with a row for each sentence, document after document.
 
     `gold` is the probability of being worth extracting, and `roles` that of each of the model's
     roles. Either is None if the model lacks that step. `matches` has a column for each phrase.
+    `grades` and `features` are what the predictions were computed from.
     """
 
     gold: Floats | None
@@ -45,7 +47,7 @@ class Predictions:
 
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
-        """The predictions for one run of documents after another."""
+        """The predictions for several batches of documents, one after another."""
         gold, roles = ([p.gold for p in parts], [p.roles for p in parts])
         grades = zip(*(vars(part.grades).values() for part in parts), strict=True)
         features = sparse.vstack([part.features.matrix for part in parts], format="csr")
@@ -60,10 +62,16 @@ class Predictions:
 
 @dataclass(frozen=True)
 class Model:
-    """`seen` holds the training documents, and those that fed the snapshot.
+    """A classifier trained on one snapshot and one set of documents. `train` makes one.
 
-    `role_counts` counts the training sentences that have each of `roles`. `specificity` has a
-    value for each phrase. Only `bayes` has a `collection`.
+    `extraction_step` has the weights that say whether a sentence is worth extracting, and
+    `role_step` those that choose among `roles`. Either is None if the training documents lacked
+    its labels. `corpus` names the training corpus, and `role_counts` counts its sentences of each
+    role. `seen` identifies the training documents and those that fed the snapshot.
+
+    `specificity` says how reliably each phrase signals its class: of the phrases in a sentence, the
+    most reliable gives the sentence its class. `collection` has the document frequencies that the
+    `bayes` classifier needs for tf-idf.
     """
 
     snapshot: Snapshot
@@ -78,17 +86,24 @@ class Model:
     role_step: Step | None
 
     def predict(self, documents: Corpus | PreparedCorpus) -> Predictions:
+        """Each sentence's probability of being worth extracting, and of having each role."""
         # A large corpus goes a piece at a time, so that the arrays in between stay small.
         if isinstance(documents, Corpus):
             parts = pieces(documents.documents, SHARD_SENTENCES)
             if len(parts) > 1:
-                samples = (PreparedCorpus.of(documents.with_documents(part)) for part in parts)
-                return Predictions.joined([self.predict(sample) for sample in samples])
-        sample = PreparedCorpus.of(documents)
-        matches = sample.matches(self.snapshot)
+                batches = (PreparedCorpus.of(documents.with_documents(part)) for part in parts)
+                return Predictions.joined([self.predict(batch) for batch in batches])
+        prepared = PreparedCorpus.of(documents)
+        matches = prepared.matches(self.snapshot)
         stated = Grades.stated(self.snapshot, self.specificity)
         grades = sentence_grades(matches, stated[matches.indices], self.snapshot)
-        features = sentence_features(sample, self.snapshot, grades, self.options, self.collection)
+        features = sentence_features(
+            prepared,
+            snapshot=self.snapshot,
+            grades=grades,
+            options=self.options,
+            collection=self.collection,
+        )
         gold = roles = None
         if step := self.extraction_step:
             gold = sigmoid(step.scores(features, matches)[:, 0])
@@ -97,8 +112,8 @@ class Model:
             if step.transitions is None:
                 roles = softmax(scores)
             else:
-                roles = Chains(sample.labels.bounds).marginals(scores, step.transitions)[0]
-                roles = softmax(np.log(roles + 1e-300) + self._balance)
+                roles = Chains(prepared.labels.bounds).marginals(scores, step.transitions)[0]
+                roles = softmax(np.log(roles + 1e-300) + self._logit_adjustment)
         return Predictions(gold, roles, matches, grades, features)
 
     def explain(
@@ -121,7 +136,7 @@ class Model:
         parts = np.vstack([step.bias, by_feature, step.phrase_weights[phrases]])
         if step.transitions is not None and predictions.roles is not None:
             names.append("sequence:neighbours")
-            parts[0] += self._balance
+            parts[0] += self._logit_adjustment
             whole = np.log(predictions.roles[sentence] + 1e-300)
             parts = np.vstack([parts, whole - parts.sum(axis=0)])
         added = parts[:, 0]
@@ -131,23 +146,32 @@ class Model:
         return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
 
     @property
-    def _balance(self) -> Floats:
-        """In a sequence the commonest roles swallow the rare, so they lose part of their lead."""
+    def _logit_adjustment(self) -> Floats:
+        """What is added to each role's log probability: 0.25 * ln(largest count / its count).
+
+        The counts are of training sentences, plus 1. Without this correction for class imbalance
+        (Menon et al. 2021), a sequence model seldom predicts the rare roles.
+        """
         counts = np.array(self.role_counts) + 1
         return np.asarray(-_BALANCE * np.log(counts / counts.max()))
 
 
 def sentence_features(
-    sample: PreparedCorpus,
+    prepared: PreparedCorpus,
+    *,
     snapshot: Snapshot,
     grades: SentenceGrades,
     options: Options,
     collection: Collection | None,
 ) -> Features:
-    """The paper's seven features, given a `collection`; otherwise the linear model's."""
-    size = len(sample.shard.tokens)
+    """All features of each sentence, apart from the matches of single phrases.
+
+    With a `collection`, they are the seven of Teufel and Moens (1999), for naive Bayes. Otherwise
+    they are the linear model's.
+    """
+    size = len(prepared.shard.tokens)
     graded = Features.of(grade_columns(grades, snapshot), size)
     if collection:
-        return Features.joined([graded, Features.of(heuristic_columns(sample, collection), size)])
-    parts = [graded, Features.of(context_columns(sample, grades), size), sample.structure]
-    return Features.joined([*parts, sample.abstract_likeness] if options.abstract else parts)
+        return Features.joined([graded, Features.of(heuristic_columns(prepared, collection), size)])
+    parts = [graded, Features.of(context_columns(prepared, grades), size), prepared.structure]
+    return Features.joined([*parts, prepared.abstract_likeness] if options.abstract else parts)

@@ -22,11 +22,20 @@ _BAYES_ROLES = ("rhetorics", "location", "title")
 
 @dataclass(frozen=True)
 class Options:
-    """The features of each step default to the classifier's best set.
+    """The choices for training a model.
 
-    `abstract` adds likeness to the document's own abstract to extraction. `gold` says which gold
-    to train on: the paper's standard A (`aligned`), B (`chosen`) or both. `tune` chooses the
-    linear model's penalties in inner folds of the training documents.
+    `classifier` is `linear` (logistic regression, or a conditional random field where nearly every
+    sentence has a role) or `bayes` (the naive Bayes of Teufel and Moens 1999).
+
+    `extraction_features` and `role_features` name the groups of features that each step uses; None
+    means the classifier's best set. Both classifiers have `quality`, `rhetorics`, `location`,
+    `length`, `thematic`, `title` and `header`. The linear one adds `phrases`, `form`, `grammar` and
+    `context`.
+
+    `abstract` lets extraction use a sentence's similarity to its document's abstract. `gold` says
+    which gold to train on: sentences `aligned` with the abstract, those `chosen` by a person, or
+    `both`. `tune` chooses the linear model's penalties by cross-validation inside the training
+    documents.
     """
 
     classifier: Kind = "linear"
@@ -59,15 +68,18 @@ class Options:
 
     @property
     def extraction_groups(self) -> tuple[str, ...]:
+        """The groups of features that extraction uses, with the default filled in."""
         default = _BAYES_EXTRACTION if self.classifier == "bayes" else FEATURES["linear"]
         chosen = default if self.extraction_features is None else self.extraction_features
         return (*chosen, "abstract") if self.abstract else tuple(chosen)
 
     @property
     def role_groups(self) -> tuple[str, ...]:
+        """The groups of features that the role step uses, with the default filled in."""
         default = _BAYES_ROLES if self.classifier == "bayes" else FEATURES["linear"]
         return tuple(default if self.role_features is None else self.role_features)
 
     def to_json(self) -> dict[str, Any]:
+        """The options as plain JSON values."""
         value: dict[str, Any] = json.loads(json.dumps(asdict(self)))
         return value

@@ -13,8 +13,9 @@ _DECIMALS = 4
 
 @dataclass(frozen=True)
 class Step:
-    """Extraction has one output, the log-odds of gold. The role step has one for each role.
+    """A linear scoring function: bias + features @ weights + matches @ phrase_weights.
 
+    Extraction has one output, the log-odds of gold. The role step has one for each role.
     `weights` is `features` by outputs, `phrase_weights` the snapshot's phrases by outputs, and
     `transitions`, where roles form a sequence, roles by the roles that follow them.
     """
@@ -38,6 +39,6 @@ class Step:
         return padded[[row.get(name, -1) for name in features.names]]
 
     def scores(self, features: Features, matches: sparse.csr_array) -> Floats:
-        """Sentences by outputs."""
+        """Each sentence's score for each output, before the sigmoid or softmax."""
         total = features.matrix @ self.weights_for(features) + matches @ self.phrase_weights
         return np.asarray(total + self.bias)

@@ -1,4 +1,9 @@
-"""Training a model on a snapshot and a set of documents."""
+"""Training a model on a snapshot and a set of documents. Start reading here.
+
+A model has up to two steps: *extraction* says which sentences are worth extracting, and the *role*
+step says what each does. Training matches the snapshot's phrases, turns the matches and the
+documents' structure into `features`, and has `fitting` find each step's weights.
+"""
 
 import hashlib
 import json
@@ -10,6 +15,7 @@ from scipy import sparse
 
 from cuebook.acquisition.shards.source import Shard
 from cuebook.classifier.features.grades import Regrading, sentence_grades
+from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.features.teufel_moens import Collection
 from cuebook.classifier.fitting.bayes import bayes_extraction, bayes_roles
@@ -17,6 +23,7 @@ from cuebook.classifier.fitting.curated_weights import with_peoples_classes, wit
 from cuebook.classifier.fitting.linear import linear_extraction, linear_roles
 from cuebook.classifier.model import Model, sentence_features
 from cuebook.classifier.options import GoldStandard, Options
+from cuebook.classifier.steps import Step
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
@@ -29,101 +36,128 @@ _DEFAULTS = Options()
 def train(
     snapshot: Snapshot, corpus: Corpus | PreparedCorpus, options: Options = _DEFAULTS
 ) -> Model:
-    """Train on every document given: pass the training split."""
-    sample = _with_gold(_in_fixed_order(PreparedCorpus.of(corpus)), options.gold)
-    labels, name = sample.labels, sample.corpus.name
-    extracts, classifies = 0 < labels.gold.sum() < len(labels.gold), bool(labels.labelled.any())
-    if snapshot.language != sample.corpus.language:
+    """Train a classifier that uses the snapshot's phrases to extract sentences and give them roles.
+
+    Every document given is used, so pass the training split: `corpus.part("train")`. The model
+    learns extraction if some sentences are gold, and roles if some have a role. Raises `InputError`
+    if it can learn neither, and `RefusedError` if the snapshot is in another language.
+    """
+    prepared = _with_gold(_in_fixed_order(PreparedCorpus.of(corpus)), options.gold)
+    _check_trainable(snapshot, prepared)
+    labels = prepared.labels
+
+    matches, regrading = prepared.matches(snapshot), Regrading.of(snapshot, prepared)
+    collection = Collection.of(prepared) if options.classifier == "bayes" else None
+    features = sentence_features(
+        prepared,
+        snapshot=snapshot,
+        grades=sentence_grades(matches, regrading.of_matches, snapshot),
+        options=options,
+        collection=collection,
+    )
+    counts = labels.has_role.sum(axis=0).tolist()
+    role_counts = dict(zip(prepared.corpus.scheme.roles, counts, strict=True))
+
+    extraction_step = role_step = None
+    if _singles_out_gold(labels):
+        extraction_step = _fit_extraction(features, matches, labels=labels, options=options)
+        if "phrases" in options.extraction_groups:
+            extraction_step = with_peoples_qualities(extraction_step, snapshot, regrading)
+    if labels.labelled.any():
+        role_step = _fit_roles(features, matches, labels=labels, options=options)
+        if "phrases" in options.role_groups:
+            role_step = with_peoples_classes(role_step, snapshot, regrading, roles=role_counts)
+
+    return Model(
+        snapshot=snapshot,
+        options=options,
+        corpus=prepared.corpus.name,
+        seen=joined_seen(snapshot.seen, prepared.fingerprints),
+        roles=tuple(role_counts),
+        role_counts=tuple(counts),
+        specificity=regrading.stated.specificity,
+        collection=collection,
+        extraction_step=extraction_step,
+        role_step=role_step,
+    )
+
+
+def _check_trainable(snapshot: Snapshot, prepared: PreparedCorpus) -> None:
+    labels, name = prepared.labels, prepared.corpus.name
+    if snapshot.language != prepared.corpus.language:
         raise RefusedError(
             f"{snapshot.ref} is in {snapshot.language}, but the corpus {name!r} is in "
-            f"{sample.corpus.language}"
+            f"{prepared.corpus.language}"
         )
     if not labels.documents:
         raise InputError(
             f"the corpus {name!r} has no training documents; add some with "
             "`cuebook corpus add --split train`"
         )
-    if not extracts and not classifies:
+    if not _singles_out_gold(labels) and not labels.labelled.any():
         raise InputError(
             f"the training documents of {name!r} have no roles, and single out no sentences as "
             "gold; if they have abstracts, `cuebook corpus align` derives gold from them"
         )
 
-    matches, regrading = sample.matches(snapshot), Regrading.of(snapshot, sample)
-    grades = sentence_grades(matches, regrading.of_matches, snapshot)
-    collection = Collection.of(sample) if options.classifier == "bayes" else None
-    features = sentence_features(sample, snapshot, grades, options, collection)
-    for_gold = features.in_groups(options.extraction_groups)
-    for_roles = features.in_groups(options.role_groups)
-    counts, phrases = labels.has_role.sum(axis=0).tolist(), len(snapshot.phrases)
-    roles = dict(zip(sample.corpus.scheme.roles, counts, strict=True))
 
-    extraction = role_step = None
-    unused = sparse.csr_array(matches.shape)
-    if extracts:
-        # A document without any gold is one that nobody marked, not one with nothing to extract.
-        marked = np.flatnonzero(labels.by_document(labels.gold))
-        rows, own = labels.rows(marked), "phrases" in options.extraction_groups
-        if collection:
-            extraction = bayes_extraction(for_gold.rows(rows), labels.gold[rows], phrases)
-        else:
-            found = (matches if own else unused)[rows]
-            extraction = linear_extraction(
-                for_gold.rows(rows), found, labels.select(marked), options.tune
-            )
-        if own:
-            extraction = with_peoples_qualities(extraction, snapshot, regrading)
-    if classifies:
-        own = "phrases" in options.role_groups
-        if collection:
-            role_step = bayes_roles(for_roles, labels.shares, phrases)
-        else:
-            role_step = linear_roles(for_roles, matches if own else unused, labels, options.tune)
-        if own:
-            role_step = with_peoples_classes(role_step, snapshot, regrading, roles)
-
-    return Model(
-        snapshot,
-        options,
-        name,
-        joined_seen(snapshot.seen, sample.fingerprints),
-        tuple(roles),
-        tuple(counts),
-        regrading.stated.specificity,
-        collection,
-        extraction,
-        role_step,
-    )
+def _singles_out_gold(labels: Labels) -> bool:
+    return bool(0 < labels.gold.sum() < len(labels.gold))
 
 
-def training_key(sample: PreparedCorpus, options: Options) -> str:
-    """The same for two trainings on one snapshot exactly when they would give the same model."""
+def _fit_extraction(
+    features: Features, matches: sparse.csr_array, *, labels: Labels, options: Options
+) -> Step:
+    # A document without any gold is one that nobody marked, not one with nothing to extract.
+    marked = np.flatnonzero(labels.by_document(labels.gold))
+    rows = labels.rows(marked)
+    features = features.in_groups(options.extraction_groups).rows(rows)
+    if options.classifier == "bayes":
+        return bayes_extraction(features, labels.gold[rows], phrases=matches.shape[1])
+    if "phrases" not in options.extraction_groups:
+        matches = sparse.csr_array(matches.shape)
+    return linear_extraction(features, matches[rows], labels.select(marked), tune=options.tune)
+
+
+def _fit_roles(
+    features: Features, matches: sparse.csr_array, *, labels: Labels, options: Options
+) -> Step:
+    features = features.in_groups(options.role_groups)
+    if options.classifier == "bayes":
+        return bayes_roles(features, labels.shares, phrases=matches.shape[1])
+    if "phrases" not in options.role_groups:
+        matches = sparse.csr_array(matches.shape)
+    return linear_roles(features, matches, labels, tune=options.tune)
+
+
+def training_key(prepared: PreparedCorpus, options: Options) -> str:
+    """A hash of all that decides a model besides its snapshot, so a stored one can be reused."""
     documents = sorted(
         hashlib.sha256(repr(replace(document, split=None)).encode()).hexdigest()
-        for document in sample.corpus.documents
+        for document in prepared.corpus.documents
     )
-    parts = [version("cuebook"), options.to_json(), sample.corpus.scheme.roles, documents]
+    parts = [version("cuebook"), options.to_json(), prepared.corpus.scheme.roles, documents]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def _in_fixed_order(sample: PreparedCorpus) -> PreparedCorpus:
-    """The order of documents decides the order of sums, and so the last digits of weights."""
-    digests = [each.digest for each in sample.fingerprints]
+def _in_fixed_order(prepared: PreparedCorpus) -> PreparedCorpus:
+    """The documents sorted by digest, since the order of sums changes a weight's last digits."""
+    digests = [each.digest for each in prepared.fingerprints]
     order = sorted(range(len(digests)), key=digests.__getitem__)
-    return sample if order == list(range(len(order))) else sample.select(order)
+    return prepared if order == list(range(len(order))) else prepared.select(order)
 
 
-def _with_gold(sample: PreparedCorpus, standard: GoldStandard) -> PreparedCorpus:
-    """The sample with the gold of one standard alone, and with no roles on the other's."""
+def _with_gold(prepared: PreparedCorpus, standard: GoldStandard) -> PreparedCorpus:
+    """The documents with the gold of one standard alone, and no roles on the other's gold."""
     if standard == "both":
-        return sample
-    labels = sample.labels
-    sentences = (s for document in sample.corpus.documents for s in document.sentences)
+        return prepared
+    labels = prepared.labels
+    sentences = (s for document in prepared.corpus.documents for s in document.sentences)
     gold = np.array([getattr(sentence, standard) for sentence in sentences], bool)
     if not gold.any():
         raise InputError(
-            f"the training documents of {sample.corpus.name!r} have no {standard} gold"
+            f"the training documents of {prepared.corpus.name!r} have no {standard} gold"
         )
     kept = Labels(labels.bounds, gold, labels.has_role & (gold | ~labels.gold)[:, None])
-    whole = (sample, np.arange(labels.documents))
-    return PreparedCorpus(sample.corpus, Shard(sample.shard.tokens, kept), None, whole)
+    whole = (prepared, np.arange(labels.documents))
+    return PreparedCorpus(prepared.corpus, Shard(prepared.shard.tokens, kept), whole=whole)

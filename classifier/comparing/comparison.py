@@ -76,13 +76,17 @@ class ChangedSentence:
 
 @dataclass(frozen=True)
 class Comparison:
-    """B against A. `causes` has every edit, by effect, and `kinds` their sums with `RETRAINING`.
+    """How snapshot B differs from snapshot A on held-out documents, and which edits are why.
+
+    `scores` has the paired scores of extraction and of roles. `causes` has the effect of every
+    edit, largest first. `kinds` sums those by kind of edit, with `retraining` for the rest.
 
     `alone` are the scores of a classifier with the lexicon's features only, so that no other
     makes up for an edit.
 
     `seen` says that some of the `documents` fed either side. `notes` name other things than
-    phrases and word classes in which the two differ. Whoever reads `sentences` has seen them.
+    phrases and word classes in which the two differ. `sentences` are the held-out sentences that
+    only one side gets right; edits made after reading them can no longer be tested on them.
     """
 
     a: str
@@ -104,7 +108,7 @@ class Comparison:
         return [task for task, score in self.scores.items() if score.verdict == "worse"]
 
     def to_json(self) -> dict[str, Any]:
-        """All but the sentences."""
+        """The comparison as plain JSON values, without the sentences."""
         phrases, word_classes = [], []
         for cause, blame in self.causes.items():
             if cause.kind == "word_class":
@@ -138,7 +142,11 @@ def compare(
     allow_seen: bool = False,
     progress: Progress = silent,
 ) -> Comparison:
-    """Train both on `training` and score both on `held_out`, which must have fed neither."""
+    """Measure whether snapshot `b` gives a better classifier than snapshot `a`, and why.
+
+    A model is trained for each on `training`, and both are scored on `held_out`. If a held-out
+    document fed either snapshot or model, `RefusedError` is raised, unless `allow_seen`.
+    """
     training, held_out = PreparedCorpus.of(training), PreparedCorpus.of(held_out)
     name = held_out.corpus.name
     if not held_out.labels.documents:

@@ -66,21 +66,21 @@ def rank_phrases(
     A mined phrase was chosen for doing well on these very documents. So a fold that fed the
     snapshot speaks for it only if acquiring from the other folds alone finds it too.
     """
-    sample = PreparedCorpus.of(training)
-    if sample.labels.documents < 2:
+    prepared = PreparedCorpus.of(training)
+    if prepared.labels.documents < 2:
         raise InputError(
-            f"ranking phrases needs at least 2 training documents, and {sample.corpus.name!r} has "
-            f"{sample.labels.documents}; add some with `cuebook corpus add --split train`"
+            f"ranking phrases needs at least 2 training documents, and {prepared.corpus.name!r} "
+            f"has {prepared.labels.documents}; add some with `cuebook corpus add --split train`"
         )
     by_fold = map_folds(
         partial(_fold_contributions, snapshot=snapshot),
-        sample,
-        document_folds(sample.fingerprints, folds=folds, seed=seed),
+        prepared,
+        document_folds(prepared.fingerprints, folds=folds, seed=seed),
         progress=progress,
         stage="Ranking phrases",
     )
     saved = sum(by_fold, np.zeros((2, len(snapshot.phrases))))
-    sentences = np.asarray(sample.matches(snapshot).sum(axis=0)).astype(np.int64).tolist()
+    sentences = np.asarray(prepared.matches(snapshot).sum(axis=0)).astype(np.int64).tolist()
     extraction, roles = (saved.round(4) + 0.0).tolist()
     found = map(Contribution, snapshot.phrases, extraction, roles, sentences)
     return sorted(found, key=lambda each: (-each.bits, -each.sentences, each.phrase.pattern))
@@ -125,11 +125,11 @@ def _was_mined(phrase: Phrase) -> bool:
     return phrase.origin in ("mined", "bootstrapped") or (phrase.origin == "imported" and by_run)
 
 
-def _found_again(snapshot: Snapshot, sample: PreparedCorpus) -> Bools:
-    """Which phrases an acquisition from `sample` yields too, in whatever spelling."""
-    fresh = snapshot_of(acquire(sample.source, word_classes=snapshot.word_classes))
-    theirs = sparse.csr_array(fresh.matcher.matrix(sample.shard.tokens), dtype=np.int64)
-    ours = sparse.csr_array(sample.matches(snapshot), dtype=np.int64)
+def _found_again(snapshot: Snapshot, prepared: PreparedCorpus) -> Bools:
+    """Which phrases an acquisition from `prepared` yields too, in whatever spelling."""
+    fresh = snapshot_of(acquire(prepared.source, word_classes=snapshot.word_classes))
+    theirs = sparse.csr_array(fresh.matcher.matrix(prepared.shard.tokens), dtype=np.int64)
+    ours = sparse.csr_array(prepared.matches(snapshot), dtype=np.int64)
     both = sparse.coo_array(ours.T @ theirs)
     either = ours.sum(axis=0)[both.row] + theirs.sum(axis=0)[both.col] - both.data
     found = np.zeros(len(snapshot.phrases), bool)

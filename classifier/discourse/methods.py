@@ -137,11 +137,11 @@ def train_summarizer(
     `combined` needs a snapshot and heeds the linear model's options. The others pass over both.
     """
     check_method(method)
-    sample = gold_sample(trees, purpose="training") if isinstance(trees, Corpus) else trees
+    prepared = gold_sample(trees, purpose="training") if isinstance(trees, Corpus) else trees
     # The order of documents decides the order of sums, and so the last digits of the model.
-    prints = sample.fingerprints
+    prints = prepared.fingerprints
     order = sorted(range(len(prints)), key=lambda i: prints[i].digest)
-    documents, seen = [sample.corpus.documents[i] for i in order], tuple(prints[i] for i in order)
+    documents, seen = [prepared.corpus.documents[i] for i in order], tuple(prints[i] for i in order)
     learned: Learned | None = None
     if method == "combined":
         if snapshot is None:
@@ -149,9 +149,9 @@ def train_summarizer(
                 "combined needs --snapshot; make one with `cuebook acquire CORPUS --into LEXICON "
                 "--accept` and `cuebook snapshot create LEXICON`"
             )
-        if sample.labels.gold.all():
+        if prepared.labels.gold.all():
             raise InputError("every training EDU is gold, so there is nothing to tell apart")
-        learned = training.train(snapshot, sample, options or Options())
+        learned = training.train(snapshot, prepared, options or Options())
         seen = learned.seen
     elif method == "bayes":
         learned = PositionBayes.fit(documents)
@@ -159,5 +159,5 @@ def train_summarizer(
         learned = MarkovChain.fit(documents)
     elif method == "tree":
         learned = DecisionTree.fit(documents)
-    factor = sample.labels.gold.sum() / sum(sqrt(len(d.sentences)) for d in documents)
+    factor = prepared.labels.gold.sum() / sum(sqrt(len(d.sentences)) for d in documents)
     return Summarizer(method, learned, round(float(factor), 6), seen)

@@ -121,10 +121,10 @@ def model_trial(
     allow_seen: bool = False,
 ) -> Trial:
     """Rank every tree given: pass the test split. One that fed the model is refused."""
-    sample = gold_sample(corpus, annotator, "test")
-    seen = check_held_out(sample.fingerprints, summarizer.seen, "the model", allow_seen)
+    prepared = gold_sample(corpus, annotator, "test")
+    seen = check_held_out(prepared.fingerprints, summarizer.seen, "the model", allow_seen)
     baseline = Summarizer("position", length_factor=summarizer.length_factor)
-    return replace(_trial([baseline, summarizer], sample), seen=bool(seen))
+    return replace(_trial([baseline, summarizer], prepared), seen=bool(seen))
 
 
 def _train_and_rank(
@@ -140,10 +140,10 @@ def _train_and_rank(
     return _trial([train_summarizer(training, m, snapshot, options) for m in methods], held_out)
 
 
-def _trial(summarizers: Sequence[Summarizer], sample: PreparedCorpus) -> Trial:
+def _trial(summarizers: Sequence[Summarizer], prepared: PreparedCorpus) -> Trial:
     # In a fixed order, which the bootstrap's draws depend on.
-    digests = (each.digest for each in sample.fingerprints)
-    pairs = sorted(zip(digests, sample.corpus.documents, strict=True), key=lambda pair: pair[0])
+    digests = (each.digest for each in prepared.fingerprints)
+    pairs = sorted(zip(digests, prepared.corpus.documents, strict=True), key=lambda pair: pair[0])
     documents = [document for _, document in pairs]
     rankings = {s.method: [s.rank(document) for document in documents] for s in summarizers}
     unknown = sum(s.snapshot.unknown_origin for s in summarizers if s.snapshot)

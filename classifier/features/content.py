@@ -135,7 +135,7 @@ class Terms:
 
 
 def content_columns(terms: Terms, layout: Layout) -> Iterator[Column]:
-    """The linear model's view of title words and central words."""
+    """The linear model's features of similarity to the title and to the whole document."""
     labels, vectors = terms.labels, terms.vectors
     present = sparse.csr_array(terms.body > 0, dtype=np.float64)
     words = np.maximum(present.sum(axis=1), 1)

@@ -16,15 +16,16 @@ from cuebook.lexicon.matching.tally import Tally, tally, totals
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.snapshots import Snapshot
 
-# How specific a single role is taken to be where counts cannot tell, or a person overruled them.
+# The specificity of a one-role class where the counts cannot tell, or a person overruled them.
 TRUSTED = 0.9
 
 
 @dataclass(frozen=True)
 class Grades:
-    """Qualities, and indices into the scheme's classes: of phrases, or of their matches.
+    """A quality and a class for each phrase, or for each match of a phrase.
 
-    Of several phrases in a sentence, the one with the highest `specificity` gives the class.
+    `class_` indexes the scheme's classes. `specificity` is how reliably the phrase signals its
+    class. Of several phrases in a sentence, the most specific gives the sentence its class.
     """
 
     quality: Ints
@@ -36,6 +37,7 @@ class Grades:
 
     @classmethod
     def stated(cls, snapshot: Snapshot, specificity: Floats) -> "Grades":
+        """The grades that the snapshot gives its phrases."""
         numbers = {name: number for number, name in enumerate(snapshot.scheme.classes)}
         return cls(
             np.array([phrase.quality for phrase in snapshot.phrases], np.int64),
@@ -46,7 +48,10 @@ class Grades:
 
 @dataclass(frozen=True)
 class SentenceGrades:
-    """`support` sums the positive qualities matched, and `against` counts the negative ones."""
+    """A quality and a class for each sentence.
+
+    `support` sums the positive qualities matched, and `against` counts the negative ones.
+    """
 
     quality: Ints
     class_: Ints
@@ -57,9 +62,10 @@ class SentenceGrades:
 def sentence_grades(
     matches: sparse.csr_array, of_matches: Grades, snapshot: Snapshot
 ) -> SentenceGrades:
-    """The highest positive quality, else -1 if one is negative, else 0; the most specific class.
+    """Grade each sentence by the phrases that it matches.
 
-    `of_matches` has a row for each stored cell of `matches`.
+    Its quality is the highest positive one, or else -1 if one is negative, or else 0. Its class is
+    that of the most specific phrase. `of_matches` has a row for each stored cell of `matches`.
     """
     sentences, zero = matches.shape[0], len(snapshot.scheme.classes) - 1
     row = np.repeat(np.arange(sentences), np.diff(matches.indptr))
@@ -78,13 +84,18 @@ def sentence_grades(
 
 
 def grade_columns(grades: SentenceGrades, snapshot: Snapshot) -> Iterator[Column]:
+    """The sentence's quality and class, one-hot encoded."""
     yield from categories("quality:sentence", grades.quality - QUALITIES[0], QUALITIES)
     yield from categories("rhetorics:class", grades.class_, snapshot.scheme.classes)
 
 
 @dataclass(frozen=True)
 class Regrading:
-    """What the training documents say of a snapshot's phrases.
+    """The phrases' grades for training, recomputed with each document left out in turn.
+
+    A phrase looks too good on the documents that it was mined from, and a model trained on those
+    grades would trust them too much. So in each such document, a value that a run set is replaced
+    by what the counts of all other documents imply. A person's value is never replaced.
 
     `stated` has the snapshot's values, `counted` those that the counts imply, and `of_matches` the
     values to train on. `grader` is None where the snapshot's roles are not the corpus's.
@@ -97,42 +108,53 @@ class Regrading:
     of_matches: Grades
 
     @classmethod
-    def of(cls, snapshot: Snapshot, sample: PreparedCorpus) -> "Regrading":
-        """A phrase looks too good on the documents that it was mined from. So in each of those, a
-        value that a run set is replaced by what the counts of all other documents imply."""
-        matches, labels, scheme = sample.matches(snapshot), sample.labels, snapshot.scheme
+    def of(cls, snapshot: Snapshot, prepared: PreparedCorpus) -> "Regrading":
+        """Regrade the snapshot's phrases on the training documents."""
+        matches, labels, scheme = prepared.matches(snapshot), prepared.labels, snapshot.scheme
         sizes = np.array([len(roles) for roles in scheme.classes.values()])
         stated = Grades.stated(snapshot, np.zeros(len(snapshot.phrases)))
         trusted = TRUSTED / np.maximum(sizes[stated.class_], 1)
-        roles = sample.corpus.scheme.roles
+        roles = prepared.corpus.scheme.roles
         if set(roles) != set(scheme.roles):
             stated = Grades(stated.quality, stated.class_, trusted)
-            return cls(tally(matches, labels), None, stated, stated, stated[matches.indices])
+            return cls(
+                counts=tally(matches, labels),
+                grader=None,
+                stated=stated,
+                counted=stated,
+                of_matches=stated[matches.indices],
+            )
 
         order = [roles.index(role) for role in scheme.roles]
         labels = Labels(labels.bounds, labels.gold, labels.has_role[:, order])
         counts, grader = tally(matches, labels), Grader(scheme, totals(labels))
         counted = _graded(grader, counts)
-        own_quality = np.array([p.quality_by == "person" for p in snapshot.phrases], bool)
-        own_class = np.array([p.class_by == "person" for p in snapshot.phrases], bool)
-        overruled = own_class & (counted.class_ != stated.class_)
+        keep_quality = np.array([p.quality_by == "person" for p in snapshot.phrases], bool)
+        keep_class = np.array([p.class_by == "person" for p in snapshot.phrases], bool)
+        overruled = keep_class & (counted.class_ != stated.class_)
         specificity = np.where(overruled, trusted, grader.reliability(counts, stated.class_))
         stated = Grades(stated.quality, stated.class_, specificity.round(4))
         if grader.meaning != snapshot.quality_meaning:
-            own_quality[:] = True
+            # These counts would grade something else than the snapshot's qualities do.
+            keep_quality[:] = True
             counted = Grades(stated.quality, counted.class_, counted.specificity)
 
         phrase, own, cell = _by_document(matches, labels)
-        without = _graded(grader, counts[phrase] - own)[cell]
+        left_out = _graded(grader, counts[phrase] - own)[cell]
         given = stated[matches.indices]
-        fed = np.repeat(_fed(snapshot, sample)[labels.document], np.diff(matches.indptr))
-        requalify, reclass = fed & ~own_quality[matches.indices], fed & ~own_class[matches.indices]
-        of_matches = Grades(
-            np.where(requalify, without.quality, given.quality),
-            np.where(reclass, without.class_, given.class_),
-            np.where(reclass, without.specificity, given.specificity),
+        fed = np.repeat(_fed(snapshot, prepared)[labels.document], np.diff(matches.indptr))
+        requalify, reclass = (
+            fed & ~keep_quality[matches.indices],
+            fed & ~keep_class[matches.indices],
         )
-        return cls(counts, grader, stated, counted, of_matches)
+        of_matches = Grades(
+            np.where(requalify, left_out.quality, given.quality),
+            np.where(reclass, left_out.class_, given.class_),
+            np.where(reclass, left_out.specificity, given.specificity),
+        )
+        return cls(
+            counts=counts, grader=grader, stated=stated, counted=counted, of_matches=of_matches
+        )
 
 
 def _graded(grader: Grader, counts: Tally) -> Grades:
@@ -141,11 +163,12 @@ def _graded(grader: Grader, counts: Tally) -> Grades:
     return Grades(grader.qualities(counts, classes), classes, reliability)
 
 
-def _fed(snapshot: Snapshot, sample: PreparedCorpus) -> Bools:
+def _fed(snapshot: Snapshot, prepared: PreparedCorpus) -> Bools:
+    """Which documents fed the snapshot, themselves or as near copies."""
     digests = {seen.digest for seen in snapshot.seen}
-    fed = np.array([each.digest in digests for each in sample.fingerprints], bool)
+    fed = np.array([each.digest in digests for each in prepared.fingerprints], bool)
     if snapshot.seen and not fed.all():
-        fed[list(find_copies(sample.fingerprints, snapshot.seen))] = True
+        fed[list(find_copies(prepared.fingerprints, snapshot.seen))] = True
     return fed
 
 

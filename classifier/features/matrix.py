@@ -17,7 +17,7 @@ BY_ZONE = "quality:in "
 
 @dataclass(frozen=True)
 class Features:
-    """`matrix` is sentences by `names`."""
+    """A sparse matrix with a row for each sentence and a column for each of `names`."""
 
     names: tuple[str, ...]
     matrix: sparse.csr_array
@@ -56,11 +56,12 @@ class Features:
 
 
 def group_of(name: str) -> str:
+    """The group of a feature: its name up to the colon."""
     return name.partition(":")[0]
 
 
 def categories(name: str, values: Ints, labels: Iterable[object]) -> Iterator[Column]:
-    """A column for each of the `labels` that `values` indexes."""
+    """One-hot encoding: a column for each of the `labels`, which `values` indexes."""
     for index, label in enumerate(labels):
         yield f"{name}={label}", values == index
 

@@ -53,7 +53,11 @@ EDGES = ("inner", "first", "last", "only")
 
 @dataclass(frozen=True)
 class Layout:
-    """`header` indexes `header_groups()`, and `zone` indexes `ZONES`."""
+    """Each sentence's place in its document, section and paragraph.
+
+    `header` is the kind of its section's header, as an index into `header_groups()`. `zone` is the
+    part of the document, such as the opening, as an index into `ZONES`.
+    """
 
     header: Ints
     depth: Ints
@@ -84,7 +88,7 @@ class Layout:
 
 
 def layout_columns(layout: Layout) -> Iterator[Column]:
-    """The linear model's view of location and headers."""
+    """The linear model's features of location and headers."""
     yield from categories("header:group", layout.header, header_groups())
     yield from bands("header:depth", layout.depth, (1, 2, 3))
     whole, section = layout.in_document, layout.in_section

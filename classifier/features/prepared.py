@@ -23,12 +23,16 @@ from cuebook.lexicon.snapshots import Snapshot
 
 @dataclass(frozen=True, eq=False)
 class PreparedCorpus:
-    """Each part is worked out when first needed, and is handed on to selections."""
+    """A tokenised corpus that caches its features and its latest matches.
+
+    Each is computed when first needed. A part made by `select` takes its rows from the whole, so
+    the folds of a cross-validation share that work.
+    """
 
     corpus: Corpus
     shard: Shard
     known_fingerprints: Sequence[Fingerprint] | None = None
-    # The sample that this one was selected from, and which of its documents it holds.
+    # The corpus that this one was selected from, and which of its documents it holds.
     whole: "tuple[PreparedCorpus, Ints] | None" = None
     _matches: dict[tuple[str, ...], sparse.csr_array] = field(default_factory=dict, repr=False)
 
@@ -36,6 +40,7 @@ class PreparedCorpus:
     def of(
         cls, corpus: "Corpus | PreparedCorpus", fingerprints: Sequence[Fingerprint] | None = None
     ) -> "PreparedCorpus":
+        """Tokenise `corpus`, unless it is prepared already. Pass `fingerprints` if known."""
         return (
             corpus
             if isinstance(corpus, PreparedCorpus)
@@ -43,9 +48,10 @@ class PreparedCorpus:
         )
 
     def select(self, documents: Sequence[int] | Ints) -> "PreparedCorpus":
+        """The documents with these indices, in this order."""
         chosen = np.asarray(documents, np.int64)
         corpus = self.corpus.with_documents(self.corpus.documents[i] for i in chosen)
-        return PreparedCorpus(corpus, self.shard.select(chosen), None, (self, chosen))
+        return PreparedCorpus(corpus, self.shard.select(chosen), whole=(self, chosen))
 
     @property
     def labels(self) -> Labels:
@@ -97,7 +103,7 @@ class PreparedCorpus:
 
     @property
     def _rows(self) -> Ints:
-        """This sample's sentences within the one that it was selected from."""
+        """The indices of these sentences in the corpus that they were selected from."""
         assert self.whole
         return self.whole[0].labels.rows(self.whole[1])
 

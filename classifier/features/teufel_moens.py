@@ -20,20 +20,24 @@ _NO_YES = ("no", "yes")
 
 @dataclass(frozen=True)
 class Collection:
-    """In how many of the training `documents` each stem stands, if in more than one."""
+    """Document frequencies for tf-idf.
+
+    `spread` says how many of the training `documents` have each stem, if more than one does.
+    """
 
     documents: int
     spread: Mapping[str, int]
 
     @classmethod
-    def of(cls, sample: PreparedCorpus) -> "Collection":
-        terms = sample.terms
+    def of(cls, prepared: PreparedCorpus) -> "Collection":
+        terms = prepared.terms
         spread = Counter(terms.stems[stem] for stem in terms.stem.tolist())
-        return cls(sample.labels.documents, {s: n for s, n in sorted(spread.items()) if n > 1})
+        return cls(prepared.labels.documents, {s: n for s, n in sorted(spread.items()) if n > 1})
 
 
-def heuristic_columns(sample: PreparedCorpus, collection: Collection) -> Iterator[Column]:
-    layout, terms, lengths = sample.layout, sample.terms, sample.shard.tokens.lengths
+def heuristic_columns(prepared: PreparedCorpus, collection: Collection) -> Iterator[Column]:
+    """Location, header, length, title words and thematic words, each one-hot encoded."""
+    layout, terms, lengths = prepared.layout, prepared.terms, prepared.shard.tokens.lengths
     periphery = (layout.zone == OPENING) + 2 * (layout.zone == CLOSING)
     location = 2 * periphery + (layout.in_paragraph.edge > 0)
     yield from categories("location:relative", location, _LOCATIONS)
@@ -42,17 +46,17 @@ def heuristic_columns(sample: PreparedCorpus, collection: Collection) -> Iterato
 
     def best(word_weights: Floats, sentences: int) -> Ints:
         scores = (terms.body @ word_weights / np.maximum(lengths, 1)).round(9)
-        return np.asarray((scores > 0) & (sample.labels.ranks(scores) < sentences), np.int64)
+        return np.asarray((scores > 0) & (prepared.labels.ranks(scores) < sentences), np.int64)
 
     in_title = (terms.titles.sum(axis=0) > 0).astype(np.float64)
     yield from categories("title:among best", best(in_title, _TITLE_SENTENCES), _NO_YES)
-    thematic = best(_thematic_words(sample, collection), _THEMATIC_SENTENCES)
+    thematic = best(_thematic_words(prepared, collection), _THEMATIC_SENTENCES)
     yield from categories("thematic:among best", thematic, _NO_YES)
 
 
-def _thematic_words(sample: PreparedCorpus, collection: Collection) -> Floats:
+def _thematic_words(prepared: PreparedCorpus, collection: Collection) -> Floats:
     """The tf.idf of each document's ten best words, and 0 for its others."""
-    terms = sample.terms
+    terms = prepared.terms
     spread = np.array([collection.spread.get(stem, 1) for stem in terms.stems], np.float64)
     weights = terms.body.sum(axis=0) * np.log((collection.documents + 1) / spread[terms.stem])
     order = np.lexsort((-weights.round(9), terms.document))

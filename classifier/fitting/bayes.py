@@ -9,10 +9,11 @@ from cuebook.corpus.arrays import Bools, Floats
 _SMOOTHING = 1.0
 
 
-def bayes_roles(features: Features, shares: Floats, phrases: int) -> Step:
-    """Each group of `features` is one categorical feature. `shares` is sentences by outcomes.
+def bayes_roles(features: Features, shares: Floats, *, phrases: int) -> Step:
+    """Fit naive Bayes, taking each group of `features` as one categorical feature.
 
-    A weight is the log of P(value | outcome), smoothed towards P(value).
+    `shares` is sentences by outcomes. A weight is ln(P(value | outcome) / P(value)), where the
+    first is smoothed towards the second. The `phrases` get no weights of their own.
     """
     counts = features.matrix.T @ shares
     totals = shares.sum(axis=0)
@@ -25,7 +26,8 @@ def bayes_roles(features: Features, shares: Floats, phrases: int) -> Step:
     return Step(features.names, weights, bias, np.zeros((phrases, len(totals))))
 
 
-def bayes_extraction(features: Features, gold: Bools, phrases: int) -> Step:
-    both = bayes_roles(features, np.column_stack([gold, ~gold]).astype(np.float64), phrases)
+def bayes_extraction(features: Features, gold: Bools, *, phrases: int) -> Step:
+    """Fit naive Bayes to gold against the rest, with the log-odds of gold as its one output."""
+    both = bayes_roles(features, np.column_stack([gold, ~gold]).astype(np.float64), phrases=phrases)
     odds = both.weights[:, :1] - both.weights[:, 1:]
     return Step(features.names, odds, both.bias[:1] - both.bias[1:], np.zeros((phrases, 1)))

@@ -1,4 +1,4 @@
-"""People outrank runs.
+"""Making a person's quality or class count in the linear model's predictions.
 
 A phrase's own weight would learn to cancel a grade that the counts disagree with. So where a person
 departs from what the training counts imply, the weight is moved after training.
@@ -16,12 +16,17 @@ from cuebook.lexicon.snapshots import Snapshot
 
 # In log-odds: each step of quality above the counts', and a quality of -1 against them.
 _RAISED, _NEGATIVE = 0.5, -1.5
-# A class from a whole list, whose phrases overlap and add up, and one that was given singly.
+# The bonus for a class from a whole list, whose phrases overlap and add up, and for a single one.
 _LISTED, _SINGLED_OUT = 1.0, 2.0
 _LISTS = ("imported", "model-written")
 
 
 def with_peoples_qualities(step: Step, snapshot: Snapshot, regrading: Regrading) -> Step:
+    """The extraction step, with a phrase's weight moved where a person's quality differs.
+
+    A quality above the counts' makes the weight at least 0, and adds `_RAISED` for each level of
+    difference. One below scales a positive weight down in proportion, and -1 adds `_NEGATIVE`.
+    """
     own = np.array([phrase.quality_by == "person" for phrase in snapshot.phrases], bool)
     stated, counted = regrading.stated.quality, regrading.counted.quality
     learnt, floor = step.phrase_weights[:, 0], np.maximum(counted, 0)
@@ -35,12 +40,14 @@ def with_peoples_qualities(step: Step, snapshot: Snapshot, regrading: Regrading)
 
 
 def with_peoples_classes(
-    step: Step, snapshot: Snapshot, regrading: Regrading, roles: Mapping[str, int]
+    step: Step, snapshot: Snapshot, regrading: Regrading, *, roles: Mapping[str, int]
 ) -> Step:
-    """`roles` counts the training sentences of each role.
+    """The role step, with a phrase's weights moved where a person's class differs from the counts'.
 
-    A class that was given singly also makes up for its role's rarity, so that it decides a sentence
-    with no other cue. One that shares no role with the counts' takes the learnt weights away.
+    The class's roles share a bonus. It is `_LISTED` for a phrase from a list. For one that was
+    classed singly it is `_SINGLED_OUT` + ln(largest count / the role's count), so that even a rare
+    role wins in a sentence with no other phrase. `roles` has those counts of training sentences.
+    If the class shares no role with the counts' class, the learnt weights are dropped.
     """
     members = class_members(snapshot.scheme, roles)
     stated, counted = members[regrading.stated.class_], members[regrading.counted.class_]

@@ -1,4 +1,8 @@
-"""The linear classifier: a weight for each phrase, beside its grades and the sentence's place."""
+"""The linear classifier, with a weight for each feature and for each phrase.
+
+Extraction is logistic regression. Roles are multinomial logistic regression, or a linear-chain
+conditional random field where nearly every sentence has one. All have L2 penalties.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -23,7 +27,12 @@ _SEQUENCE = 0.8
 _BIAS_PENALTY = 0.01
 # A common phrase is in this share of the sentences.
 _COMMON = 0.05
+# Where few sentences have a role, a common phrase's strength is raised by this much.
+_COMMON_BONUS = 1.5
+# Tuning tries these factors on the penalties, and takes the first of equally good ones.
 _INNER_FOLDS, _TUNING_FACTORS = 4, (1.0, 0.5, 2.0)
+# The support without which acquisition would not have found a phrase.
+_MIN_SUPPORT = 3
 
 # The L2 penalty on a feature is that of the longest key with which its name begins. A feature with
 # none is left out. "phrase" is the penalty on a phrase of ordinary strength.
@@ -44,7 +53,10 @@ _PENALTIES = {"extraction": _EXTRACTION, "roles": _ROLES, "sequence": _ROLE_SEQU
 
 @dataclass(frozen=True)
 class _Task:
-    """`targets` has one column for extraction, and otherwise one for each role."""
+    """The training data of one step, with a row for each sentence.
+
+    `targets` has one column for extraction, and otherwise one for each role.
+    """
 
     features: Features
     matches: sparse.csr_array
@@ -66,24 +78,26 @@ class _Task:
 
 
 def linear_extraction(
-    features: Features, matches: sparse.csr_array, labels: Labels, tune: bool = False
+    features: Features, matches: sparse.csr_array, labels: Labels, *, tune: bool = False
 ) -> Step:
+    """Fit the extraction step. With `tune`, cross-validation scales the penalties."""
     targets = labels.gold.astype(np.float64)[:, None]
-    task = _Task(features, matches, targets, labels.document, "extraction")
+    task = _Task(features, matches, targets=targets, document=labels.document, kind="extraction")
     return _fit(task, _best_factor(task) if tune else 1)
 
 
 def linear_roles(
-    features: Features, matches: sparse.csr_array, labels: Labels, tune: bool = False
+    features: Features, matches: sparse.csr_array, labels: Labels, *, tune: bool = False
 ) -> Step:
+    """Fit the role step on the sentences that have a role."""
     kind: _Kind = "sequence" if labels.labelled.mean() >= _SEQUENCE else "roles"
-    task = _Task(features, matches, labels.shares, labels.document, kind)
+    task = _Task(features, matches, targets=labels.shares, document=labels.document, kind=kind)
     task = task.select(np.flatnonzero(labels.labelled))
     return _fit(task, _best_factor(task) if tune else 1)
 
 
 def _fit(task: _Task, factor: float) -> Step:
-    """`factor` multiplies every penalty."""
+    """Fit the bias and the weights of features and phrases. `factor` multiplies every penalty."""
     found = {name: _penalty(name, _PENALTIES[task.kind]) for name in task.features.names}
     used = {name: penalty for name, penalty in found.items() if penalty}
     columns = [index for index, name in enumerate(found) if name in used]
@@ -100,7 +114,13 @@ def _fit(task: _Task, factor: float) -> Step:
     else:
         weights = fit_multinomial(design, task.targets, penalties)
     split = len(used) + 1
-    return Step(tuple(used), weights[1:split], weights[0], weights[split:], transitions)
+    return Step(
+        features=tuple(used),
+        weights=weights[1:split],
+        bias=weights[0],
+        phrase_weights=weights[split:],
+        transitions=transitions,
+    )
 
 
 def _penalty(name: str, penalties: _Penalties) -> float | None:
@@ -111,7 +131,9 @@ def _penalty(name: str, penalties: _Penalties) -> float | None:
 def _strengths(task: _Task) -> Floats:
     """How far each phrase's counts depart from the corpus's, with 1 for an ordinary phrase.
 
-    A phrase that departs further is allowed a larger weight (Wang and Manning 2012).
+    The measure is the absolute log odds ratio of gold, or the Kullback-Leibler divergence of the
+    phrase's roles from the corpus's. The phrase's penalty is divided by it, so one that departs
+    further is allowed a larger weight (Wang and Manning 2012).
     """
     counts, sentences = task.matches.T @ task.targets, task.matches.sum(axis=0)
     prior = np.maximum(task.targets.mean(axis=0), 1e-9)
@@ -125,7 +147,9 @@ def _strengths(task: _Task) -> Floats:
     strengths = (roots / roots[sentences > 0].mean()) ** 2 if sentences.any() else roots
     if task.kind == "roles":
         # With so few sentences, only the common phrases have counts that can be trusted.
-        strengths = strengths + 1.5 * np.minimum(sentences / (_COMMON * len(task.targets)), 1)
+        strengths = strengths + _COMMON_BONUS * np.minimum(
+            sentences / (_COMMON * len(task.targets)), 1
+        )
     return np.asarray(strengths)
 
 
@@ -146,13 +170,19 @@ def _factor_losses(training: _Task, held_out: _Task) -> Floats:
 
 
 def _minable(task: _Task) -> _Task:
-    """Without the phrases that owe their place in a lexicon to documents outside the task."""
+    """The task without the phrases that are too rare in it to have been mined from it alone.
+
+    They owe their place in the lexicon to the held-out fold, and would flatter weak penalties.
+    """
     labelled = task.matches.T @ task.targets.sum(axis=1)
-    kept = (labelled >= 3) | (task.matches.sum(axis=0) * task.targets.sum(axis=1).mean() >= 3)
+    kept = (labelled >= _MIN_SUPPORT) | (
+        task.matches.sum(axis=0) * task.targets.sum(axis=1).mean() >= _MIN_SUPPORT
+    )
     return replace(task, matches=sparse.csr_array(task.matches * kept))
 
 
 def _loss(step: Step, task: _Task) -> float:
+    """The step's total log loss on the task."""
     scores = step.scores(task.features, task.matches)
     if task.extracts:
         return float((np.logaddexp(0, scores) - task.targets * scores).sum())

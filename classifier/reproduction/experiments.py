@@ -67,7 +67,7 @@ def _run_fold(
     fixed: Mapping[str, Snapshot],
 ) -> tuple[dict[System, Outcomes], dict[str, int]]:
     """Each system's outcomes in one fold, and the size of each lexicon."""
-    outcomes, sizes = {}, {}
+    outcomes, sizes = dict[System, Outcomes](), dict[str, int]()
     for name in dict.fromkeys(system.lexicon for system in systems):
         snapshot = fixed[name] if name in fixed else _fresh(name, training)
         sizes[name] = len(snapshot.phrases)

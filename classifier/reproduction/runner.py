@@ -82,14 +82,14 @@ def reproduce(
 
     A snapshot is used in every fold. Otherwise each fold acquires by the method.
     """
-    sample = PreparedCorpus.of(corpus)
+    prepared = PreparedCorpus.of(corpus)
     if unknown := [name for name in names if name not in TITLES]:
         raise InputError(f"{unknown[0]!r} names no figure; use some of {', '.join(TITLES)}")
-    lacking = {name: _lacking(name, sample) for name in TITLES if name in names}
+    lacking = {name: _lacking(name, prepared) for name in TITLES if name in names}
     if all(lacking.values()):
         wanted = dict.fromkeys(filter(None, lacking.values()))
         needs = _EITHER if _EITHER in wanted else " or ".join(wanted)
-        raise InputError(f"this needs {needs}, which the corpus {sample.corpus.name!r} lacks")
+        raise InputError(f"this needs {needs}, which the corpus {prepared.corpus.name!r} lacks")
     key = GIVEN if isinstance(lexicon, Snapshot) else lexicon
     plans = {name: _plan(name, lexicon)(key) for name, lack in lacking.items() if not lack}
     systems = [system for plan in plans.values() for system in plan.systems]
@@ -98,13 +98,13 @@ def reproduce(
     fixed, seen = {}, 0
     if isinstance(lexicon, Snapshot) and GIVEN in used:
         fixed[GIVEN] = lexicon
-        seen = check_held_out(sample.fingerprints, lexicon.seen, lexicon.ref, allow_seen)
+        seen = check_held_out(prepared.fingerprints, lexicon.seen, lexicon.ref, allow_seen)
     if isinstance(lexicon, str) and SEEN in used:
-        fixed[SEEN] = snapshot_of(acquire(sample.source, Settings(lexicon), None, progress))
-    folds = folds or len(copy_groups(sample.fingerprints))
-    results = Results(sample, {}, {})
+        fixed[SEEN] = snapshot_of(acquire(prepared.source, Settings(lexicon), None, progress))
+    folds = folds or len(copy_groups(prepared.fingerprints))
+    results = Results(prepared, {}, {})
     if systems:
-        results = run_systems(sample, systems, fixed, folds, seed, progress)
+        results = run_systems(prepared, systems, fixed, folds, seed, progress)
 
     def figure(name: str) -> Figure:
         if name not in plans:
@@ -113,7 +113,7 @@ def reproduce(
         was_seen = SEEN in own or (GIVEN in own and seen > 0)
         return Figure(name, TITLES[name], plans[name].table(results), was_seen)
 
-    return Reproduction(tuple(map(figure, lacking)), sample.labels.documents, folds, seen)
+    return Reproduction(tuple(map(figure, lacking)), prepared.labels.documents, folds, seen)
 
 
 def _plan(name: str, lexicon: Snapshot | Method) -> Callable[[str], Plan]:
@@ -134,8 +134,8 @@ def _plan(name: str, lexicon: Snapshot | Method) -> Callable[[str], Plan]:
     return plans[name]
 
 
-def _lacking(name: str, sample: PreparedCorpus) -> str | None:
-    labels, documents = sample.labels, sample.corpus.documents
+def _lacking(name: str, prepared: PreparedCorpus) -> str | None:
+    labels, documents = prepared.labels, prepared.corpus.documents
     aligned = sum(any(s.aligned for s in each.sentences) for each in documents)
     chosen = sum(any(s.chosen for s in each.sentences) for each in documents)
     has = {

@@ -19,7 +19,12 @@ from cuebook.lexicon.phrases import QUALITIES
 
 @dataclass(frozen=True)
 class ExtractionScores:
-    """`score` is `hits` over `gold`. `baseline` is that of each document's first sentences."""
+    """How well the model finds the gold sentences.
+
+    From each document, as many sentences are extracted as it has gold, so precision equals recall.
+    `score` is `hits` / `gold`, and `low` and `high` bound its 95% confidence interval. `baseline`
+    is the score of taking each document's first sentences.
+    """
 
     score: float
     low: float
@@ -31,6 +36,8 @@ class ExtractionScores:
 
 @dataclass(frozen=True)
 class RoleScore:
+    """The precision, recall and F1 of one role. A rate that is undefined is None."""
+
     role: str
     sentences: int
     precision: float | None
@@ -40,7 +47,10 @@ class RoleScore:
 
 @dataclass(frozen=True)
 class RoleScores:
-    """`baseline` is the accuracy of the training documents' most frequent role.
+    """How well the model gives roles, on the `sentences` that have one.
+
+    `low` and `high` bound the 95% confidence interval of `accuracy`, and `kappa` is Cohen's.
+    `baseline` is the accuracy of always giving the training documents' most frequent role.
 
     `of_extracted` is the accuracy on the correctly extracted sentences, and `overall` the share of
     gold that is both extracted and given a right role. `confusion` has a row for each true role
@@ -71,9 +81,11 @@ class QualityShare:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`seen` says that some of the `documents` fed the snapshot or the model.
+    """A model's scores on a set of documents. Rates are fractions.
 
-    `unknown_origin` counts the phrases of which that cannot be known.
+    `extraction` or `roles` is None if the model or the documents lack its labels. `qualities` shows
+    how well each level of quality is borne out. `seen` says that some of the `documents` fed the
+    snapshot or the model, and `unknown_origin` counts the phrases of which that cannot be known.
     """
 
     extraction: ExtractionScores | None
@@ -84,27 +96,33 @@ class Evaluation:
     unknown_origin: int = 0
 
     def to_json(self) -> dict[str, Any]:
+        """The scores as plain JSON values."""
         return asdict(self)
 
 
 def evaluate(model: Model, corpus: Corpus | PreparedCorpus, allow_seen: bool = False) -> Evaluation:
-    """Score every document given: pass the test split. One that fed the model is refused."""
+    """Score a model's extraction and roles against the labels of held-out documents.
+
+    Every document given is scored, so pass the test split: `corpus.part("test")`. If one of them
+    fed the model or its snapshot, `RefusedError` is raised; with `allow_seen`, the result is marked
+    `seen` instead.
+    """
     return evaluate_outcomes(model, PreparedCorpus.of(corpus), allow_seen)[0]
 
 
 def evaluate_outcomes(
-    model: Model, sample: PreparedCorpus, allow_seen: bool
+    model: Model, prepared: PreparedCorpus, allow_seen: bool
 ) -> tuple[Evaluation, Outcomes]:
     """The scores of `evaluate`, and the outcomes that they measure."""
-    name = sample.corpus.name
-    if not sample.labels.documents:
+    name = prepared.corpus.name
+    if not prepared.labels.documents:
         raise InputError(
             f"the corpus {name!r} has no held-out documents to score; add some with "
             "`cuebook corpus add --split test`, or use `cuebook crossval`"
         )
     fed = f"{model.snapshot.ref} or its model"
-    seen = check_held_out(sample.fingerprints, model.seen, fed, allow_seen)
-    outcomes = Outcomes.of(model, sample)
+    seen = check_held_out(prepared.fingerprints, model.seen, fed, allow_seen)
+    outcomes = Outcomes.of(model, prepared)
     found = measure(outcomes, seen > 0, model.snapshot.unknown_origin)
     if found.extraction is None and found.roles is None:
         raise InputError(

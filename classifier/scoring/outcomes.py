@@ -31,16 +31,16 @@ class Outcomes:
 
     @classmethod
     def of(
-        cls, model: Model, sample: PreparedCorpus, predictions: Predictions | None = None
+        cls, model: Model, prepared: PreparedCorpus, predictions: Predictions | None = None
     ) -> "Outcomes":
-        predictions = predictions or model.predict(sample)
-        labels, roles, grades = sample.labels, sample.corpus.scheme.roles, predictions.grades
+        predictions = predictions or model.predict(prepared)
+        labels, roles, grades = prepared.labels, prepared.corpus.scheme.roles, predictions.grades
         role, usual = None, np.zeros(len(labels.gold), np.int64)
         if predictions.roles is not None and labels.labelled.any():
             if not set(model.roles) & set(roles):
                 raise RefusedError(
                     f"the model knows the roles {', '.join(model.roles)}, but the corpus "
-                    f"{sample.corpus.name!r} has {', '.join(roles)}; map its labels with "
+                    f"{prepared.corpus.name!r} has {', '.join(roles)}; map its labels with "
                     "`cuebook corpus add --scheme`"
                 )
             roles = (*roles, *(name for name in model.roles if name not in roles))

@@ -88,8 +88,9 @@ def abstract(
     roles: Sequence[str] | None = None,
     model: Model | None = None,
 ) -> Extract:
-    """Sentences in the order of the template's roles, each with the role whose slot it fills.
+    """Build an abstract from a paper's own sentences, ordered by a template of roles.
 
+    `paper` and `model` are as for `annotate`. `words` and `sentences` limit the length.
     Each role gets a sentence, the strongest first, before any gets a second. So when the length is
     short, the weak roles are those that go. With neither limit, the length is 150 words. `roles`
     replaces the template; a `novice` is given background first, and an `expert` none.

@@ -28,8 +28,10 @@ _FAINTEST = 0.25
 
 @dataclass(frozen=True)
 class AnnotatedSentence:
-    """`index` counts the body's sentences from 0, and `roles` has each role's probability.
+    """A sentence with what the model predicts for it.
 
+    `role` is its likeliest role, or None if the model has no role step.
+    `index` counts the body's sentences from 0, and `roles` has each role's probability.
     `probability` is that of being worth extracting, or that of `role` if the model has no
     extraction step. `phrases` are those that spoke for it, with offsets into `text`.
     """
@@ -45,7 +47,10 @@ class AnnotatedSentence:
 
 @dataclass(frozen=True)
 class AnnotatedPaper:
-    """`roles` are the model's, in the order of its scheme."""
+    """A document with the model's predictions for every sentence of its body.
+
+    `roles` are the model's, in the order of its scheme.
+    """
 
     document: Document
     sentences: tuple[AnnotatedSentence, ...]
@@ -70,7 +75,11 @@ def read_paper(
 
 
 def annotate(paper: PaperSource, model: Model | None = None) -> AnnotatedPaper:
-    """Every sentence of the body, judged by `model` or else by the starter model."""
+    """Give each sentence of a paper a role, a probability and the phrases behind them.
+
+    `paper` is the path of a file in any supported format, a `Document`, or an earlier result.
+    Without a `model`, the starter model that ships with Cuebook is used.
+    """
     if isinstance(paper, AnnotatedPaper):
         return paper if model is None else annotate(paper.document, model)
     model = model or starter_model()
@@ -85,10 +94,12 @@ def annotate(paper: PaperSource, model: Model | None = None) -> AnnotatedPaper:
         for s in paper.sentences
     )
     document = Document(paper.name, bare, paper.title, paper.abstract, paper.sections)
-    sample = PreparedCorpus.of(Corpus(paper.name, (document,), snapshot.scheme, snapshot.language))
-    predicted = model.predict(sample)
+    prepared = PreparedCorpus.of(
+        Corpus(paper.name, (document,), snapshot.scheme, snapshot.language)
+    )
+    predicted = model.predict(prepared)
     matches: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    for index, start, end, phrase in snapshot.matcher.find(sample.shard.tokens):
+    for index, start, end, phrase in snapshot.matcher.find(prepared.shard.tokens):
         matches[index].append((start, end, phrase))
 
     roles = model.roles if predicted.roles is not None else ()

@@ -18,7 +18,7 @@ DEFAULT_SENTENCES = 8
 
 @dataclass(frozen=True)
 class Extract:
-    """Some of a paper's sentences. `paper` has them all."""
+    """The sentences chosen from a paper by `extract` or `abstract`. `paper` has them all."""
 
     paper: AnnotatedPaper
     sentences: tuple[AnnotatedSentence, ...]
@@ -30,15 +30,17 @@ class Extract:
 
     @property
     def text(self) -> str:
+        """The chosen sentences, joined by spaces."""
         return " ".join(sentence.text for sentence in self.sentences)
 
 
 def extract(
     paper: PaperSource, sentences: int = DEFAULT_SENTENCES, model: Model | None = None
 ) -> Extract:
-    """The sentences most worth extracting, in the order of the text.
+    """Choose a paper's key sentences, and give them in the order of the text.
 
-    A repeat is taken once, and a fragment only when no whole sentence is left.
+    `sentences` says how many; `paper` and `model` are as for `annotate`. A repeated sentence is
+    taken once, and a fragment only when no whole sentence is left.
     """
     if sentences < 1:
         raise InputError(f"an extract needs at least one sentence, not {sentences}")
