@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING
 from cuebook.corpus.lazy import lazy_names
 
 __all__ = [
+    "AnnotatedPaper",
+    "Comparison",
+    "CrossValidation",
+    "Evaluation",
+    "Extract",
     "Model",
     "Options",
+    "Predictions",
     "abstract",
     "annotate",
     "compare",
@@ -17,27 +23,27 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cuebook.classifier.comparing.comparison import compare
-    from cuebook.classifier.model import Model
+    from cuebook.classifier.comparing.comparison import Comparison, compare
+    from cuebook.classifier.model import Model, Predictions
     from cuebook.classifier.options import Options
-    from cuebook.classifier.scoring.crossvalidation import cross_validate
-    from cuebook.classifier.scoring.measures import evaluate
+    from cuebook.classifier.scoring.crossvalidation import CrossValidation, cross_validate
+    from cuebook.classifier.scoring.measures import Evaluation, evaluate
     from cuebook.classifier.summaries.abstracts import abstract
-    from cuebook.classifier.summaries.annotation import annotate
-    from cuebook.classifier.summaries.extracts import extract
+    from cuebook.classifier.summaries.annotation import AnnotatedPaper, annotate
+    from cuebook.classifier.summaries.extracts import Extract, extract
     from cuebook.classifier.training import train
 else:
-    __getattr__ = lazy_names(
+    __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "comparing.comparison": "compare",
-            "model": "Model",
+            "comparing.comparison": "Comparison compare",
+            "model": "Model Predictions",
             "options": "Options",
-            "scoring.crossvalidation": "cross_validate",
-            "scoring.measures": "evaluate",
+            "scoring.crossvalidation": "CrossValidation cross_validate",
+            "scoring.measures": "Evaluation evaluate",
             "summaries.abstracts": "abstract",
-            "summaries.annotation": "annotate",
-            "summaries.extracts": "extract",
+            "summaries.annotation": "AnnotatedPaper annotate",
+            "summaries.extracts": "Extract extract",
             "training": "train",
         },
     )

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
-from cuebook.cli.render.output import tell, warn
-from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
+from cuebook.cli.render.output import tell, warn_of
+from cuebook.corpus.errors import InputError
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -28,6 +28,11 @@ def open_store(context: typer.Context) -> Store:
     return Store(context.obj)
 
 
+def command_name(context: typer.Context) -> str:
+    """The command as the log names it, such as `phrase add`."""
+    return context.command_path.partition(" ")[2]
+
+
 def reading(context: typer.Context) -> AbstractContextManager[Transaction]:
     return open_store(context).reading()
 
@@ -39,8 +44,7 @@ def writing(
 
     A command that can only change what is there passes `create=False`.
     """
-    command = context.command_path.partition(" ")[2]
-    return open_store(context).writing(command, create=create, dry_run=dry_run)
+    return open_store(context).writing(command_name(context), create=create, dry_run=dry_run)
 
 
 def listing(context: typer.Context, read: Callable[[Transaction], list[T]]) -> list[T]:
@@ -70,38 +74,23 @@ def lexicon_listing(
 
 
 def resolve_snapshot(context: typer.Context, ref: str, db: Transaction | None = None) -> Snapshot:
-    """The snapshot that a user named. Pass `db` if the command has a transaction open.
+    """The snapshot that a user named, with any warning. Pass `db` if a transaction is open."""
+    from cuebook.workflows import snapshots
 
-    `starter@latest` needs no store, but a store's own snapshot of that name comes first.
-    """
-    from cuebook.corpus.text.tokens import RULES_VERSION
-    from cuebook.lexicon.starter import names_starter, starter_snapshot
-    from cuebook.lexicon.store.snapshots import load_snapshot
-
-    try:
-        with reading(context) if db is None else nullcontext(db) as opened:
-            snapshot = load_snapshot(opened, ref)
-    except NotFoundError:
-        if not names_starter(ref):
-            raise
-        snapshot = starter_snapshot()
-    if snapshot.rules != RULES_VERSION:
-        warn(
-            f"{snapshot.ref} was made under version {snapshot.rules} of the tokenising rules and "
-            f"is read under version {RULES_VERSION}, so its phrases may match differently"
-        )
+    if db is None:
+        snapshot = snapshots.resolve_snapshot(open_store(context), ref)
+    else:
+        snapshot = snapshots.snapshot_in(db, ref)
+    warn_of(snapshots.rules_caveats(snapshot))
     return snapshot
 
 
 def refuse_store(context: typer.Context, file: Path) -> None:
     """An export replaces its target, which must not be the store."""
     # `extract` needs no store: it does not load SQLAlchemy for a new file, or fail on a bad --db.
-    try:
-        store = open_store(context).location.path if file.exists() else None
-    except InputError:
-        return
-    if store and store.exists() and file.samefile(store):
-        raise RefusedError(f"{file} is the store itself; name another file")
+    if file.exists():
+        with suppress(InputError):
+            open_store(context).location.refuse_overwriting(file)
 
 
 def tell_next(context: typer.Context, command: str) -> None:

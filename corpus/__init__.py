@@ -8,6 +8,7 @@ __all__ = [
     "Corpus",
     "CuebookError",
     "Document",
+    "Imported",
     "ReadOptions",
     "Scheme",
     "Section",
@@ -18,16 +19,16 @@ __all__ = [
 if TYPE_CHECKING:
     from cuebook.corpus.documents import Corpus, Document, Section, Sentence
     from cuebook.corpus.errors import CuebookError
-    from cuebook.corpus.importing import import_corpus
+    from cuebook.corpus.importing import Imported, import_corpus
     from cuebook.corpus.labels.schemes import Scheme
     from cuebook.corpus.readers.formats import ReadOptions
 else:
-    __getattr__ = lazy_names(
+    __getattr__, __dir__ = lazy_names(
         __name__,
         {
             "documents": "Corpus Document Section Sentence",
             "errors": "CuebookError",
-            "importing": "import_corpus",
+            "importing": "Imported import_corpus",
             "labels.schemes": "Scheme",
             "readers.formats": "ReadOptions",
         },

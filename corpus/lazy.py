@@ -1,11 +1,14 @@
 """Public names that are imported on first use, so that a command loads only what it needs."""
 
+import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
 
 
-def lazy_names(package: str, modules: Mapping[str, str]) -> Callable[[str], object]:
-    """A package's `__getattr__`. `modules` gives the names that each of its modules provides."""
+def lazy_names(
+    package: str, modules: Mapping[str, str]
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """A package's `__getattr__` and `__dir__`. `modules` gives the names that each provides."""
     homes = {name: module for module, names in modules.items() for name in names.split()}
 
     def find(name: str) -> object:
@@ -13,4 +16,8 @@ def lazy_names(package: str, modules: Mapping[str, str]) -> Callable[[str], obje
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         return getattr(import_module(f"{package}.{homes[name]}"), name)
 
-    return find
+    def listed() -> list[str]:
+        special = (name for name in vars(sys.modules[package]) if name.startswith("__"))
+        return sorted([*homes, *special])
+
+    return find, listed

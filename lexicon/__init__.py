@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from cuebook.corpus.lazy import lazy_names
 
 __all__ = [
+    "Occurrence",
     "Phrase",
+    "Run",
     "Snapshot",
     "Store",
     "load_corpus",
@@ -18,20 +20,22 @@ __all__ = [
 
 if TYPE_CHECKING:
     from cuebook.lexicon.exchange.bundles import read_bundle, write_bundle
-    from cuebook.lexicon.matching.find import spot_phrases
+    from cuebook.lexicon.matching.find import Occurrence, spot_phrases
     from cuebook.lexicon.phrases import Phrase
+    from cuebook.lexicon.runs import Run
     from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.starter import starter_snapshot
     from cuebook.lexicon.store.corpora import load_corpus
     from cuebook.lexicon.store.db.database import Store
     from cuebook.lexicon.store.snapshots import load_snapshot
 else:
-    __getattr__ = lazy_names(
+    __getattr__, __dir__ = lazy_names(
         __name__,
         {
             "exchange.bundles": "read_bundle write_bundle",
-            "matching.find": "spot_phrases",
+            "matching.find": "Occurrence spot_phrases",
             "phrases": "Phrase",
+            "runs": "Run",
             "snapshots": "Snapshot",
             "starter": "starter_snapshot",
             "store.corpora": "load_corpus",

@@ -6,11 +6,28 @@ from importlib.util import find_spec
 import pytest
 
 PUBLIC = {
-    "corpus": "Corpus CuebookError Document ReadOptions Scheme Section Sentence import_corpus",
-    "lexicon": "Phrase Snapshot Store load_corpus load_snapshot read_bundle spot_phrases "
-    "starter_snapshot write_bundle",
-    "acquisition": "Settings ShardFolder acquire count_ngrams open_workers shard_files snapshot_of",
-    "classifier": "Model Options abstract annotate compare cross_validate evaluate extract train",
+    "corpus": """
+        Corpus CuebookError Document Imported ReadOptions Scheme Section Sentence import_corpus
+    """,
+    "lexicon": """
+        Occurrence Phrase Run Snapshot Store load_corpus load_snapshot read_bundle spot_phrases
+        starter_snapshot write_bundle
+    """,
+    "acquisition": """
+        Ngrams Settings ShardFolder Sharded Workers acquire count_ngrams open_workers
+        shard_files snapshot_of
+    """,
+    "classifier": """
+        AnnotatedPaper Comparison CrossValidation Evaluation Extract Model Options Predictions
+        abstract annotate compare cross_validate evaluate extract train
+    """,
+    "workflows": """
+        AcquireResult AddResult CompareResult EditResult EvaluateResult ImportResult Recipe
+        Result RunResult SaveResult SnapshotResult TrainResult accept_phrases acquire_phrases
+        add_documents add_phrase compare_snapshots create_snapshot edit_phrases
+        evaluate_snapshot list_phrases load_model reject_phrases remove_phrases resolve_snapshot
+        run_recipe save_model train_model
+    """,
 }
 
 

@@ -1,1 +1,81 @@
-"""What users do with a store, as functions that print nothing."""
+"""What users do with a store, as functions that print nothing.
+
+Each takes a `cuebook.lexicon.Store`, and names corpora, lexicons, snapshots and models as the
+commands do. Those that change or measure something return a `Result` with notes and caveats.
+Long ones take `progress`, a function that is called with a stage's name, the steps done and the
+steps in all. Start at `run_recipe`, which does the whole loop.
+"""
+
+from typing import TYPE_CHECKING
+
+from cuebook.corpus.lazy import lazy_names
+
+__all__ = [
+    "AcquireResult",
+    "AddResult",
+    "CompareResult",
+    "EditResult",
+    "EvaluateResult",
+    "ImportResult",
+    "Recipe",
+    "Result",
+    "RunResult",
+    "SaveResult",
+    "SnapshotResult",
+    "TrainResult",
+    "accept_phrases",
+    "acquire_phrases",
+    "add_documents",
+    "add_phrase",
+    "compare_snapshots",
+    "create_snapshot",
+    "edit_phrases",
+    "evaluate_snapshot",
+    "list_phrases",
+    "load_model",
+    "reject_phrases",
+    "remove_phrases",
+    "resolve_snapshot",
+    "run_recipe",
+    "save_model",
+    "train_model",
+]
+
+if TYPE_CHECKING:
+    from cuebook.workflows.acquiring.acquire import AcquireResult, acquire_phrases
+    from cuebook.workflows.acquiring.recipes import Recipe
+    from cuebook.workflows.acquiring.run import RunResult, run_recipe
+    from cuebook.workflows.curating.phrases import (
+        AddResult,
+        EditResult,
+        accept_phrases,
+        add_phrase,
+        edit_phrases,
+        list_phrases,
+        reject_phrases,
+        remove_phrases,
+    )
+    from cuebook.workflows.documents import ImportResult, add_documents
+    from cuebook.workflows.measuring.compare import CompareResult, compare_snapshots
+    from cuebook.workflows.measuring.evaluate import EvaluateResult, evaluate_snapshot
+    from cuebook.workflows.model_export import SaveResult, load_model, save_model
+    from cuebook.workflows.models import TrainResult, train_model
+    from cuebook.workflows.results import Result
+    from cuebook.workflows.snapshots import SnapshotResult, create_snapshot, resolve_snapshot
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        {
+            "acquiring.acquire": "AcquireResult acquire_phrases",
+            "acquiring.recipes": "Recipe",
+            "acquiring.run": "RunResult run_recipe",
+            "curating.phrases": "AddResult EditResult accept_phrases add_phrase edit_phrases list_phrases reject_phrases remove_phrases",
+            "documents": "ImportResult add_documents",
+            "measuring.compare": "CompareResult compare_snapshots",
+            "measuring.evaluate": "EvaluateResult evaluate_snapshot",
+            "model_export": "SaveResult load_model save_model",
+            "models": "TrainResult train_model",
+            "results": "Result",
+            "snapshots": "SnapshotResult create_snapshot resolve_snapshot",
+        },
+    )

@@ -2,29 +2,39 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.context import reading, resolve_snapshot, tell_next, writing
-from cuebook.cli.inheriting import FromOption, inherit
+from cuebook.cli.context import open_store, tell_next
 from cuebook.cli.options.common import (
     AcceptFlag,
+    FromOption,
     IntoOption,
     JsonFlag,
     MaxPhrasesOption,
     MethodOption,
 )
-from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say
-from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
+from cuebook.cli.options.sources import (
+    SchedulerOption,
+    SourceArgument,
+    WorkersOption,
+    check_workers,
+    tell_read,
+)
+from cuebook.cli.render.output import (
+    print_json,
+    progress_bar,
+    say,
+    tell_notes,
+    warn_of,
+)
+from cuebook.cli.render.runs import print_candidates, run_headline
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.runs import Run
-
-_SHOWN = 15
+    pass
 
 
 @app.command(
@@ -50,63 +60,43 @@ def acquire_phrases(
 
     Values that a person set, and rejected phrases, stay as they are.
     """
-    from cuebook.acquisition.from_snapshot import acquire_recorded
     from cuebook.acquisition.settings import Settings
-    from cuebook.lexicon.store.db.errors import NoStoreError
-    from cuebook.lexicon.store.lexicons import find_lexicon, load_word_classes
-    from cuebook.lexicon.store.names import check_name
-    from cuebook.lexicon.store.runs import save_run
+    from cuebook.workflows.acquiring.acquire import acquire_source
+    from cuebook.workflows.acquiring.sources import training_source
 
-    check_name("lexicon", into)
-    base = resolve_snapshot(context, start) if start else None
-    settings, word_classes = Settings(method, max_phrases), None
-    with suppress(NoStoreError), reading(context) as db:
-        if lexicon := find_lexicon(db, into):
-            word_classes = load_word_classes(db, lexicon)
-    with training_source(context, corpus, workers, scheduler) as source, progress_bar() as progress:
-        inherited, run = acquire_recorded(base, source, settings, word_classes, progress)
-    if source.path:
-        run = replace(run, settings={**run.settings, "path": str(source.path)})
-    with writing(context) as db:
-        if inherited:
-            inherit(db, into, inherited)
-        saved = save_run(db, into, run, accept)
-
+    check_workers(workers, scheduler)
+    store, settings = open_store(context), Settings(method=method, max_phrases=max_phrases)
+    with progress_bar() as progress:
+        # Not `acquire_phrases`, so that the notes on the files are shown even if acquiring fails.
+        documents = training_source(
+            store,
+            corpus,
+            workers=workers,
+            scheduler=scheduler,
+            on_read=tell_read,
+            progress=progress,
+        )
+        saved = acquire_source(
+            store,
+            documents,
+            into=into,
+            settings=settings,
+            accept=accept,
+            from_=start,
+            progress=progress,
+        )
+    warn_of(saved.caveats)
+    tell_notes(saved.notes)
+    run = saved.run
     if as_json:
         counts = {"candidates": len(run.candidates), "clusters": len(run.clusters)}
-        print_json({"run": saved.id, **counts, "added": saved.added, "rejected": saved.rejected})
+        print_json(
+            {"run": saved.number, **counts, "added": saved.added, "rejected": saved.rejected}
+        )
         return
-    say(f"Run {saved.id}: {run_headline(run)}; {saved.added:,} new to {into}.")
+    say(f"Run {saved.number}: {run_headline(run)}; {saved.added:,} new to {into}.")
     if saved.rejected:
         say(f"{counted(saved.rejected, 'rejected phrase stays', 'rejected phrases stay')} so.")
     print_candidates(run)
     step = "snapshot create" if accept else "review"
     tell_next(context, f"{step} {into}")
-
-
-def run_headline(run: Run) -> str:
-    return (
-        f"{counted(len(run.candidates), 'candidate')} and {counted(len(run.clusters), 'cluster')} "
-        f"from {counted(len(run.seen), 'training document')}"
-    )
-
-
-def print_candidates(run: Run) -> None:
-    """The best few, with their counts."""
-    if not run.candidates:
-        return
-    headers = ["Pattern", "Quality", "Class", "Sentences", "Documents", "Gold"]
-    shown = len(headers) - (run.quality_meaning != "gold")
-    rows = [
-        [
-            c.pattern,
-            c.quality,
-            c.class_,
-            c.evidence.sentences,
-            c.evidence.documents,
-            c.evidence.gold,
-        ]
-        for c in run.candidates[:_SHOWN]
-    ]
-    say()
-    print_table(headers[:shown], [row[:shown] for row in rows])

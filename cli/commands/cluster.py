@@ -7,7 +7,8 @@ import typer
 
 from cuebook.cli.app import app, example
 from cuebook.cli.options.common import JsonFlag, LanguageOption
-from cuebook.cli.render.output import counted, print_json, say, tell, warn
+from cuebook.cli.render.output import print_json, say, tell, warn
+from cuebook.workflows.results import counted
 
 
 @app.command(epilog=example("cuebook cluster phrases.txt"))

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.caveats import caveats, shown_json, warn_of
-from cuebook.cli.context import reading, resolve_snapshot, writing
+from cuebook.cli.context import open_store
 from cuebook.cli.options.common import (
     AllowSeenFlag,
     ClassifierOption,
@@ -17,15 +16,18 @@ from cuebook.cli.options.common import (
     JsonFlag,
     RoleFeaturesOption,
 )
+from cuebook.cli.options.training import model_options
 from cuebook.cli.render.output import (
-    counted,
     percent,
     print_json,
     print_table,
     progress_bar,
     say,
     tell,
+    tell_notes,
+    warn_of,
 )
+from cuebook.cli.render.scores import shown_json
 from cuebook.cli.render.verdicts import (
     edit_in_words,
     felt_edits,
@@ -34,8 +36,8 @@ from cuebook.cli.render.verdicts import (
     verdict,
     verdict_alone,
 )
-from cuebook.cli.trained import load_prepared, model_options
 from cuebook.corpus.errors import RefusedError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.comparison import Blame, ChangedSentence, Comparison
@@ -78,31 +80,29 @@ def compare_snapshots(
 
     Trains both on the corpus's training split, and scores both on its held-out documents.
     """
-    from cuebook.classifier.comparing.comparison import compare
-    from cuebook.lexicon.store.disclosures import find_disclosures, record_disclosure
+    from cuebook.workflows.measuring import compare
 
-    options = model_options(classifier, extraction_features, role_features)
-    with reading(context) as db:
-        old, new = (resolve_snapshot(context, ref, db) for ref in (a, b))
-        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
-        shown = find_disclosures(db, held_out.fingerprints)
+    options = model_options(
+        classifier, extraction_features=extraction_features, role_features=role_features
+    )
     with progress_bar() as progress:
-        found = compare(old, new, training, held_out, options, allow_seen, progress)
-    sentences = found.sentences if show_sentences else ()
-    if sentences:
-        # First, so that nothing is shown if it cannot be recorded.
-        digests = {each.digest for each in sentences}
-        documents = [each for each in held_out.fingerprints if each.digest in digests]
-        count = len({(each.digest, each.text) for each in sentences})
-        with writing(context, create=False) as db:
-            record_disclosure(db, corpus, documents, count)
-        tell(f"note: recorded that you were shown {counted(count, 'held-out sentence')}")
-
-    warn_of(caveats(shown, found.seen, found.unknown_origin, found.automatic_gold, found.documents))
-    for note in found.notes:
-        tell(f"note: {note}")
+        result = compare.compare_snapshots(
+            open_store(context),
+            a,
+            b,
+            corpus=corpus,
+            options=options,
+            allow_seen=allow_seen,
+            show_sentences=show_sentences,
+            progress=progress,
+        )
+    if result.disclosed:
+        tell(f"note: recorded that you were shown {counted(result.disclosed, 'held-out sentence')}")
+    warn_of(result.caveats)
+    tell_notes(result.notes)
+    found, sentences = result.comparison, result.comparison.sentences
     if as_json:
-        about = {"corpus": corpus, "classifier": classifier, **shown_json(shown)}
+        about = {"corpus": corpus, "classifier": classifier, **shown_json(result.shown)}
         listed = {"sentences": [_sentence_json(s) for s in sentences]} if show_sentences else {}
         print_json({**found.to_json(), **about, **listed})
     else:

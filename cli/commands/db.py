@@ -9,7 +9,8 @@ import typer
 from cuebook.cli.app import example, group
 from cuebook.cli.context import open_store
 from cuebook.cli.options.common import JsonFlag
-from cuebook.cli.render.output import counted, print_json, say
+from cuebook.cli.render.output import print_json, say
+from cuebook.workflows.results import counted
 
 db_app = group("db", "Check, back up, upgrade and copy the store.")
 

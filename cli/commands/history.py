@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.caveats import caveats, shown_json, warn_of
-from cuebook.cli.context import reading, stamp_json
+from cuebook.cli.context import open_store, stamp_json
 from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag, LexiconArgument
-from cuebook.cli.render.output import counted, percent, print_json, print_table, progress_bar, say
-from cuebook.cli.render.scores import span
+from cuebook.cli.options.training import UsualCorpusOption, model_options, usual_corpus
+from cuebook.cli.render.output import percent, print_json, print_table, progress_bar, say, warn_of
+from cuebook.cli.render.scores import shown_json, span
 from cuebook.cli.render.verdicts import signed
-from cuebook.cli.trained import load_prepared, model_options
-from cuebook.cli.versions import UsualCorpusOption, default_corpus, scored_versions, version_caveats
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.history import Version
@@ -37,32 +36,24 @@ def show_history(
     Trains the models that the store lacks, and stores them.
     """
     from cuebook.classifier.comparing.paired import TASKS
-    from cuebook.corpus.alignment import automatic_gold
-    from cuebook.lexicon.store.disclosures import find_disclosures
-    from cuebook.lexicon.store.lexicons import get_lexicon
-    from cuebook.lexicon.store.snapshots import find_snapshot, list_snapshots
+    from cuebook.workflows.measuring.history import score_history
 
-    with reading(context) as db:
-        infos = list_snapshots(db, get_lexicon(db, name)) or [find_snapshot(db, f"{name}@latest")]
-        corpus = corpus or default_corpus(db, name)
-        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
-        shown = find_disclosures(db, held_out.fingerprints)
-    with progress_bar() as progress:
-        refs, options = [info.ref for info in infos], model_options(classifier)
-        versions = scored_versions(context, refs, training, held_out, options, allow_seen, progress)
-
-    scored = [version.evaluation for version in versions if version.evaluation]
-    seen, documents = any(each.seen for each in scored), held_out.labels.documents
-    unknown_origin = max((each.unknown_origin for each in scored), default=0)
-    automatic = automatic_gold(held_out.corpus.documents)
-    warn_of(
-        [*caveats(shown, seen, unknown_origin, automatic, documents), *version_caveats(versions)]
-    )
+    with usual_corpus(), progress_bar() as progress:
+        found = score_history(
+            open_store(context),
+            name,
+            corpus=corpus,
+            options=model_options(classifier),
+            allow_seen=allow_seen,
+            progress=progress,
+        )
+    warn_of(found.caveats)
+    corpus, infos, versions = found.corpus, found.snapshots, found.versions
     if as_json:
-        about = {"corpus": corpus, "classifier": classifier, **shown_json(shown)}
+        about = {"corpus": corpus, "classifier": classifier, **shown_json(found.shown)}
         print_json([{**_json(*pair), **about} for pair in zip(infos, versions, strict=True)])
         return
-    scope = f"{counted(documents, 'held-out document')} of {corpus}"
+    scope = f"{counted(found.documents, 'held-out document')} of {corpus}"
     say(f"{name}, {classifier} classifier, on {scope}\n")
     tasks = [task for task in TASKS if any(each.rate(task) for each in versions)]
     headers = [word for task in tasks for word in (task.capitalize(), "Interval", "Difference")]

@@ -13,7 +13,8 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import reading
 from cuebook.cli.options.common import CorpusArgument, JsonFlag
 from cuebook.cli.render.evidence import aligned, line_label, note_seen, one_line
-from cuebook.cli.render.output import counted, print_json, tell, warn
+from cuebook.cli.render.output import print_json, tell, warn
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.matching.concordance import Line

@@ -8,7 +8,8 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import reading
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.render.evidence import EvidenceOption, note_seen
-from cuebook.cli.render.output import counted, print_json, say, tell, warn
+from cuebook.cli.render.output import print_json, say, tell, warn
+from cuebook.workflows.results import counted
 
 
 @app.command(epilog=example("cuebook lint cues", "cuebook lint cues --corpus papers --ignore L007"))

@@ -11,10 +11,11 @@ import typer
 from cuebook.cli.app import app, example
 from cuebook.cli.context import listing, reading, resolve_snapshot, stamp_json, stamp_time
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
-from cuebook.cli.render.changes import DryRunFlag, change_line, changes_json, changing, summary
+from cuebook.cli.render.changes import DryRunFlag, change_line, changing, summary
 from cuebook.cli.render.diffs import diff_json, print_diff
-from cuebook.cli.render.output import counted, print_json, print_table, say, tell
+from cuebook.cli.render.output import print_json, print_table, say, tell
 from cuebook.corpus.errors import NotFoundError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.db.transactions import Transaction
@@ -90,6 +91,7 @@ def _entry(
     whole: bool,
 ) -> dict[str, Any]:
     from cuebook.lexicon.store import history
+    from cuebook.workflows.curating.changes import changes_json
 
     number = changeset.stamp.changeset
     tally = history.tally_changes(db, number, lexicon_id)

@@ -10,17 +10,16 @@ import typer
 from cuebook.cli.app import example, group
 from cuebook.cli.context import (
     listing,
+    open_store,
     reading,
-    refuse_store,
-    resolve_snapshot,
     short_hash,
     stamp_json,
     stamp_time,
     writing,
 )
 from cuebook.cli.options.common import JsonFlag
-from cuebook.cli.render.output import counted, percent, print_json, print_table, say
-from cuebook.cli.trained import named_model
+from cuebook.cli.render.output import percent, print_json, print_table, say, warn_of
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.models import ModelInfo, StoredEvaluation
@@ -62,13 +61,16 @@ def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = 
     from cuebook.classifier.comparing.pruning import strongest_phrases
     from cuebook.classifier.options import FEATURES
     from cuebook.lexicon.store.models import list_evaluations, load_model
+    from cuebook.workflows.models import named_model
+    from cuebook.workflows.snapshots import rules_caveats
 
     with reading(context) as db:
         stored = load_model(db, name)
         info = stored.info
-        model = named_model(context, db, name).model if info.kind in FEATURES else None
+        model = named_model(db, name).model if info.kind in FEATURES else None
         strongest = strongest_phrases(model, _STRONGEST) if model else {}
         scores = [e for e in list_evaluations(db, info.snapshot_hash) if e.model == name]
+    warn_of(rules_caveats(model.snapshot if model else None))
     if as_json:
         more = {"seen_documents": len(stored.seen), "strongest": strongest}
         print_json({**_info_json(info), **more, "evaluations": [*map(_evaluation_json, scores)]})
@@ -118,19 +120,14 @@ def export_model(
     as_json: JsonFlag = False,
 ) -> None:
     """Write a model as one text file, with its snapshot and its record of seen documents."""
-    from cuebook.lexicon.store.models import load_model
-    from cuebook.workflows.model_files import ModelFile, write_model_file
+    from cuebook.workflows.model_export import save_model
 
-    refuse_store(context, file)
-    with reading(context) as db:
-        stored = load_model(db, name)
-        ref = stored.info.snapshot_ref
-        snapshot = resolve_snapshot(context, ref, db) if ref else None
-    write_model_file(ModelFile(stored, snapshot), file)
+    saved = save_model(open_store(context), name, file)
+    warn_of(saved.caveats)
     if as_json:
-        print_json({**_info_json(stored.info), "file": str(file)})
+        print_json({**_info_json(saved.info), "file": str(file)})
     else:
-        say(f"Wrote {name} to {file}: {_summary(stored.info, len(stored.seen))}")
+        say(f"Wrote {name} to {file}: {_summary(saved.info, saved.seen_documents)}")
 
 
 @model_app.command("import", epilog=example("cuebook model import release.model --name theirs"))

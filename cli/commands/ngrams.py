@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuebook.cli.app import app, example
+from cuebook.cli.context import open_store
 from cuebook.cli.options.common import JsonFlag
+from cuebook.cli.options.sources import (
+    SchedulerOption,
+    SourceArgument,
+    WorkersOption,
+    check_workers,
+    tell_read,
+)
 from cuebook.cli.render.output import print_table, progress_bar, tell
-from cuebook.cli.sources import SchedulerOption, SourceArgument, WorkersOption, training_source
 
 if TYPE_CHECKING:
     from cuebook.acquisition.ngrams import Ngram, Ngrams
@@ -61,12 +68,22 @@ def list_ngrams(
     Counts are of occurrences, and exact. No n-gram crosses the end of a sentence.
     """
     from cuebook.acquisition.ngrams import count_ngrams
+    from cuebook.workflows.acquiring.sources import training_source
 
     if max_n is not None and min_n > max_n:
         raise typer.BadParameter(f"--min-n {min_n} is more than --max-n {max_n}")
+    check_workers(workers, scheduler)
     with (
-        training_source(context, corpus, workers, scheduler, with_seen=False) as source,
         progress_bar() as progress,
+        training_source(
+            open_store(context),
+            corpus,
+            workers=workers,
+            scheduler=scheduler,
+            with_seen=False,
+            on_read=tell_read,
+            progress=progress,
+        ) as source,
     ):
         ngrams = count_ngrams(
             source,

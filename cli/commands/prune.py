@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.context import reading, resolve_snapshot, tell_next, writing
+from cuebook.cli.context import open_store, tell_next
 from cuebook.cli.options.common import FoldsOption, JsonFlag, SeedOption, SnapshotArgument
-from cuebook.cli.render.evidence import note_seen
-from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say, tell
-from cuebook.cli.trained import load_prepared
-from cuebook.cli.versions import UsualCorpusOption, default_corpus
-from cuebook.corpus.errors import RefusedError
+from cuebook.cli.options.training import UsualCorpusOption, usual_corpus
+from cuebook.cli.render.output import print_json, print_table, progress_bar, say, tell, warn_of
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.pruning import Contribution
@@ -50,39 +48,31 @@ def prune_snapshot(
 
     Held-out documents play no part. Phrases that a person added or graded are always kept.
     """
-    from cuebook.classifier.comparing.pruning import pruned_snapshot, rank_phrases, worth_keeping
-    from cuebook.lexicon.curation.evidence import consult
-    from cuebook.lexicon.curation.forks import fork_part
-    from cuebook.lexicon.store.lexicons import find_lexicon
-    from cuebook.lexicon.store.names import check_name
-    from cuebook.lexicon.store.snapshots import create_snapshot
+    from cuebook.workflows.measuring import prune
 
-    with reading(context) as db:
-        snapshot = resolve_snapshot(context, ref, db)
-        corpus = corpus or default_corpus(db, snapshot.lexicon)
-        if into is not None:
-            check_name("lexicon", into)
-            if find_lexicon(db, into):
-                raise RefusedError(f"there is already a lexicon {into!r}; choose another name")
-        consultation = consult(db, corpus, find_lexicon(db, snapshot.lexicon))
-        training = load_prepared(db, corpus, "train")
-    with progress_bar() as progress:
-        ranked = rank_phrases(snapshot, training, folds, seed, progress)
-    kept = worth_keeping(ranked, keep)
-    pruned, saved = pruned_snapshot(snapshot, kept, training), None
-    note_seen(context, consultation)
-    if into is not None:
-        with writing(context, create=False) as db:
-            fork_part(db, into, snapshot, pruned)
-            saved = create_snapshot(db, into).ref
-
+    with usual_corpus(), progress_bar() as progress:
+        found = prune.prune_snapshot(
+            open_store(context),
+            ref,
+            corpus=corpus,
+            keep=keep,
+            into=into,
+            folds=folds,
+            seed=seed,
+            progress=progress,
+        )
+    warn_of(found.caveats)
+    for note in found.notes:
+        tell(note)
+    snapshot, corpus, saved = found.snapshot, found.corpus, found.saved
+    ranked, kept = found.ranked, found.kept
     if as_json:
         about = {"snapshot": snapshot.ref, "corpus": corpus, "folds": folds, "seed": seed}
         chosen = set(kept)
         phrases = [_json(each, each in chosen) for each in ranked]
         print_json({**about, "kept": len(kept), "pruned": saved, "phrases": phrases})
         return
-    documents = counted(training.labels.documents, "training document")
+    documents = counted(found.documents, "training document")
     say(f"{snapshot.ref}: bits of log loss saved, in {folds} folds of {documents} of {corpus}\n")
     _print_ranking(ranked, set(kept), top)
     curated = sum(each.curated for each in kept)

@@ -8,18 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.caveats import caveats, shown_json, warn_of
-from cuebook.cli.context import reading, refuse_store, resolve_snapshot
+from cuebook.cli.context import open_store, refuse_store
 from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag
-from cuebook.cli.render.evidence import note_seen
-from cuebook.cli.render.output import print_json, progress_bar, say
-from cuebook.cli.trained import load_prepared, model_options
-from cuebook.cli.versions import UsualCorpusOption, default_corpus, scored_versions, version_caveats
+from cuebook.cli.options.training import UsualCorpusOption, model_options, usual_corpus
+from cuebook.cli.render.output import print_json, progress_bar, say, tell, warn_of
+from cuebook.cli.render.scores import shown_json
 from cuebook.corpus.errors import InputError
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.snapshots import Snapshot
-    from cuebook.lexicon.store.db.transactions import Transaction
+    pass
 
 
 @app.command(
@@ -55,75 +52,33 @@ def write_report(
 
     It holds no sentence of any document.
     """
-    from cuebook.classifier.comparing.comparison import compare
-    from cuebook.classifier.comparing.profile import profile_snapshot
-    from cuebook.classifier.scoring.held_out import check_held_out
-    from cuebook.cli.html.report import Report, report_page
-    from cuebook.corpus.alignment import automatic_gold
+    from cuebook.cli.html.report import report_page
     from cuebook.corpus.io.files import write_text
-    from cuebook.lexicon.curation.evidence import consult
-    from cuebook.lexicon.store.disclosures import find_disclosures
-    from cuebook.lexicon.store.lexicons import find_lexicon
-    from cuebook.lexicon.store.snapshots import list_snapshots
+    from cuebook.workflows.measuring.report import build_report
 
     refuse_store(context, output)
     if output.is_dir() or not output.parent.is_dir():
         raise InputError(f"{output}: name a file, in a folder that exists")
-    with reading(context) as db:
-        snapshot = _subject(context, db, ref)
-        corpus = corpus or default_corpus(db, snapshot.lexicon)
-        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
-        check_held_out(held_out.fingerprints, snapshot.seen, snapshot.ref, allow_seen)
-        lexicon = find_lexicon(db, snapshot.lexicon)
-        refs = [info.ref for info in list_snapshots(db, lexicon)] if lexicon else []
-        other = resolve_snapshot(context, against, db) if against else None
-        consultation = consult(db, corpus, lexicon)
-        shown = find_disclosures(db, held_out.fingerprints)
-
-    options, refs = model_options(classifier), refs if snapshot.ref in refs else [snapshot.ref]
-    with progress_bar() as progress:
-        given = training, held_out, options, allow_seen, progress
-        versions = scored_versions(context, refs, *given)
-        own = versions[refs.index(snapshot.ref)]
-        if other is None and own.previous:
-            other = resolve_snapshot(context, own.previous)
-        comparison = compare(other, snapshot, *given) if other else None
-        profile = profile_snapshot(snapshot, *given)
-    assert own.evaluation
-    results = [each for each in (comparison, *(v.evaluation for v in versions)) if each]
-    seen, automatic = any(r.seen for r in results), automatic_gold(held_out.corpus.documents)
-    unknown_origin = max(each.unknown_origin for each in results)
-    notes = caveats(shown, seen, unknown_origin, automatic, held_out.labels.documents)
-    notes += version_caveats(versions)
-    documents = training.labels.documents
-    report = Report(
-        snapshot,
-        corpus,
-        classifier,
-        documents,
-        own.evaluation,
-        versions,
-        comparison,
-        profile,
-        notes,
-    )
-    note_seen(context, consultation)
+    with usual_corpus(), progress_bar() as progress:
+        built = build_report(
+            open_store(context),
+            ref,
+            corpus=corpus,
+            against=against,
+            options=model_options(classifier),
+            allow_seen=allow_seen,
+            progress=progress,
+        )
+    for note in built.notes:
+        tell(note)
+    report = built.report
     write_text(output, report_page(report))
 
-    warn_of(notes)
+    warn_of(built.caveats)
     if as_json:
-        about = {"file": str(output), "snapshot": snapshot.ref, "against": other and other.ref}
-        print_json({**about, "corpus": corpus, "seen": seen, **shown_json(shown)})
+        about = {"file": str(output), "snapshot": report.snapshot.ref, "against": built.against}
+        print_json(
+            {**about, "corpus": report.corpus, "seen": built.seen, **shown_json(built.shown)}
+        )
     else:
-        say(f"Wrote the report on {snapshot.ref} to {output}")
-
-
-def _subject(context: typer.Context, db: Transaction, ref: str | None) -> Snapshot:
-    from cuebook.lexicon.store.snapshots import list_snapshots
-
-    if ref is None:
-        newest = max(list_snapshots(db), key=lambda info: info.id, default=None)
-        if newest is None:
-            raise InputError("the store has no snapshot yet; see `cuebook snapshot create`")
-        ref = newest.ref
-    return resolve_snapshot(context, ref if "@" in ref else f"{ref}@latest", db)
+        say(f"Wrote the report on {report.snapshot.ref} to {output}")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.caveats import caveats, shown_json, warn_of
 from cuebook.cli.context import reading, resolve_snapshot
 from cuebook.cli.options.common import (
     AllowSeenFlag,
@@ -16,8 +15,9 @@ from cuebook.cli.options.common import (
     MethodOption,
     SeedOption,
 )
-from cuebook.cli.render.output import counted, percent, print_json, print_table, progress_bar, say
-from cuebook.cli.trained import load_prepared
+from cuebook.cli.render.output import percent, print_json, print_table, progress_bar, say, warn_of
+from cuebook.cli.render.scores import shown_json
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.reproduction.figures import Cell
@@ -72,6 +72,8 @@ def reproduce_paper(
     from cuebook.classifier.reproduction.runner import TITLES, reproduce
     from cuebook.corpus.alignment import automatic_gold
     from cuebook.lexicon.store.disclosures import find_disclosures
+    from cuebook.workflows.measuring.caveats import Caveats
+    from cuebook.workflows.models import load_prepared
 
     names = [
         name for given in figures or TITLES for name in given.lower().replace(",", " ").split()
@@ -83,15 +85,29 @@ def reproduce_paper(
     if ref and method != "contrast":
         raise typer.BadParameter("--snapshot is not acquired, and takes no --method")
     with reading(context) as db:
-        sample = load_prepared(db, corpus)
+        prepared = load_prepared(db, corpus)
         snapshot = resolve_snapshot(context, ref, db) if ref else None
-        shown = find_disclosures(db, sample.fingerprints) if ref else []
+        shown = find_disclosures(db, prepared.fingerprints) if ref else []
     with progress_bar() as progress:
         folds = None if leave_one_out else folds or _FOLDS
-        found = reproduce(sample, names, snapshot or method, folds, seed, allow_seen, progress)
+        found = reproduce(
+            prepared,
+            names,
+            snapshot or method,
+            folds=folds,
+            seed=seed,
+            allow_seen=allow_seen,
+            progress=progress,
+        )
 
     unknown_origin = snapshot.unknown_origin if snapshot else 0
-    warn_of(caveats(shown, found.seen > 0, unknown_origin, automatic_gold(sample.corpus.documents)))
+    caveats = Caveats(
+        shown=shown,
+        seen=found.seen > 0,
+        unknown_origin=unknown_origin,
+        automatic_gold=automatic_gold(prepared.corpus.documents),
+    )
+    warn_of(caveats.lines())
     if as_json:
         about = {"corpus": corpus, "documents": found.documents, "folds": found.folds, "seed": seed}
         source = {"snapshot": snapshot and snapshot.ref, "method": None if snapshot else method}

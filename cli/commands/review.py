@@ -15,8 +15,9 @@ from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.reading import tell_repairs
 from cuebook.cli.render.changes import DryRunFlag
 from cuebook.cli.render.evidence import EvidenceOption, note_seen
-from cuebook.cli.render.output import counted, plain, print_json, say, tell
+from cuebook.cli.render.output import plain, print_json, say, tell
 from cuebook.corpus.errors import RefusedError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.curation.review import Queue

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,13 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.caveats import caveats, warn_of
-from cuebook.cli.commands.acquire import print_candidates, run_headline
-from cuebook.cli.commands.corpus.align import alignment_headline
-from cuebook.cli.context import reading, resolve_snapshot, tell_next, writing
-from cuebook.cli.inheriting import FromOption
+from cuebook.cli.context import open_store, tell_next
 from cuebook.cli.options.common import (
     ClassifierOption,
+    FromOption,
     JsonFlag,
     LanguageOption,
     MaxPhrasesOption,
@@ -34,16 +30,16 @@ from cuebook.cli.options.reading import (
     SchemeOption,
     SectionColumnOption,
     TextColumnOption,
-    tell_import,
+    tell_repairs,
 )
-from cuebook.cli.render.output import counted, print_json, progress_bar, say, tell, warn
+from cuebook.cli.render.output import print_json, progress_bar, say, tell_notes, warn_of
+from cuebook.cli.render.runs import print_candidates, run_headline
 from cuebook.cli.render.scores import print_headline_scores
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
-    from cuebook.cli.loop_storing import StoredLoop
-    from cuebook.corpus.documents import Corpus
-    from cuebook.workflows.loop import Corrections, Loop
-    from cuebook.workflows.recipes import Recipe
+    from cuebook.workflows.acquiring.recipes import Recipe
+    from cuebook.workflows.acquiring.run import RunResult
 
 
 @app.command(
@@ -91,44 +87,28 @@ def run_whole_loop(
     with a warning. A corpus or lexicon of the same name that holds anything else is left alone,
     and the new one gets a number after its name.
     """
-    from cuebook.cli.loop_storing import earlier_corrections, save_loop
-    from cuebook.lexicon.store.db.errors import NoStoreError
-    from cuebook.lexicon.store.names import check_name
-    from cuebook.workflows.loop import prepare, recipe_name, run_loop
+    from cuebook.workflows.acquiring.run import finish_run, start_run
 
-    recipe = _recipe(context, paths)
-    check_name("lexicon", stem := recipe_name(recipe))
-    base = resolve_snapshot(context, recipe.from_) if recipe.from_ else None
-    corrections: Corrections = {}
-    with suppress(NoStoreError), reading(context) as db:
-        corrections = earlier_corrections(db, stem)
+    recipe, store = _recipe(context, paths), open_store(context)
+    # In two halves, so that the notes on the files are shown before the long part, which may fail.
     with progress_bar() as progress:
-        prepared = prepare(recipe, corrections, progress)
-    tell_import(prepared.imported)
-    if prepared.aligned:
-        tell(f"note: there are no labels to train on. {alignment_headline(prepared.aligned)}")
-    if kept := sum(map(len, prepared.corrections.values())):
-        tell(f"note: kept {counted(kept, 'alignment')} that people have corrected")
+        started = start_run(store, recipe, progress=progress)
+    warn_of(started.caveats)
+    tell_repairs(started.prepared.imported.repairs)
+    tell_notes(started.notes)
     with progress_bar() as progress:
-        loop = run_loop(recipe, prepared, base, progress)
-    with writing(context) as db:
-        stored = save_loop(db, prepared.corpus, loop)
-
-    for warning in loop.warnings:
-        warn(warning)
-    if loop.scores:
-        warn_of(
-            caveats(unknown_origin=loop.scores.unknown_origin, automatic_gold=loop.automatic_gold)
-        )
+        finished = finish_run(store, started, progress=progress)
+    tell_notes(finished.result.notes)
+    warn_of(finished.result.caveats)
     if as_json:
-        print_json(_loop_json(loop, stored))
+        print_json({**_loop_json(finished.result), "warnings": finished.obstacles})
     else:
-        _print_loop(context, prepared.corpus, loop, stored)
+        _print_loop(context, finished.result)
 
 
 def _recipe(context: typer.Context, paths: list[Path]) -> Recipe:
     """The recipe that PATH names, or else one of the paths, with the options that were typed."""
-    from cuebook.workflows.recipes import KEYS, Recipe, read_recipe
+    from cuebook.workflows.acquiring.recipes import KEYS, Recipe, is_recipe_file, read_recipe
 
     typed = {
         name: context.params[name]
@@ -136,51 +116,51 @@ def _recipe(context: typer.Context, paths: list[Path]) -> Recipe:
         if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
     }
     del typed["paths"]
-    recipe = Recipe(tuple(paths))
-    if any(path.suffix.lower() == ".toml" and not path.is_dir() for path in paths):
+    recipe = Recipe(paths)
+    if any(map(is_recipe_file, paths)):
         if len(paths) > 1:
             raise typer.BadParameter("a recipe comes alone; list the documents under its `paths`")
         recipe = read_recipe(paths[0])
-    # Absolute, so that the run can be repeated from any folder.
-    return replace(recipe, **typed).anchored(Path.cwd())
+    return replace(recipe, **typed)
 
 
-def _loop_json(loop: Loop, stored: StoredLoop) -> dict[str, Any]:
+def _loop_json(loop: RunResult) -> dict[str, Any]:
     from cuebook.classifier.scoring.measures import Evaluation
 
-    snapshot = stored.snapshot
+    snapshot = loop.snapshot
     return {
         **(loop.scores or Evaluation(None, None, [], 0)).to_json(),
         "automatic_gold": loop.automatic_gold,
         "scored_by": "holdout" if loop.evaluation else "crossval" if loop.crossval else None,
         "snapshot": snapshot and snapshot.ref,
         "hash": snapshot and snapshot.hash,
-        "model": stored.model,
+        "model": loop.model_name,
         "classifier": loop.model and loop.model.options.classifier,
-        "run": stored.run,
-        "corpus": stored.corpus,
+        "run": loop.run_number,
+        "corpus": loop.corpus,
         "phrases": len(snapshot.phrases) if snapshot else 0,
         "crossval": loop.crossval and loop.crossval.to_json(),
-        "warnings": loop.warnings,
     }
 
 
-def _print_loop(context: typer.Context, corpus: Corpus, loop: Loop, stored: StoredLoop) -> None:
+def _print_loop(context: typer.Context, loop: RunResult) -> None:
+    corpus = loop.imported.corpus
     documents = counted(len(corpus.documents), "document")
     sentences = counted(sum(len(document.sentences) for document in corpus.documents), "sentence")
-    say(f"Corpus {stored.corpus}: {documents} and {sentences}")
-    if loop.run is None or stored.snapshot is None:
-        tell_next(context, f"corpus show {stored.corpus}")
+    say(f"Corpus {loop.corpus}: {documents} and {sentences}")
+    if loop.run is None or loop.snapshot is None:
+        tell_next(context, f"corpus show {loop.corpus}")
         return
-    say(f"Snapshot {stored.snapshot.ref}, by run {stored.run}: {run_headline(loop.run)}")
+    say(f"Snapshot {loop.snapshot.ref}, by run {loop.run_number}: {run_headline(loop.run)}")
     print_candidates(loop.run)
     if loop.evaluation:
-        say(f"\nModel {stored.model}, on {counted(loop.evaluation.documents, 'unseen document')}\n")
+        unseen = counted(loop.evaluation.documents, "unseen document")
+        say(f"\nModel {loop.model_name}, on {unseen}\n")
         print_headline_scores(loop.evaluation)
     else:
-        say(f"\nModel {stored.model}, not scored")
+        say(f"\nModel {loop.model_name}, not scored")
     if loop.crossval:
         say(f"\nAll {documents} in {len(loop.crossval.phrases)} folds, acquiring afresh in each\n")
         print_headline_scores(loop.crossval.evaluation)
     if loop.evaluation:
-        tell_next(context, f"evaluate {stored.snapshot.ref} --corpus {stored.corpus}")
+        tell_next(context, f"evaluate {loop.snapshot.ref} --corpus {loop.corpus}")

@@ -9,21 +9,22 @@ import typer
 
 from cuebook.cli.app import example, snapshot_app
 from cuebook.cli.commands.lexicon.create import describe_settings
-from cuebook.cli.commands.phrase.add import phrase_json, print_phrases
 from cuebook.cli.context import (
     lexicon_listing,
+    open_store,
     reading,
     resolve_snapshot,
     short_hash,
     stamp_json,
     stamp_time,
-    writing,
 )
 from cuebook.cli.options.common import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.render.changes import DryRunFlag, changing
 from cuebook.cli.render.diffs import diff_json, print_diff
-from cuebook.cli.render.output import counted, print_json, print_table, say, tell, warn
+from cuebook.cli.render.output import print_json, print_table, say, tell, warn_of
+from cuebook.cli.render.phrases import phrase_json, print_phrases
 from cuebook.corpus.errors import NotFoundError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -52,19 +53,13 @@ def create_snapshot(
     as_json: JsonFlag = False,
 ) -> None:
     """Freeze the accepted phrases of a lexicon as its next version."""
-    from cuebook.lexicon.store import lexicons, phrases, snapshots
+    from cuebook.workflows import snapshots
 
-    with writing(context, create=False) as db:
-        snapshots.create_snapshot(db, name, tag)
-        lexicon = lexicons.get_lexicon(db, name)
-        *earlier, info = snapshots.list_snapshots(db, lexicon)
-        undecided = phrases.count_phrases(db, lexicon, phrases.PhraseFilter(statuses=["candidate"]))
-    if not info.phrases:
-        warn(f"{name} has no accepted phrases, so {info.ref} is empty")
-    if undecided:
-        tell(f"{counted(undecided, 'candidate')} left out, as not yet accepted")
-    if earlier and earlier[-1].hash == info.hash:
-        tell(f"{info.ref} has the same content as {earlier[-1].ref}")
+    created = snapshots.create_snapshot(open_store(context), name, tag=tag)
+    warn_of(created.caveats)
+    for note in created.notes:
+        tell(note)
+    info = created.info
     if as_json:
         print_json(snapshot_json(info))
     else:

@@ -10,8 +10,9 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import reading
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.render.evidence import EvidenceOption, counts_json, note_seen, one_line, share
-from cuebook.cli.render.output import counted, print_json, progress_bar, say, tell
+from cuebook.cli.render.output import print_json, progress_bar, say, tell
 from cuebook.corpus.errors import RefusedError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.acquisition.suggestions import Miss, Suggestion

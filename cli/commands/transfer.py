@@ -1,35 +1,28 @@
-"""`cuebook transfer` and `cuebook bootstrap`: taking a snapshot to a new domain."""
+"""`cuebook transfer`."""
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.commands.acquire import print_candidates
-from cuebook.cli.context import reading, resolve_snapshot, tell_next, writing
-from cuebook.cli.inheriting import inherit
+from cuebook.cli.context import reading, resolve_snapshot
 from cuebook.cli.options.common import (
-    AcceptFlag,
     CorpusOption,
-    IntoOption,
     JsonFlag,
     SnapshotArgument,
 )
 from cuebook.cli.render.output import (
-    counted,
     percent,
     print_json,
     print_table,
-    progress_bar,
     say,
-    tell,
     warn,
 )
-from cuebook.cli.trained import load_prepared, named_model, newest_model
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.acquisition.transfer import PhraseTransfer, Transfer
@@ -58,10 +51,11 @@ def transfer_snapshot(
     Reads the training split alone, and writes nothing. --json lists every phrase.
     """
     from cuebook.acquisition.transfer import transfer
+    from cuebook.workflows.models import load_prepared
 
     with reading(context) as db:
-        snapshot, sample = resolve_snapshot(context, ref, db), load_prepared(db, corpus, "train")
-    found = transfer(snapshot, sample.source)
+        snapshot, training = resolve_snapshot(context, ref, db), load_prepared(db, corpus, "train")
+    found = transfer(snapshot, training.source)
     if found.seen:
         warn(f'these figures are "seen": {counted(found.seen, "document")} fed {snapshot.ref}')
     if not found.totals.gold and not found.totals.roles:
@@ -136,61 +130,3 @@ def _phrase_json(each: PhraseTransfer) -> dict[str, Any]:
         "verdict": each.verdict,
         "here": {"quality": each.quality, "class": each.class_, **asdict(each.evidence)},
     }
-
-
-@app.command(
-    "bootstrap", epilog=example("cuebook bootstrap cues@latest --corpus trials --into trial-cues")
-)
-def bootstrap_phrases(
-    context: typer.Context,
-    ref: SnapshotArgument,
-    corpus: CorpusOption,
-    into: IntoOption,
-    model: Annotated[
-        str | None,
-        typer.Option("--model", metavar="MODEL", help="Label with this. Default: the newest."),
-    ] = None,
-    max_phrases: Annotated[
-        int, typer.Option("--max-phrases", metavar="N", min=1, help="The most to propose.")
-    ] = 500,
-    accept: AcceptFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Propose phrases from a corpus's training split, labelled by a snapshot and not by people.
-
-    The snapshot's model labels the sentences, or without one its phrases do. LEXICON gets the
-    snapshot's phrases, and candidates whose origin is "bootstrapped".
-    """
-    from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
-    from cuebook.lexicon.store.lexicons import find_lexicon
-    from cuebook.lexicon.store.names import check_name
-    from cuebook.lexicon.store.phrases import list_phrases
-    from cuebook.lexicon.store.runs import save_run
-
-    check_name("lexicon", into)
-    with reading(context) as db:
-        snapshot, sample = resolve_snapshot(context, ref, db), load_prepared(db, corpus, "train")
-        stored = named_model(context, db, model, snapshot) if model else newest_model(db, snapshot)
-        lexicon = find_lexicon(db, into)
-        phrases = [each.phrase for each in list_phrases(db, lexicon)] if lexicon else []
-    # Guesses must not regrade what the lexicon has from labels or from people.
-    held = [phrase.pattern for phrase in phrases if phrase.origin != "bootstrapped"]
-    name, teacher = (stored.name, stored.model) if stored else (None, shipped_teacher(snapshot))
-    with progress_bar() as progress:
-        run = bootstrap(snapshot, sample, teacher, max_phrases, progress, held)
-    with writing(context, create=False) as db:
-        inherit(db, into, snapshot)
-        saved = save_run(db, into, replace(run, settings={**run.settings, "model": name}), accept)
-
-    if as_json:
-        counts = {"candidates": len(run.candidates), "clusters": len(run.clusters)}
-        counts |= {"added": saved.added, "rejected": saved.rejected}
-        print_json({"run": saved.id, **counts, "model": name})
-        return
-    candidates = counted(len(run.candidates), "bootstrapped candidate")
-    documents = counted(sample.labels.documents, "training document")
-    say(f"Run {saved.id}: {candidates} from {documents}; {saved.added:,} new to {into}.")
-    print_candidates(run)
-    guesser = name or f"the {'model' if teacher else 'phrases'} of {snapshot.ref}"
-    tell(f"note: these counts are of guesses by {guesser}, not of labels")
-    tell_next(context, f"{'snapshot create' if accept else 'review'} {into}")

@@ -2,39 +2,22 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib.resources import files
 
-from cuebook.classifier.comparing.comparison import Comparison
-from cuebook.classifier.comparing.history import Version, headline
+from cuebook.classifier.comparing.history import headline
 from cuebook.classifier.comparing.paired import TASKS, Task
 from cuebook.classifier.comparing.profile import Profile
 from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.cli.html.charts import Chart, scatter_chart, score_chart
 from cuebook.cli.html.pages import page_environment
-from cuebook.cli.render.output import counted, percent
+from cuebook.cli.render.output import percent
 from cuebook.cli.render.verdicts import edit_in_words, felt_edits, kind_rows, signed, verdict
 from cuebook.lexicon.phrases import QUALITIES
-from cuebook.lexicon.snapshots import Snapshot
+from cuebook.workflows.measuring.report import Report
+from cuebook.workflows.results import counted
 
 _MOST_DOTS = 4000
 _MOST_EDITS = 15
-
-
-@dataclass(frozen=True)
-class Report:
-    """`versions` are the lexicon's snapshots, of which `evaluation` is that of `snapshot`."""
-
-    snapshot: Snapshot
-    corpus: str
-    classifier: str
-    training_documents: int
-    evaluation: Evaluation
-    versions: Sequence[Version]
-    comparison: Comparison | None
-    profile: Profile
-    caveats: Sequence[str]
 
 
 def report_page(report: Report) -> str:

@@ -71,3 +71,7 @@ GoldOption = Annotated[
 FoldsOption = Annotated[
     int, typer.Option("--folds", metavar="N", min=2, help="How many folds of documents.")
 ]
+FromOption = Annotated[
+    str | None,
+    typer.Option("--from", metavar="SNAPSHOT", help="Start from this snapshot's phrases."),
+]

@@ -12,8 +12,9 @@ import typer
 from cuebook.cli.app import group
 from cuebook.cli.context import reading, resolve_snapshot
 from cuebook.cli.options.reading import tell_repairs
-from cuebook.cli.render.output import counted, progress_bar, tell
+from cuebook.cli.render.output import progress_bar, tell
 from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.methods import Summarizer

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
-from cuebook.cli.render.output import counted, tell
+from cuebook.cli.render.output import tell
 from cuebook.lexicon.phrases import Origin, Status
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.curation.selection import Selection
@@ -56,7 +57,8 @@ PageOption = Annotated[int, typer.Option("--page", metavar="N", min=1, help="The
 
 
 def selection(
-    patterns: Sequence[str] | None,
+    *,
+    patterns: Sequence[str] | None = None,
     clusters: Sequence[str] | None,
     text: str | None,
     similar: str | None,
@@ -74,14 +76,19 @@ def selection(
         if value is not None and not value.strip():
             raise typer.BadParameter("it is empty", param_hint=option)
     where = PhraseFilter(
-        text,
-        _among(statuses, _STATUSES, "--status"),
-        tuple(qualities or ()),
-        tuple(classes or ()),
-        _among(origins, _ORIGINS, "--origin"),
-        run,
+        text=text,
+        statuses=_among(statuses, _STATUSES, "--status"),
+        qualities=tuple(qualities or ()),
+        classes=tuple(classes or ()),
+        origins=_among(origins, _ORIGINS, "--origin"),
+        run=run,
     )
-    return Selection(tuple(patterns or ()), tuple(clusters or ()), similar, where)
+    return Selection(
+        patterns=tuple(patterns or ()),
+        clusters=tuple(clusters or ()),
+        similar_to=similar,
+        where=where,
+    )
 
 
 def page_offset(limit: int | None, page: int) -> int:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cuebook.cli.context import writing
-from cuebook.cli.render.output import counted, print_json, say
+from cuebook.cli.render.output import print_json, say
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.diffs import Action
-    from cuebook.lexicon.store.change_kinds import Kind, Values
-    from cuebook.lexicon.store.changes import Change
+    from cuebook.lexicon.store.change_kinds import Kind
     from cuebook.lexicon.store.db.transactions import Transaction
-    from cuebook.lexicon.store.history import LoggedChange
+    from cuebook.workflows.curating.changes import Changes
 
     Tally = Mapping[tuple[Kind, Action], int]
 
@@ -38,29 +38,37 @@ def changing(
 
     What the command puts in the dictionary joins the JSON report.
     """
-    from cuebook.lexicon.store.history import list_changes, tally_changes
+    from cuebook.workflows.curating.changes import changes_so_far
 
     details: dict[str, Any] = {}
     with writing(context, create, dry_run) as db:
         yield db, details
-        number = db.recorded or 0
-        tally = tally_changes(db, number)
-        whole = as_json or dry_run or sum(tally.values()) <= _LINES_SHOWN
-        shown = changes_json(db, list_changes(db, changeset=number) if whole else [])
+        changes = changes_so_far(db, dry_run=dry_run, list_up_to=most_listed(as_json, dry_run))
+    print_changes(changes, details, as_json=as_json)
+
+
+def most_listed(as_json: bool, dry_run: bool) -> int | None:
+    """How many changes are still listed one by one. None means any number."""
+    return None if as_json or dry_run else _LINES_SHOWN
+
+
+def print_changes(changes: Changes, details: Mapping[str, Any], *, as_json: bool) -> None:
+    """Report a command's changes. `details` are further keys for the JSON."""
+    tally, number = changes.tally, changes.number
     if as_json:
-        saved = number if tally and not dry_run else None
         counts: dict[str, int] = {action: tally.get(("phrase", action), 0) for action in ACTIONS}
-        print_json({"change": saved, "dry_run": dry_run, **counts, **details, "changes": shown})
+        about = {"change": number, "dry_run": changes.dry_run}
+        print_json({**about, **counts, **details, "changes": changes.listed})
         return
-    for each in shown:
+    for each in changes.listed or ():
         say(change_line(each))
     if not tally:
         say("Nothing to change")
-    elif dry_run:
+    elif changes.dry_run:
         say(f"Dry run, not saved: {summary(tally)}")
     else:
-        listed = "" if whole else f"; `cuebook log --change {number}` lists them"
-        say(f"Change {number}: {summary(tally)}{listed}")
+        rest = f"; `cuebook log --change {number}` lists them" if changes.listed is None else ""
+        say(f"Change {number}: {summary(tally)}{rest}")
 
 
 def summary(tally: Tally) -> str:
@@ -75,18 +83,6 @@ def summary(tally: Tally) -> str:
             parts.append(", ".join([f"{first} {done[0][1]}", *rest]))
     text = "; ".join(parts).replace("run removed", "run withdrawn")
     return text or ("settings or seen documents changed" if tally else "")
-
-
-def changes_json(db: Transaction, logged: Sequence[LoggedChange]) -> list[dict[str, Any]]:
-    """Changes with patterns and counts in the place of the store's ids."""
-    from cuebook.lexicon.store.history import last_patterns
-
-    changes = [each.change for each in logged]
-    states = (s for c in changes if c.kind == "cluster" for s in (c.old, c.new) if s)
-    patterns = last_patterns(
-        db, (id_ for s in states for id_ in (*s["members"], s["proposal_id"]) if id_)
-    )
-    return [_change_json(db, change, patterns) for change in changes]
 
 
 def change_line(change: Mapping[str, Any]) -> str:
@@ -146,43 +142,3 @@ def _altered(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
         elif old.get(f"{name}_by") != (setter := new.get(f"{name}_by")):
             parts.append(f"{name} {value}, now set by a {setter}")
     return "; ".join(parts) or "provenance"
-
-
-def _change_json(db: Transaction, change: Change, patterns: Mapping[int, str]) -> dict[str, Any]:
-    old, new = (
-        state and _state_json(db, change.kind, state, patterns)
-        for state in (change.old, change.new)
-    )
-    held = new or old or {}
-    name = change.subject
-    if change.kind in ("phrase", "lexicon"):
-        name = held.get("pattern") or held["name"]
-    elif change.kind == "cluster":
-        name = held["members"][0]
-    action = "added" if old is None else "removed" if new is None else "changed"
-    return {"kind": change.kind, "name": name, "action": action, "old": old, "new": new}
-
-
-def _state_json(db: Transaction, kind: Kind, state: Values, patterns: Mapping[int, str]) -> Values:
-    from cuebook.corpus.labels.schemes import Scheme
-    from cuebook.lexicon.store.seen import count_seen
-
-    if kind == "phrase":
-        return {name.removesuffix("_id"): value for name, value in state.items()}
-    if kind == "cluster":
-        return {
-            "members": [patterns[member] for member in state["members"]],
-            "proposal": patterns.get(state["proposal_id"]),
-            "set_by": state["set_by"],
-        }
-    if kind == "lexicon":
-        return {
-            "name": state["name"],
-            "classes": list(Scheme.from_json(state["scheme"]).classes),
-            "language": state["language"],
-            "quality_meaning": state["quality_meaning"],
-            "seen_documents": count_seen(db, state["seen_id"]),
-            "parent": state["parent_ref"],
-            "merged": [ref for ref, _ in state["merged"]],
-        }
-    return state

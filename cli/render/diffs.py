@@ -6,7 +6,8 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from cuebook.cli.render.changes import ACTIONS, phrase_line, word_class_line
-from cuebook.cli.render.output import counted, say
+from cuebook.cli.render.output import say
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.diffs import Diff

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cuebook.cli.context import open_store
-from cuebook.cli.render.output import counted, percent, plain, tell
+from cuebook.cli.context import command_name, open_store
+from cuebook.cli.render.output import percent, plain, tell
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -30,14 +30,10 @@ EvidenceOption = Annotated[
 
 def note_seen(context: typer.Context, consultation: Consultation) -> None:
     """Record what is about to be shown as having fed the lexicon, and say so if that is new."""
-    from cuebook.lexicon.curation.evidence import record_seen
+    from cuebook.workflows.curating.evidence import record_consultation
 
-    command = context.command_path.partition(" ")[2]
-    if (count := record_seen(open_store(context), consultation, command)) and consultation.lexicon:
-        tell(
-            f"{counted(count, 'training document')} of {consultation.concordance.corpus.name} "
-            f"recorded as seen by {consultation.lexicon.name}"
-        )
+    for note in record_consultation(open_store(context), consultation, command_name(context)):
+        tell(note)
 
 
 def counts_json(evidence: Evidence) -> dict[str, Any]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
+from cuebook.cli.context import stamp_json
 from cuebook.cli.render.output import percent, print_table, say
 
 if TYPE_CHECKING:
     from cuebook.classifier.scoring.measures import Evaluation, RoleScores
+    from cuebook.lexicon.store.disclosures import Disclosure
 
 
 def span(low: float, high: float) -> str:
@@ -60,3 +63,11 @@ def _print_roles(scores: RoleScores) -> None:
         roles = [f"{number} {role}" for number, role in zip(headers, roles, strict=True)]
     rows = ([role, *row] for role, row in zip(roles, scores.confusion, strict=True))
     print_table(["True \\ predicted", *headers], rows)
+
+
+def shown_json(shown: Sequence[Disclosure]) -> dict[str, Any]:
+    each = [
+        {**stamp_json(one.stamp), "sentences": one.sentences, "documents": one.documents}
+        for one in shown
+    ]
+    return {"sentences_shown": each}

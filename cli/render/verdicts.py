@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cuebook.cli.render.output import counted
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.attribution import Cause

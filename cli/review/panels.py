@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from cuebook.cli.render.evidence import aligned, line_label, one_line, share
-from cuebook.cli.render.output import counted
 from cuebook.lexicon.curation.review import Entry, ReviewSession, is_open
 from cuebook.lexicon.matching.concordance import Concordance, Hit, Line
 from cuebook.lexicon.matching.rates import Rate, class_rate, gold_rate, singles_out_gold
 from cuebook.lexicon.phrases import Evidence, Phrase
+from cuebook.workflows.results import counted
 
 MATCH = "bold yellow"
 _MARKS = {"accepted": ("✓", "green"), "rejected": ("✗", "red")}

@@ -12,7 +12,7 @@ from textual.containers import Grid
 from textual.widget import Widget
 
 from cuebook.cli.render.evidence import one_line
-from cuebook.cli.render.output import counted, plain
+from cuebook.cli.render.output import plain
 from cuebook.cli.review import panels
 from cuebook.cli.review.cursor import Cursor
 from cuebook.cli.review.dialogs import ClassPicker, Dialog, Notice, Prompt
@@ -24,6 +24,7 @@ from cuebook.lexicon.matching.concordance import Concordance, Hit
 from cuebook.lexicon.matching.rates import class_rate, singles_out_gold
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import QUALITIES, Evidence, Status
+from cuebook.workflows.results import counted
 
 _FILTERS = {None: "all", True: "gold only", False: "not gold"}
 _SENTENCES_READ = 40

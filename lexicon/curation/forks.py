@@ -18,6 +18,7 @@ from cuebook.lexicon.store.lexicons import (
     Parent,
     add_seen,
     create_lexicon,
+    find_lexicon,
     load_word_classes,
     set_word_classes,
     update_lexicon,
@@ -54,6 +55,26 @@ def fork_part(db: Transaction, name: str, whole: Snapshot, part: Snapshot) -> Le
     remove_phrases(db, lexicon, [each for each in held if each.phrase not in wanted])
     add_seen(db, lexicon, part.seen)
     return lexicon
+
+
+def inherit(db: Transaction, name: str, snapshot: Snapshot) -> bool:
+    """Start the lexicon `name` from a snapshot, and return whether it took the phrases.
+
+    A new lexicon is a fork. One that exists merges the snapshot, and keeps its own values. One
+    that already descends from the snapshot takes only its seen documents.
+    """
+    lexicon = find_lexicon(db, name)
+    if lexicon is None:
+        fork_lexicon(db, name, snapshot)
+    elif snapshot.lexicon == name or any(
+        parent and parent.ref == snapshot.ref for parent in (lexicon.parent, *lexicon.merged)
+    ):
+        # Merging again would bring back what has been removed since.
+        add_seen(db, lexicon, snapshot.seen)
+        return False
+    else:
+        merge_snapshot(db, lexicon, snapshot, [], prefer="ours")
+    return True
 
 
 def restore_snapshot(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> None:

@@ -70,12 +70,16 @@ def phrase_state(phrase: Phrase, run: int | None = None, score: float | None = N
     return dict(zip(PHRASE_STATE, (*phrase_row(phrase), run, score), strict=True))
 
 
-def check_phrase(lexicon: Lexicon, phrase: Phrase) -> Phrase:
-    """`phrase` with its class spelt as the scheme has it. Refuses values that no phrase has."""
+def check_quality(phrase: Phrase) -> None:
     if phrase.quality not in QUALITIES:
         raise InputError(
             f"{phrase.quality!r} is no quality, for {phrase.pattern!r}; use -1, 0, 1, 2 or 3"
         )
+
+
+def check_phrase(lexicon: Lexicon, phrase: Phrase) -> Phrase:
+    """`phrase` with its class spelt as the scheme has it. Refuses values that no phrase has."""
+    check_quality(phrase)
     if phrase.status not in _STATUSES:
         raise InputError(f"{phrase.status!r} is no status; use one of {', '.join(_STATUSES)}")
     class_ = lexicon.scheme.parse_class(phrase.class_)

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from cuebook.cli.app import corpus_app, example
-from cuebook.cli.context import listing, reading, writing
+from cuebook.cli.context import listing, open_store, reading
 from cuebook.cli.options.common import CorpusArgument, JsonFlag, LanguageOption
 from cuebook.cli.options.reading import (
     DocumentColumnOption,
@@ -29,76 +26,13 @@ from cuebook.cli.options.reading import (
     check_one_split,
     tell_import,
 )
-from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say
+from cuebook.cli.render.output import print_json, print_table, progress_bar, say
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
-    from cuebook.corpus.documents import Corpus, Split
-    from cuebook.corpus.importing import Imported
-    from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.lexicon.store.corpora import CorpusInfo, DocumentInfo
-    from cuebook.lexicon.store.db.transactions import Transaction
 
 _SPLITS = ("train", "test")
-
-
-@dataclass(frozen=True)
-class PendingImport:
-    """Documents that were read without holding the store's write lock, and are not yet saved."""
-
-    imported: Imported
-    based_on: CorpusInfo | None
-    read: Callable[[Corpus | None], Imported]
-
-    def save(self, db: Transaction) -> Imported:
-        """Store the documents, reading them again if someone changed the corpus meanwhile."""
-        from cuebook.lexicon.store import corpora
-
-        imported, name = self.imported, self.imported.corpus.name
-        now = corpora.corpus_info(db, name) if name in corpora.corpus_names(db) else None
-        if now != self.based_on:
-            imported = self.read(corpora.load_corpus(db, name) if now else None)
-        corpora.save_documents(db, imported.corpus.with_documents(imported.added), imported.removed)
-        return imported
-
-
-def prepare_import(
-    context: typer.Context,
-    name: str,
-    paths: Sequence[Path],
-    options: ReadOptions,
-    *,
-    format: str | None = None,
-    split: Split | None = None,
-    holdout: float | None = None,
-    scheme: str | None = None,
-) -> PendingImport:
-    """Read files as additions to the corpus `name`. Nothing is written."""
-    from cuebook.corpus.importing import import_corpus
-    from cuebook.lexicon.store import corpora
-    from cuebook.lexicon.store.db.errors import NoStoreError
-    from cuebook.lexicon.store.names import check_name
-
-    def read(existing: Corpus | None) -> Imported:
-        with progress_bar() as progress:
-            return import_corpus(
-                name,
-                paths,
-                options,
-                format=format,
-                split=split,
-                holdout=holdout,
-                scheme=scheme,
-                existing=existing,
-                progress=progress,
-            )
-
-    check_one_split(split, holdout)
-    check_name("corpus", name)
-    based_on = existing = None
-    with suppress(NoStoreError), reading(context) as db:
-        if name in corpora.corpus_names(db):
-            based_on, existing = corpora.corpus_info(db, name), corpora.load_corpus(db, name)
-    return PendingImport(read(existing), based_on, read)
 
 
 @corpus_app.command(
@@ -135,16 +69,32 @@ def add_corpus(
     of the documents is held out, chosen by their text, so that adding more never moves one.
     """
     from cuebook.corpus.readers.formats import ReadOptions
-    from cuebook.lexicon.store.corpora import corpus_info
+    from cuebook.workflows.documents import add_documents
 
-    columns = (document_column, text_column, label_column, section_column, gold_column)
-    options = ReadOptions(language, labels, encoding, *columns)
-    pending = prepare_import(
-        context, name, paths, options, format=format, split=split, holdout=holdout, scheme=scheme
+    check_one_split(split, holdout)
+    options = ReadOptions(
+        language=language,
+        labels=labels,
+        encoding=encoding,
+        document_column=document_column,
+        text_column=text_column,
+        label_column=label_column,
+        section_column=section_column,
+        gold_column=gold_column,
     )
-    with writing(context) as db:
-        imported = pending.save(db)
-        summary = _summary(corpus_info(db, name))
+    with progress_bar() as progress:
+        added = add_documents(
+            open_store(context),
+            name,
+            paths,
+            options=options,
+            format=format,
+            split=split,
+            holdout=holdout,
+            scheme=scheme,
+            progress=progress,
+        )
+    imported, summary = added.imported, _summary(added.info)
     tell_import(imported)
     if as_json:
         repairs = dict(sorted(imported.repairs.counts.items()))

@@ -10,20 +10,13 @@ import typer
 from cuebook.cli.app import corpus_app, example
 from cuebook.cli.context import reading, stamp_json, tell_next, writing
 from cuebook.cli.options.common import CorpusArgument, JsonFlag
-from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say, tell
+from cuebook.cli.render.output import print_json, print_table, progress_bar, say, tell
 from cuebook.corpus.errors import RefusedError
 
 if TYPE_CHECKING:
-    from cuebook.corpus.alignment import Aligned
     from cuebook.corpus.documents import Corpus, Document
 
 _RUNNERS_UP = 3
-_PASSED_OVER = {
-    "no_match": "with no sentence like one of the abstract",
-    "no_abstract": "without an abstract",
-    "human_gold": "left alone for the gold that people gave",
-    "held_out": "left alone, since people labelled the test split",
-}
 
 
 @corpus_app.command(
@@ -56,6 +49,7 @@ def align_abstracts(
     from cuebook.corpus import alignment
     from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
     from cuebook.lexicon.store.history import record_event
+    from cuebook.workflows.documents import alignment_headline
 
     threshold = alignment.THRESHOLD if threshold is None else threshold
     with writing(context, create=False) as db, progress_bar() as progress:
@@ -90,19 +84,6 @@ def align_abstracts(
     say(alignment_headline(done))
     if done.outcomes["aligned"]:
         tell_next(context, f"corpus alignments {corpus.name}")
-
-
-def alignment_headline(done: Aligned) -> str:
-    from cuebook.corpus.alignment import automatic_gold
-
-    gold = counted(automatic_gold(done.corpus.documents), "sentence")
-    others = "".join(
-        f"; {count:,} {_PASSED_OVER[key]}"
-        for key, count in sorted(done.outcomes.items())
-        if key != "aligned"
-    )
-    aligned = counted(done.outcomes["aligned"], "document")
-    return f"Aligned {aligned}, with {gold} of automatic gold{others}."
 
 
 @corpus_app.command(

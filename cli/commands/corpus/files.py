@@ -10,7 +10,8 @@ import typer
 from cuebook.cli.app import corpus_app, example
 from cuebook.cli.context import reading, refuse_store, tell_next
 from cuebook.cli.options.common import CorpusArgument, JsonFlag
-from cuebook.cli.render.output import counted, print_json, print_table, progress_bar, say, tell
+from cuebook.cli.render.output import print_json, print_table, progress_bar, say, tell
+from cuebook.workflows.results import counted
 
 _SHOWN_PER_CODE = 12
 

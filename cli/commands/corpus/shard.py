@@ -24,8 +24,9 @@ from cuebook.cli.options.reading import (
     check_one_split,
     tell_import,
 )
-from cuebook.cli.render.output import counted, print_json, progress_bar, say
-from cuebook.cli.sources import SchedulerOption, WorkersOption, chosen_workers, shard_headline
+from cuebook.cli.options.sources import SchedulerOption, WorkersOption, check_workers
+from cuebook.cli.render.output import print_json, progress_bar, say
+from cuebook.workflows.results import counted
 
 
 @corpus_app.command(
@@ -63,15 +64,27 @@ def shard(
     which those commands take in place of a corpus. The store is not touched.
     """
     from cuebook.acquisition.shards.writer import shard_files
+    from cuebook.acquisition.workers.pool import open_workers
     from cuebook.corpus.readers.formats import ReadOptions
+    from cuebook.workflows.acquiring.sources import shard_headline
 
     check_one_split(split, holdout)
-    columns = (document_column, text_column, label_column, section_column, gold_column)
-    with chosen_workers(workers, scheduler) as chosen, progress_bar() as progress:
+    options = ReadOptions(
+        language=language,
+        labels=labels,
+        encoding=encoding,
+        document_column=document_column,
+        text_column=text_column,
+        label_column=label_column,
+        section_column=section_column,
+        gold_column=gold_column,
+    )
+    check_workers(workers, scheduler)
+    with open_workers(workers, scheduler) as chosen, progress_bar() as progress:
         made = shard_files(
             folder,
             paths,
-            ReadOptions(language, labels, encoding, *columns),
+            options,
             format=format,
             split=split,
             holdout=holdout,

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 import typer
 
 from cuebook.cli.app import example
-from cuebook.cli.caveats import caveats, warn_of
 from cuebook.cli.context import resolve_snapshot
 from cuebook.cli.options.common import AllowSeenFlag, CorpusOption, JsonFlag, SeedOption
 from cuebook.cli.options.discourse import (
@@ -25,19 +24,20 @@ from cuebook.cli.options.discourse import (
     load_trees,
     tell_left_out,
 )
+from cuebook.cli.options.training import model_options
 from cuebook.cli.render.output import (
-    counted,
     percent,
     print_json,
     print_table,
     progress_bar,
     say,
     warn,
+    warn_of,
 )
 from cuebook.cli.render.scores import span
 from cuebook.cli.render.verdicts import signed
-from cuebook.cli.trained import model_options
 from cuebook.corpus.errors import InputError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.evaluation import Scores
@@ -101,6 +101,7 @@ def evaluate_methods(
     from cuebook.classifier.discourse.evaluation import measure_groups, measure_trial
     from cuebook.classifier.discourse.overlap import agreement
     from cuebook.classifier.discourse.trials import Design, gold_standards, model_trial, run_trial
+    from cuebook.workflows.measuring.caveats import Caveats
 
     wanted = _methods(methods)
     if model and (methods or folds or snapshot or features):
@@ -110,7 +111,7 @@ def evaluate_methods(
     folds = folds or (None if snapshot or model else _FOLDS)
     if split and not folds and not model:
         raise typer.BadParameter("--snapshot scores the test split; with --split, give --folds")
-    options = model_options("linear", features)
+    options = model_options("linear", extraction_features=features)
     summarizer = find_summarizer(context, None, model) if model else None
     phrases = resolve_snapshot(context, snapshot) if snapshot else None
     corpus = load_trees(context, sources)
@@ -131,7 +132,9 @@ def evaluate_methods(
         offered = corpus if folds or model else corpus.part("test")
         tell_left_out(len(offered.documents), len(trial.documents))
         scored = len(trial.documents)
-        warn_of(caveats(seen=trial.seen, unknown_origin=trial.unknown_origin, documents=scored))
+        warn_of(
+            Caveats(seen=trial.seen, unknown_origin=trial.unknown_origin, documents=scored).lines()
+        )
         groups = {str(each): measure_groups(trial, each) for each in by or ()}
         results.append((name, trial.seen, measure_trial(trial), groups))
     agreed = agreement(corpus.documents)
@@ -185,13 +188,18 @@ def compare_versions(
     """
     from cuebook.classifier.discourse.evaluation import compare_snapshots
     from cuebook.classifier.discourse.trials import Design
+    from cuebook.workflows.measuring.caveats import Caveats
 
-    design = Design(folds, seed, annotator, model_options("linear", features), allow_seen)
+    design = Design(
+        folds, seed, annotator, model_options("linear", extraction_features=features), allow_seen
+    )
     first, second = resolve_snapshot(context, a), resolve_snapshot(context, b)
     trees = load_trees(context, [corpus])
     found = compare_snapshots(first, second, trees, design)
     warn_of(
-        caveats(seen=found.seen, unknown_origin=found.unknown_origin, documents=found.documents)
+        Caveats(
+            seen=found.seen, unknown_origin=found.unknown_origin, documents=found.documents
+        ).lines()
     )
     verdict = "better" if found.low > 0 else "worse" if found.high < 0 else "noise"
     if as_json:

@@ -23,10 +23,11 @@ from cuebook.cli.options.discourse import (
     tell_left_out,
 )
 from cuebook.cli.options.reading import tell_repairs
-from cuebook.cli.render.output import counted, print_json, print_table, say, tell
+from cuebook.cli.options.training import model_options
+from cuebook.cli.render.output import print_json, print_table, say, tell
 from cuebook.cli.render.trees import print_tree
-from cuebook.cli.trained import free_name, model_options
 from cuebook.corpus.errors import InputError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.methods import Ranking
@@ -148,10 +149,11 @@ def train_method(
     from cuebook.classifier.discourse.serialise import as_stored
     from cuebook.lexicon.store.models import list_models, save_model
     from cuebook.lexicon.store.names import check_name
+    from cuebook.workflows.models import free_name
 
     if (snapshot or features) and method != "combined":
         raise typer.BadParameter("--snapshot and --extraction-features are for --method combined")
-    options = model_options("linear", features)
+    options = model_options("linear", extraction_features=features)
     if name:
         check_name("model", name)
     corpus = load_trees(context, sources).part("train")
@@ -195,7 +197,7 @@ def annotate_trees(
 
     with writing(context, create=False) as db:
         corpus = load_corpus(db, name)
-        tables = TreeTables(ReadOptions(corpus.language), Repairs())
+        tables = TreeTables(ReadOptions(language=corpus.language), Repairs())
         trees = [document for document in corpus.documents if document.discourse]
         tables.know(annotators(corpus))
         for path in paths:

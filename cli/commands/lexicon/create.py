@@ -10,7 +10,8 @@ from cuebook.cli.app import example, group
 from cuebook.cli.commands.runs.list import print_runs, run_json
 from cuebook.cli.context import listing, reading, writing
 from cuebook.cli.options.common import JsonFlag, LanguageOption, LexiconArgument
-from cuebook.cli.render.output import counted, print_json, print_table, say
+from cuebook.cli.render.output import print_json, print_table, say
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.phrases import QualityMeaning

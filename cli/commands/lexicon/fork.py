@@ -13,8 +13,9 @@ from cuebook.cli.commands.lexicon.create import lexicon_app, lexicon_json
 from cuebook.cli.context import resolve_snapshot, writing
 from cuebook.cli.options.common import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.render.changes import DryRunFlag, changing
-from cuebook.cli.render.output import counted, print_json, print_table, say, tell, warn
+from cuebook.cli.render.output import print_json, print_table, say, tell, warn
 from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.merging import Conflict

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cuebook.cli.app import example, phrase_app
-from cuebook.cli.commands.phrase.add import warn_of_pattern
+from cuebook.cli.context import command_name, open_store
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.selecting import (
     AllFlag,
@@ -23,15 +22,12 @@ from cuebook.cli.options.selecting import (
     WithQualityOption,
     selection,
 )
-from cuebook.cli.render.changes import DryRunFlag, changing
-from cuebook.cli.render.output import counted, tell
+from cuebook.cli.render.changes import DryRunFlag, most_listed, print_changes
+from cuebook.cli.render.output import tell, warn_of
 from cuebook.lexicon.edits import Edit
 
 if TYPE_CHECKING:
     from cuebook.lexicon.curation.selection import Selection
-    from cuebook.lexicon.store.db.transactions import Transaction
-    from cuebook.lexicon.store.lexicons import Lexicon
-    from cuebook.lexicon.store.phrases import StoredPhrase
 
 QualityOption = Annotated[
     int | None, typer.Option("--quality", metavar="Q", min=-1, max=3, help="Set the quality.")
@@ -87,13 +83,28 @@ def edit_phrases(
 
     No later run overwrites a value that you set.
     """
-    edit = Edit(pattern, quality, class_, "candidate" if reopen else None, note)
+    edit = Edit(
+        pattern=pattern,
+        quality=quality,
+        class_=class_,
+        status="candidate" if reopen else None,
+        note=note,
+    )
     if edit == Edit():
         raise typer.BadParameter("give --pattern, --quality, --class, --note or --reopen")
     which = selection(
-        patterns, cluster, text, similar, status, with_quality, with_class, origin, run
+        patterns=patterns,
+        clusters=cluster,
+        text=text,
+        similar=similar,
+        statuses=status,
+        qualities=with_quality,
+        classes=with_class,
+        origins=origin,
+        run=run,
     )
-    _apply(context, name, which, every, edit, if_version, dry_run, as_json)
+    _require_choice(which, every)
+    _apply(context, name, which, edit, if_version=if_version, dry_run=dry_run, as_json=as_json)
 
 
 @phrase_app.command(
@@ -129,10 +140,19 @@ def accept_phrases(
     One that a person rejected stays so, unless you name it or give --status rejected.
     """
     which = selection(
-        patterns, cluster, text, similar, status, with_quality, with_class, origin, run
+        patterns=patterns,
+        clusters=cluster,
+        text=text,
+        similar=similar,
+        statuses=status,
+        qualities=with_quality,
+        classes=with_class,
+        origins=origin,
+        run=run,
     )
-    edit = Edit(None, quality, class_, "accepted", note)
-    _apply(context, name, which, every, edit, if_version, dry_run, as_json)
+    edit = Edit(quality=quality, class_=class_, status="accepted", note=note)
+    _require_choice(which, every)
+    _apply(context, name, which, edit, if_version=if_version, dry_run=dry_run, as_json=as_json)
 
 
 @phrase_app.command(
@@ -165,10 +185,19 @@ def reject_phrases(
     One that a person accepted stays so, unless you name it or give --status accepted.
     """
     which = selection(
-        patterns, cluster, text, similar, status, with_quality, with_class, origin, run
+        patterns=patterns,
+        clusters=cluster,
+        text=text,
+        similar=similar,
+        statuses=status,
+        qualities=with_quality,
+        classes=with_class,
+        origins=origin,
+        run=run,
     )
     edit = Edit(status="rejected", note=note)
-    _apply(context, name, which, every, edit, if_version, dry_run, as_json)
+    _require_choice(which, every)
+    _apply(context, name, which, edit, if_version=if_version, dry_run=dry_run, as_json=as_json)
 
 
 @phrase_app.command(
@@ -196,49 +225,65 @@ def remove_phrases(
     as_json: JsonFlag = False,
 ) -> None:
     """Take phrases out of a lexicon. Snapshots keep them, and `undo` brings them back."""
-    from cuebook.lexicon.store import lexicons, phrases
+    from cuebook.workflows.curating.phrases import remove_selection
 
     which = selection(
-        patterns, cluster, text, similar, status, with_quality, with_class, origin, run
+        patterns=patterns,
+        clusters=cluster,
+        text=text,
+        similar=similar,
+        statuses=status,
+        qualities=with_quality,
+        classes=with_class,
+        origins=origin,
+        run=run,
     )
     _require_choice(which, every)
-    with changing(context, as_json, dry_run) as (db, details):
-        lexicon = lexicons.get_lexicon(db, name)
-        chosen = _chosen(db, lexicon, which, if_version)
-        phrases.remove_phrases(db, lexicon, chosen)
-        details["selected"] = len(chosen)
-    if any(stored.run for stored in chosen):
-        tell("a later run may propose a removed phrase again; `phrase reject` keeps it out")
+    removed = remove_selection(
+        open_store(context),
+        name,
+        which,
+        if_version=if_version,
+        dry_run=dry_run,
+        list_up_to=most_listed(as_json, dry_run),
+    )
+    print_changes(removed.changes, {"selected": len(removed.phrases)}, as_json=as_json)
+    for note in removed.notes:
+        tell(note)
 
 
 def _apply(
     context: typer.Context,
     name: str,
     which: Selection,
-    every: bool,
     edit: Edit,
+    *,
     if_version: int | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    from cuebook.lexicon.curation.selection import edit_phrases, overruled
-    from cuebook.lexicon.store import lexicons
+    from cuebook.workflows.curating.phrases import edit_selection
 
-    _require_choice(which, every)
-    with changing(context, as_json, dry_run) as (db, details):
-        lexicon = lexicons.get_lexicon(db, name)
-        chosen = _chosen(db, lexicon, which, if_version)
-        spared = overruled(which, chosen, edit)
-        edited = edit_phrases(db, lexicon, [each for each in chosen if each.id not in spared], edit)
-        details.update(selected=len(chosen), spared=len(spared))
-        if edit.pattern is not None and edited:
-            details["near_duplicates"] = warn_of_pattern(db, lexicon, edited[0])
-    if spared:
-        other = "rejected" if edit.status == "accepted" else "accepted"
-        tell(
-            f"left alone: {counted(len(spared), 'phrase')} that a person had {other}; "
-            f"to overrule that, name the phrase or give --status {other}"
-        )
+    edited = edit_selection(
+        open_store(context),
+        name,
+        which,
+        edit,
+        command=command_name(context),
+        if_version=if_version,
+        dry_run=dry_run,
+        list_up_to=most_listed(as_json, dry_run),
+    )
+    warn_of(edited.caveats)
+    details: dict[str, object] = {
+        "selected": len(edited.phrases) + edited.spared,
+        "spared": edited.spared,
+    }
+    if edited.near_duplicates is not None:
+        details["near_duplicates"] = edited.near_duplicates
+    print_changes(edited.changes, details, as_json=as_json)
+    for note in edited.notes:
+        tell(note)
 
 
 def _require_choice(which: Selection, every: bool) -> None:
@@ -249,16 +294,3 @@ def _require_choice(which: Selection, every: bool) -> None:
             "say which phrases: by pattern, by --cluster, by a filter such as --with-quality, "
             "or with --all"
         )
-
-
-def _chosen(
-    db: Transaction, lexicon: Lexicon, which: Selection, if_version: int | None
-) -> Sequence[StoredPhrase]:
-    from cuebook.lexicon.curation.selection import require_version, select_phrases
-
-    chosen = select_phrases(db, lexicon, which)
-    if if_version is not None:
-        require_version(db, chosen, if_version)
-    if not chosen:
-        tell("no phrase meets these conditions")
-    return chosen

@@ -21,8 +21,9 @@ from cuebook.cli.context import (
 from cuebook.cli.options.common import JsonFlag, LexiconArgument, SnapshotArgument
 from cuebook.cli.options.reading import EncodingOption, tell_repairs
 from cuebook.cli.render.changes import DryRunFlag
-from cuebook.cli.render.output import counted, print_json, say, tell, warn
+from cuebook.cli.render.output import print_json, say, tell, warn
 from cuebook.corpus.errors import RefusedError
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.curation.importing import Difference, ImportPlan

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cuebook.cli.app import example, phrase_app
-from cuebook.cli.commands.phrase.add import phrase_json, print_phrases, stored_phrase_json
 from cuebook.cli.context import reading, stamp_json, stamp_time
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.render.evidence import counts_json, note_seen, rate_json, rate_text, share
-from cuebook.cli.render.output import counted, percent, print_json, print_table, say
+from cuebook.cli.render.output import percent, print_json, print_table, say
+from cuebook.cli.render.phrases import phrase_json, print_phrases, stored_phrase_json
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.corpus.labels.schemes import Scheme

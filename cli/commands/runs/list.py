@@ -11,7 +11,8 @@ from cuebook.cli.app import example, group
 from cuebook.cli.context import lexicon_listing, reading, stamp_json, stamp_time
 from cuebook.cli.options.common import JsonFlag
 from cuebook.cli.render.changes import DryRunFlag, changing
-from cuebook.cli.render.output import counted, print_json, print_table, say, tell
+from cuebook.cli.render.output import print_json, print_table, say, tell
+from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.runs import RunInfo

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from cuebook.corpus.errors import InputError
+from cuebook.corpus.errors import InputError, RefusedError
 
 _FORMS = "give a file's path, or a URL such as postgresql://USER@HOST/DATABASE"
 # A mistyped URL or a libpq string must not become the name of a file, password and all.
@@ -22,6 +22,11 @@ class Location:
     shown: str
     url: URL = field(repr=False)
     path: Path | None = None
+
+    def refuse_overwriting(self, file: Path) -> None:
+        """Raise `RefusedError` if `file`, which is about to be replaced, is the store itself."""
+        if self.path and self.path.exists() and file.exists() and file.samefile(self.path):
+            raise RefusedError(f"{file} is the store itself; name another file")
 
     def without_password(self, message: str) -> str:
         """A driver's message, made safe to print."""

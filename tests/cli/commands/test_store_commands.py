@@ -1,13 +1,11 @@
 import json
-from types import SimpleNamespace
 
 import pytest
 
-from cuebook.cli.commands.corpus.add import prepare_import
-from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.lexicon.store.corpora import load_corpus
 from cuebook.lexicon.store.history import list_changesets
 from cuebook.lexicon.store.runs import save_run
+from cuebook.workflows import add_documents
 from support.runs import make_run
 
 TEXTS = ["Bees dance at dawn.", "Rivers carve deep gorges.", "Comets shed icy tails."]
@@ -106,12 +104,15 @@ def test_a_corpus_is_added_to_and_shown(cuebook, database, tmp_path):
 
 def test_an_import_sees_documents_added_while_it_was_reading(cuebook, database, store, tmp_path):
     path = write_abstracts(tmp_path / "some.jsonl", TEXTS[0])
-    pending = prepare_import(
-        SimpleNamespace(obj=database), "c", [path], ReadOptions(), split="train"
-    )
-    cuebook("corpus", "add", "c", path, "--split", "test")
-    with store.writing("test") as db:
-        pending.save(db)
+    interruptions = [("corpus", "add", "c", path, "--split", "test")]
+
+    def interrupt(stage, done, total):
+        if interruptions:
+            cuebook(*interruptions.pop())
+
+    add_documents(store, "c", path, split="train", progress=interrupt)
+    assert not interruptions
+    with store.reading() as db:
         assert [document.split for document in load_corpus(db, "c").documents] == ["test"]
 
 

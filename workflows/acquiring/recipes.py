@@ -1,8 +1,8 @@
 """Recipes: all that decides an unattended run, as a value and as a TOML file."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from cuebook.corpus.io.files import STDIN, decode, read_bytes
 from cuebook.corpus.labels.scheme_files import shipped_schemes
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.text.languages import check_language
+from cuebook.workflows.documents import as_paths
 
 _MAX_BYTES = 2**20
 _WHOLE_NUMBERS = {"max_phrases": 1, "folds": 2, "seed": 0}
@@ -21,18 +22,21 @@ _WHOLE_NUMBERS = {"max_phrases": 1, "folds": 2, "seed": 0}
 
 @dataclass(frozen=True)
 class Recipe:
-    """The options of `cuebook run`. `from_` names a snapshot to start from.
+    """All that decides a run of the whole loop: the options of `cuebook run`.
 
-    With `folds`, the loop is also cross-validated, and `seed` deals the folds.
+    `paths` are the files and folders to read, and `name` is for the corpus and the lexicon.
+    `from_` names a snapshot to start from. With `folds`, the loop is also cross-validated, and
+    `seed` assigns the documents to folds.
     """
 
-    paths: tuple[Path, ...]
+    paths: str | Path | Sequence[str | Path]
+    _: KW_ONLY
     name: str | None = None
     format: str | None = None
     labels: str | None = None
     holdout: float | None = None
     language: str = "en"
-    scheme: str | None = None
+    scheme: str | Path | None = None
     encoding: str | None = None
     document_column: str | None = None
     text_column: str | None = None
@@ -46,30 +50,33 @@ class Recipe:
     folds: int | None = None
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "paths", as_paths(self.paths))
+
     @property
     def read_options(self) -> ReadOptions:
         return ReadOptions(**{f.name: getattr(self, f.name) for f in fields(ReadOptions)})
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.method, self.max_phrases)
+        return Settings(method=self.method, max_phrases=self.max_phrases)
 
     @property
     def options(self) -> Options:
-        return Options(self.classifier)
+        return Options(classifier=self.classifier)
 
     def anchored(self, folder: Path) -> "Recipe":
         """The recipe with its relative paths taken from `folder`."""
-        scheme = self.scheme
+        scheme = None if self.scheme is None else str(self.scheme)
         if scheme and scheme.casefold() not in shipped_schemes():
             scheme = str(folder / scheme)
-        paths = tuple(path if path == STDIN else folder / path for path in self.paths)
+        paths = tuple(path if path == STDIN else folder / path for path in as_paths(self.paths))
         return replace(self, paths=paths, scheme=scheme)
 
     def to_json(self) -> dict[str, Any]:
         """What is set, under the keys of a recipe file."""
         values = {key: getattr(self, name) for key, name in KEYS.items()}
-        values["paths"] = [str(path) for path in self.paths]
+        values["paths"] = [str(path) for path in as_paths(self.paths)]
         return {key: value for key, value in values.items() if value is not None}
 
     @classmethod
@@ -93,6 +100,10 @@ class Recipe:
 
 
 KEYS = {field.name.rstrip("_"): field.name for field in fields(Recipe)}
+
+
+def is_recipe_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml" and not path.is_dir()
 
 
 def read_recipe(path: Path) -> Recipe:

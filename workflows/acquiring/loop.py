@@ -26,7 +26,8 @@ from cuebook.corpus.splits import place_documents
 from cuebook.corpus.text.languages import ENGLISH, stop_words
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.workflows.recipes import Recipe
+from cuebook.workflows.acquiring.recipes import Recipe
+from cuebook.workflows.documents import as_paths
 
 # People's alignments: by `text_key`, sentences of the abstract with theirs in the body, by index.
 Corrections = Mapping[str, Sequence[tuple[int, Sequence[int]]]]
@@ -61,15 +62,11 @@ class Loop:
     # How many of the gold sentences that were scored rest on automatic alignment alone.
     automatic_gold: int = 0
 
-    @property
-    def scores(self) -> Evaluation | None:
-        """Those on the held-out documents, or failing that of the cross-validation."""
-        return self.evaluation or (self.crossval.evaluation if self.crossval else None)
-
 
 def recipe_name(recipe: Recipe) -> str:
     """The name of the corpus and the lexicon: as given, or else that of the file or folder."""
-    first, alone = recipe.paths[0].resolve(), len(recipe.paths) == 1
+    paths = as_paths(recipe.paths)
+    first, alone = paths[0].resolve(), len(paths) == 1
     called = first.name if first.is_dir() else first.stem if alone else first.parent.name
     return recipe.name or re.sub(r"[^\w.-]+", "-", called).strip("-.")[:60] or "corpus"
 
@@ -84,7 +81,7 @@ def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silen
     """Read the recipe's files. If no training document has a label, align the abstracts."""
     imported = import_corpus(
         recipe_name(recipe),
-        recipe.paths,
+        as_paths(recipe.paths),
         recipe.read_options,
         format=recipe.format,
         holdout=recipe.holdout,

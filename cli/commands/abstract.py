@@ -1,0 +1,96 @@
+"""`cuebook abstract`."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from cuebook.cli.app import app, example
+from cuebook.cli.options.common import JsonFlag
+from cuebook.cli.options.papers import (
+    CsvFlag,
+    FilesArgument,
+    MarkdownFlag,
+    ModelOption,
+    SnapshotOption,
+    VerboseFlag,
+    check_one_form,
+    chosen_model,
+    summarised,
+    tell_batch,
+)
+from cuebook.cli.options.reading import EncodingOption, FormatOption
+from cuebook.cli.options.sources import SchedulerOption, WorkersOption
+from cuebook.cli.render.output import print_json, warn
+
+
+@app.command(
+    "abstract",
+    epilog=example(
+        "cuebook abstract paper.pdf --words 100 --reader novice",
+        "cuebook abstract papers/ --role purpose,result --csv > overview.csv",
+    ),
+)
+def abstract_papers(
+    context: typer.Context,
+    paths: FilesArgument,
+    words: Annotated[
+        int | None,
+        typer.Option("--words", metavar="N", min=1, help="At most so many words. Default: 150."),
+    ] = None,
+    sentences: Annotated[
+        int | None,
+        typer.Option("--sentences", metavar="N", min=1, help="At most so many sentences."),
+    ] = None,
+    reader: Annotated[
+        Literal["novice", "expert"] | None,
+        typer.Option("--reader", help="A novice is given background, and an expert none."),
+    ] = None,
+    roles: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--role", metavar="ROLE", help="Only this role; or several with commas, in that order."
+        ),
+    ] = None,
+    ref: SnapshotOption = None,
+    name: ModelOption = None,
+    as_json: JsonFlag = False,
+    markdown: MarkdownFlag = False,
+    csv: CsvFlag = False,
+    format: FormatOption = None,
+    encoding: EncodingOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    verbose: VerboseFlag = False,
+) -> None:
+    """Fill a template of roles with a paper's sentences, to a length.
+
+    Several papers give one table of papers by role.
+    """
+    from cuebook.classifier.summaries.abstracts import abstract, template
+    from cuebook.cli.render import extracts as formats
+    from cuebook.corpus.readers.formats import ReadOptions
+
+    check_one_form(as_json, markdown, csv)
+    model = chosen_model(context, ref, name)
+    chosen = [role for listed in roles for role in listed.split(",")] if roles else None
+    slots = template(model.roles if model.role_step else (), reader, chosen)
+    job = partial(
+        abstract, words=words, sentences=sentences, reader=reader, roles=chosen, model=model
+    )
+    options = ReadOptions(language=model.snapshot.language, encoding=encoding)
+    batch = summarised(
+        paths, job, options=options, format=format, workers=workers, scheduler=scheduler
+    )
+    if as_json:
+        print_json([formats.extract_json(*each) for each in batch.extracts])
+    elif markdown:
+        formats.print_abstracts_markdown(batch.extracts, slots)
+    elif csv:
+        formats.print_abstracts_csv(batch.extracts, slots)
+    else:
+        formats.print_abstracts(batch.extracts, slots)
+    for path, made in batch.extracts:
+        if not made.sentences:
+            warn(f"{path}: no sentence of these roles fits this length; allow more of either")
+    tell_batch(batch, verbose)

@@ -1,0 +1,1 @@
+"""Getting phrases from documents into a lexicon. Start at `run`, the whole loop."""

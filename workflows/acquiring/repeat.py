@@ -1,0 +1,110 @@
+"""Doing a stored run again from its record, to check that it gives the same phrases."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from cuebook.acquisition.from_snapshot import acquire_recorded, snapshot_over
+from cuebook.acquisition.pipeline import snapshot_of
+from cuebook.acquisition.provenance import input_changes, input_digest
+from cuebook.acquisition.settings import Settings
+from cuebook.acquisition.shards.source import Source
+from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.runs import Run
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.runs import get_run, load_run
+from cuebook.workflows.acquiring.loop import prepare
+from cuebook.workflows.acquiring.recipes import Recipe
+from cuebook.workflows.acquiring.sources import OnRead, training_source
+from cuebook.workflows.models import load_prepared, named_model
+from cuebook.workflows.results import Result
+from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepeatResult(Result):
+    """A run done again, with the hash of its candidates now and of those on record.
+
+    `versions` is a remark in brackets if the run was made by another version of Cuebook.
+    """
+
+    run: Run
+    hash: str
+    recorded_hash: str
+    versions: str
+
+
+def repeat_run(
+    store: Store, number: int, *, on_read: OnRead | None = None, progress: Progress = silent
+) -> RepeatResult:
+    """Do a run again, and write nothing. A run whose inputs have changed is refused."""
+
+    with store.reading() as db:
+        made_with, run = get_run(db, number).version, load_run(db, number)
+    now = version("cuebook")
+    versions = f" (it ran under Cuebook {made_with}, and this is {now})" * (made_with != now)
+    if "input" not in run.settings:
+        raise RefusedError(f"run {number} has no record of its input, and cannot be repeated")
+    base = _base(store, run)
+    with ExitStack() as stack:
+        try:
+            source, changes = _source(store, run, stack, on_read=on_read, progress=progress)
+        except (InputError, NotFoundError) as error:
+            raise RefusedError(
+                f"the inputs of run {number} cannot be read again: {error}"
+            ) from None
+        if changes := [*input_changes(run, source), *changes]:
+            raise RefusedError(
+                f"the inputs of run {number} have changed{versions}: {'; '.join(changes)}. "
+                "Put them back, or make a new run"
+            )
+        if base and run.settings["method"] == "bootstrap":
+            inherited, again = None, _bootstrapped(store, run, base, source)
+        else:
+            settings = Settings(run.settings["method"], run.settings["max_phrases"])
+            inherited, again = acquire_recorded(base, source, settings, run.word_classes, progress)
+    before, after = (
+        (snapshot_over(inherited, each) if inherited else snapshot_of(each)).hash
+        for each in (run, again)
+    )
+    return RepeatResult(
+        run=again, hash=after, recorded_hash=before, versions=versions, caveats=rules_caveats(base)
+    )
+
+
+def _base(store: Store, run: Run) -> Snapshot | None:
+    if "from" not in run.settings:
+        return None
+    base = resolve_snapshot(store, run.settings["from"])
+    if base.hash != run.settings["from_hash"]:
+        raise RefusedError(f"{base.ref} is no longer the snapshot that the run started from")
+    return base
+
+
+def _source(
+    store: Store, run: Run, stack: ExitStack, *, on_read: OnRead | None, progress: Progress
+) -> tuple[Source, list[str]]:
+    """The run's training documents as they are now, and what else has changed."""
+
+    if "recipe" not in run.settings:
+        place = run.settings.get("path", run.corpus)
+        return stack.enter_context(
+            training_source(store, place, on_read=on_read, progress=progress)
+        ), []
+    recipe = Recipe.from_json(run.settings["recipe"])
+    corpus = prepare(recipe, run.settings.get("corrections", {}), progress).corpus
+    same = input_digest(Source.of(corpus.part("test"))) == run.settings["held_out"]
+    return Source.of(corpus.part("train")), [] if same else ["the held-out documents differ"]
+
+
+def _bootstrapped(store: Store, run: Run, base: Snapshot, source: Source) -> Run:
+
+    with store.reading() as db:
+        name = run.settings["model"]
+        teacher = named_model(db, name, base).model if name else shipped_teacher(base)
+        training = load_prepared(db, source.name, "train")
+    held = run.settings.get("held", ())
+    return bootstrap(base, training, teacher, run.settings["max_phrases"], held=held)

@@ -1,0 +1,85 @@
+"""Opening training documents: a stored corpus, a folder of shards or a folder of files."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cuebook.acquisition.shards.folder import MANIFEST, ShardFolder
+from cuebook.acquisition.shards.source import Source
+from cuebook.acquisition.shards.writer import Sharded, shard_corpus, shard_files
+from cuebook.acquisition.workers.pool import THIS_PROCESS, open_workers
+from cuebook.corpus.errors import NotFoundError
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
+from cuebook.lexicon.store.db.database import Store
+from cuebook.workflows.results import counted
+
+# Called with the name of a folder of files, once it has been read without being imported.
+OnRead = Callable[[str, Sharded], None]
+
+
+@contextmanager
+def training_source(
+    store: Store,
+    corpus: str,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    with_seen: bool = True,
+    on_read: OnRead | None = None,
+    progress: Progress = silent,
+) -> Iterator[Source]:
+    """The training split of what `corpus` names. A corpus in the store comes before a path."""
+
+    path, stored = Path(corpus), None
+    try:
+        with store.reading() as db:
+            stored = load_corpus(db, corpus, "train")
+            seen = corpus_fingerprints(db, corpus, "train")
+    except NotFoundError:
+        if not os.access(corpus, os.F_OK):
+            raise
+    with ExitStack() as stack:
+
+        def scratch() -> Path:
+            # Other machines do not see this one's temporary files.
+            place = TemporaryDirectory(prefix=".cuebook-", dir="." if scheduler else None)
+            return Path(stack.enter_context(place), "shards")
+
+        pool = stack.enter_context(open_workers(workers, scheduler))
+        if stored is not None and pool is THIS_PROCESS:
+            source = Source.of(stored, seen)
+        else:
+            if stored is not None:
+                folder = shard_corpus(scratch(), stored, seen, pool)
+            elif (path / MANIFEST).exists():
+                folder = ShardFolder.read(path)
+            else:
+                name = path.resolve().name
+                made = shard_files(scratch(), [path], name=name, workers=pool, progress=progress)
+                if on_read:
+                    on_read(corpus, made)
+                folder = made.folder
+            source = folder.source(pool, with_seen)
+            source = replace(source, path=path.resolve()) if stored is None else source
+        # The text is no longer needed, and can be most of the memory.
+        del stored
+        yield source
+
+
+def read_notes(corpus: str, made: Sharded) -> tuple[str, ...]:
+    """What was decided in reading a folder of files, and how much it held."""
+    return (*made.imported.notices, f"read {corpus} without importing it: {shard_headline(made)}")
+
+
+def shard_headline(made: Sharded) -> str:
+    files = made.folder.files
+    return (
+        f"{counted(sum(file.documents for file in files), 'training document')} "
+        f"({made.held_out:,} held out), "
+        f"{counted(sum(file.sentences for file in files), 'sentence')} and "
+        f"{counted(sum(file.tokens for file in files), 'token')}"
+    )

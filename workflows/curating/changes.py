@@ -1,0 +1,86 @@
+"""Describing the changes that a transaction made, as the log has them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cuebook.corpus.labels.schemes import Scheme
+from cuebook.lexicon.diffs import Action
+from cuebook.lexicon.store.change_kinds import Kind, Values
+from cuebook.lexicon.store.changes import Change
+from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.history import LoggedChange, last_patterns, list_changes, tally_changes
+from cuebook.lexicon.store.seen import count_seen
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes:
+    """What one transaction changed.
+
+    `number` is its place in the log, or None if nothing was saved. `tally` counts the changes by
+    kind and action. `listed` describes each, and is None if there were too many.
+    """
+
+    number: int | None
+    dry_run: bool
+    tally: Mapping[tuple[Kind, Action], int]
+    listed: tuple[dict[str, Any], ...] | None
+
+
+def changes_so_far(db: Transaction, *, dry_run: bool, list_up_to: int | None = None) -> Changes:
+    """The changes of an open transaction. They are listed unless they exceed `list_up_to`."""
+    number = db.recorded or 0
+    tally, listed = tally_changes(db, number), None
+    if list_up_to is None or sum(tally.values()) <= list_up_to:
+        listed = tuple(changes_json(db, list_changes(db, changeset=number)))
+    saved = number if tally and not dry_run else None
+    return Changes(number=saved, dry_run=dry_run, tally=tally, listed=listed)
+
+
+def changes_json(db: Transaction, logged: Sequence[LoggedChange]) -> list[dict[str, Any]]:
+    """Changes with patterns and counts in the place of the store's ids."""
+
+    changes = [each.change for each in logged]
+    states = (s for c in changes if c.kind == "cluster" for s in (c.old, c.new) if s)
+    patterns = last_patterns(
+        db, (id_ for s in states for id_ in (*s["members"], s["proposal_id"]) if id_)
+    )
+    return [_change_json(db, change, patterns) for change in changes]
+
+
+def _change_json(db: Transaction, change: Change, patterns: Mapping[int, str]) -> dict[str, Any]:
+    old, new = (
+        state and _state_json(db, change.kind, state, patterns)
+        for state in (change.old, change.new)
+    )
+    held = new or old or {}
+    name = change.subject
+    if change.kind in ("phrase", "lexicon"):
+        name = held.get("pattern") or held["name"]
+    elif change.kind == "cluster":
+        name = held["members"][0]
+    action = "added" if old is None else "removed" if new is None else "changed"
+    return {"kind": change.kind, "name": name, "action": action, "old": old, "new": new}
+
+
+def _state_json(db: Transaction, kind: Kind, state: Values, patterns: Mapping[int, str]) -> Values:
+
+    if kind == "phrase":
+        return {name.removesuffix("_id"): value for name, value in state.items()}
+    if kind == "cluster":
+        return {
+            "members": [patterns[member] for member in state["members"]],
+            "proposal": patterns.get(state["proposal_id"]),
+            "set_by": state["set_by"],
+        }
+    if kind == "lexicon":
+        return {
+            "name": state["name"],
+            "classes": list(Scheme.from_json(state["scheme"]).classes),
+            "language": state["language"],
+            "quality_meaning": state["quality_meaning"],
+            "seen_documents": count_seen(db, state["seen_id"]),
+            "parent": state["parent_ref"],
+            "merged": [ref for ref, _ in state["merged"]],
+        }
+    return state

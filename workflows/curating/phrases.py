@@ -1,0 +1,270 @@
+"""Listing, adding, editing, accepting, rejecting and removing the phrases of a lexicon."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.labels.schemes import ZERO, default_scheme
+from cuebook.lexicon.curation import selection
+from cuebook.lexicon.curation.selection import Selection
+from cuebook.lexicon.edits import Edit, adopted
+from cuebook.lexicon.patterns import parse_pattern
+from cuebook.lexicon.phrases import Phrase, Status
+from cuebook.lexicon.store import lexicons, phrases
+from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.names import check_name
+from cuebook.lexicon.store.phrases import PhraseFilter, StoredPhrase
+from cuebook.workflows.curating.changes import Changes, changes_so_far
+from cuebook.workflows.results import Result, counted
+
+# One phrase or several, each as a pattern or as `list_phrases` returned it.
+Patterns = str | Phrase | Iterable[str | Phrase]
+
+_DUPLICATES_SHOWN = 5
+_NONE_SELECTED = "no phrase meets these conditions"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddResult(Result):
+    """A phrase that was added to a lexicon, and the patterns there that say the same.
+
+    `outcome` is `accepted` if a run had already proposed the phrase, and `unchanged` if the
+    lexicon had it with the same values.
+    """
+
+    stored: StoredPhrase
+    outcome: Literal["added", "accepted", "unchanged"]
+    near_duplicates: tuple[str, ...]
+
+    @property
+    def phrase(self) -> Phrase:
+        """The phrase as the lexicon now has it."""
+        return self.stored.phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditResult(Result):
+    """The phrases that an edit applied to, as they are now, or as they were if it removed them.
+
+    `changes.number` is the edit's number in the log, or None if nothing was saved. `spared` counts
+    phrases that were left alone because a person had decided otherwise. `near_duplicates` are the
+    patterns that say the same as a reworded phrase, and None unless one was reworded.
+    """
+
+    phrases: tuple[Phrase, ...]
+    changes: Changes
+    spared: int = 0
+    near_duplicates: tuple[str, ...] | None = None
+
+
+def list_phrases(
+    store: Store,
+    lexicon: str,
+    *,
+    text: str | None = None,
+    similar_to: str | None = None,
+    status: Status | None = None,
+    quality: int | None = None,
+    class_: str | None = None,
+    limit: int | None = None,
+) -> list[Phrase]:
+    """List the phrases of a lexicon that meet every condition given, a run's best first.
+
+    `text` is part of the pattern, in any letter case. With `similar_to`, the phrases are those that
+    say the same as that text or look like it, the closest first.
+    """
+    if status not in (None, *get_args(Status)):
+        raise InputError(f"{status!r} is no status; use one of {', '.join(get_args(Status))}")
+    if limit is not None and limit < 0:
+        raise InputError(f"limit must be at least 0, not {limit}")
+    where = PhraseFilter(
+        text=text,
+        statuses=() if status is None else (status,),
+        qualities=() if quality is None else (quality,),
+        classes=() if class_ is None else (class_,),
+    )
+    with store.reading() as db:
+        which = Selection(similar_to=similar_to, where=where)
+        found, _ = selection.select_page(db, lexicons.get_lexicon(db, lexicon), which, limit=limit)
+    return [stored.phrase for stored in found]
+
+
+def add_phrase(
+    store: Store, lexicon: str, pattern: str, *, quality: int, class_: str = ZERO, note: str = ""
+) -> AddResult:
+    """Add an accepted phrase to a lexicon, which is created if need be.
+
+    A phrase that a run proposed takes these values. One that a person has graded otherwise, or
+    has rejected, is refused.
+    """
+    parse_pattern(pattern)
+    phrase = Phrase(pattern.strip(), quality=quality, class_=class_, note=note)
+    if not store.exists():
+        # Checked first, so that a slip does not leave an empty file behind.
+        phrases.check_quality(phrase)
+        default_scheme().parse_class(class_)
+        check_name("lexicon", lexicon)
+    with store.writing("phrase add") as db:
+        target = lexicons.ensure_lexicon(db, lexicon)
+        phrase = phrases.check_phrase(target, phrase)
+        held = phrases.find_phrases(db, target, [phrase.pattern]).get(phrase.pattern)
+        if held:
+            [stored] = phrases.update_phrases(db, target, [(held, adopted(held.phrase, phrase))])
+        else:
+            [stored] = phrases.add_phrases(db, target, [phrase])
+    # Outside the write, so that colleagues need not wait for it.
+    with store.reading() as db:
+        near, caveats = _check_pattern(db, target, stored)
+    return AddResult(
+        stored=stored,
+        outcome="added" if held is None else "unchanged" if held == stored else "accepted",
+        near_duplicates=near,
+        caveats=caveats,
+    )
+
+
+def edit_phrases(
+    store: Store,
+    lexicon: str,
+    patterns: Patterns,
+    *,
+    pattern: str | None = None,
+    quality: int | None = None,
+    class_: str | None = None,
+    note: str | None = None,
+) -> EditResult:
+    """Change the quality, class or note of phrases, or reword one as `pattern`.
+
+    `patterns` is one phrase or several, each a pattern or a `Phrase`. No later run overwrites a
+    value that is set here.
+    """
+    edit = Edit(pattern=pattern, quality=quality, class_=class_, note=note)
+    return edit_selection(store, lexicon, _named(patterns), edit, command="phrase edit")
+
+
+def accept_phrases(store: Store, lexicon: str, patterns: Patterns) -> EditResult:
+    """Accept phrases, so that they enter the next snapshot.
+
+    `patterns` is one phrase or several, each a pattern or a `Phrase`.
+    """
+    edit = Edit(status="accepted")
+    return edit_selection(store, lexicon, _named(patterns), edit, command="phrase accept")
+
+
+def reject_phrases(
+    store: Store, lexicon: str, patterns: Patterns, *, note: str | None = None
+) -> EditResult:
+    """Reject phrases. They stay on record, so that no run proposes them again.
+
+    `patterns` is one phrase or several, each a pattern or a `Phrase`.
+    """
+    edit = Edit(status="rejected", note=note)
+    return edit_selection(store, lexicon, _named(patterns), edit, command="phrase reject")
+
+
+def remove_phrases(store: Store, lexicon: str, patterns: Patterns) -> EditResult:
+    """Take phrases out of a lexicon. Snapshots keep them, and a later run may propose them again.
+
+    `patterns` is one phrase or several, each a pattern or a `Phrase`.
+    """
+    return remove_selection(store, lexicon, _named(patterns))
+
+
+def edit_selection(
+    store: Store,
+    lexicon: str,
+    which: Selection | None,
+    edit: Edit,
+    *,
+    command: str,
+    if_version: int | None = None,
+    dry_run: bool = False,
+    list_up_to: int | None = None,
+) -> EditResult:
+    """Make one edit to the selected phrases, logged under `command`. None selects no phrase."""
+    near, caveats = None, tuple[str, ...]()
+    with store.writing(command, create=False, dry_run=dry_run) as db:
+        target = lexicons.get_lexicon(db, lexicon)
+        chosen = _chosen(db, target, which, if_version)
+        spared = selection.overruled(which, chosen, edit) if which else set()
+        wanted = [each for each in chosen if each.id not in spared]
+        edited = selection.edit_phrases(db, target, wanted, edit)
+        if edit.pattern is not None and edited:
+            near, caveats = _check_pattern(db, target, edited[0])
+        changes = changes_so_far(db, dry_run=dry_run, list_up_to=list_up_to)
+    notes = [] if chosen else [_NONE_SELECTED]
+    if spared:
+        other = "rejected" if edit.status == "accepted" else "accepted"
+        notes.append(
+            f"left alone: {counted(len(spared), 'phrase')} that a person had {other}; "
+            f"to overrule that, name the phrase or give --status {other}"
+        )
+    return EditResult(
+        phrases=tuple(each.phrase for each in edited),
+        changes=changes,
+        spared=len(spared),
+        near_duplicates=near,
+        notes=tuple(notes),
+        caveats=caveats,
+    )
+
+
+def remove_selection(
+    store: Store,
+    lexicon: str,
+    which: Selection | None,
+    *,
+    if_version: int | None = None,
+    dry_run: bool = False,
+    list_up_to: int | None = None,
+) -> EditResult:
+    """Remove the selected phrases. None selects no phrase."""
+    with store.writing("phrase remove", create=False, dry_run=dry_run) as db:
+        target = lexicons.get_lexicon(db, lexicon)
+        chosen = _chosen(db, target, which, if_version)
+        phrases.remove_phrases(db, target, chosen)
+        changes = changes_so_far(db, dry_run=dry_run, list_up_to=list_up_to)
+    notes = [] if chosen else [_NONE_SELECTED]
+    if any(stored.run for stored in chosen):
+        notes.append("a later run may propose a removed phrase again; `phrase reject` keeps it out")
+    removed = tuple(each.phrase for each in chosen)
+    return EditResult(phrases=removed, changes=changes, notes=tuple(notes))
+
+
+def _named(patterns: Patterns) -> Selection | None:
+    given = [patterns] if isinstance(patterns, str | Phrase) else patterns
+    texts = tuple(each if isinstance(each, str) else each.pattern for each in given)
+    # A selection without conditions would be the whole lexicon.
+    return Selection(patterns=texts) if texts else None
+
+
+def _chosen(
+    db: Transaction, lexicon: lexicons.Lexicon, which: Selection | None, if_version: int | None
+) -> list[StoredPhrase]:
+    chosen = selection.select_phrases(db, lexicon, which) if which else []
+    if if_version is not None:
+        selection.require_version(db, chosen, if_version)
+    return chosen
+
+
+def _check_pattern(
+    db: Transaction, lexicon: lexicons.Lexicon, stored: StoredPhrase
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A new pattern's near-duplicates, and caveats on those and on undefined word classes."""
+    used = parse_pattern(stored.phrase.pattern).class_names()
+    caveats = [
+        f"{lexicon.name} does not define @{name}, which matches nothing until it does"
+        for name in sorted(used - lexicons.load_word_classes(db, lexicon).keys())
+    ]
+    near = [each.phrase for each in selection.near_duplicates(db, lexicon, stored)]
+    caveats += [
+        f'near-duplicate of "{p.pattern}" ({p.status}, quality {p.quality}, {p.class_})'
+        for p in near[:_DUPLICATES_SHOWN]
+    ]
+    if more := len(near[_DUPLICATES_SHOWN:]):
+        caveats.append(
+            f"and of {more:,} more; `cuebook phrase list {lexicon.name} --similar` lists them"
+        )
+    return tuple(phrase.pattern for phrase in near), tuple(caveats)

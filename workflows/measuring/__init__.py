@@ -1,0 +1,1 @@
+"""What a snapshot is worth on held-out documents. Start at `evaluate`."""

@@ -1,0 +1,56 @@
+"""What a reader must know before trusting a held-out figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cuebook.classifier.comparing.paired import FEW_DOCUMENTS
+from cuebook.lexicon.store.disclosures import Disclosure
+from cuebook.workflows.results import counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caveats:
+    """The facts about a measurement that weaken it.
+
+    `shown` are the times that scored sentences were shown to someone. `unknown_origin` counts
+    phrases and `automatic_gold` sentences. `documents` is how many were scored, where a verdict
+    rests on their interval.
+    """
+
+    shown: Sequence[Disclosure] = ()
+    seen: bool = False
+    unknown_origin: int = 0
+    automatic_gold: int = 0
+    documents: int | None = None
+
+    def lines(self) -> tuple[str, ...]:
+        """A sentence for each that applies."""
+        found = []
+        if self.seen:
+            found.append(
+                'these figures are "seen": documents that were scored fed the lexicon or the model'
+            )
+        if self.unknown_origin:
+            found.append(
+                f"{counted(self.unknown_origin, 'phrase is', 'phrases are')} of unknown origin, "
+                "and may have been drawn from the documents that were scored"
+            )
+        if self.automatic_gold:
+            found.append(
+                "these figures are against automatic gold: "
+                f"{counted(self.automatic_gold, 'gold sentence')} "
+                "came from alignment with abstracts, not from people"
+            )
+        if self.shown:
+            people = ", ".join(sorted({each.stamp.author for each in self.shown}))
+            times = "" if len(self.shown) == 1 else f" {len(self.shown):,} times, first"
+            found.append(
+                f"`compare --show-sentences` showed sentences of the scored documents to {people}"
+                f"{times} on {self.shown[0].stamp.time:%Y-%m-%d}; later edits may be fitted to them"
+            )
+        if self.documents is not None and self.documents < FEW_DOCUMENTS:
+            found.append(
+                f"with {counted(self.documents, 'document')} to score, the intervals are rough and "
+                "tend to be too narrow"
+            )
+        return tuple(found)

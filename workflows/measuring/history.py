@@ -1,0 +1,174 @@
+"""Scoring each of a lexicon's snapshots, training only the models that the store lacks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cuebook.classifier.comparing.comparison import Comparison
+from cuebook.classifier.comparing.history import Version, score_versions
+from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.model import Model
+from cuebook.classifier.options import Options
+from cuebook.corpus.alignment import automatic_gold
+from cuebook.corpus.errors import InputError, NotFoundError
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.curation.evidence import usual_corpus
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.corpora import corpus_names
+from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.db.errors import StoreError
+from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.disclosures import Disclosure, find_disclosures
+from cuebook.lexicon.store.lexicons import find_lexicon, get_lexicon
+from cuebook.lexicon.store.snapshots import SnapshotInfo, find_snapshot, list_snapshots
+from cuebook.workflows.measuring.caveats import Caveats
+from cuebook.workflows.models import DEFAULT_OPTIONS, Trained, find_or_train, load_prepared
+from cuebook.workflows.results import Result
+from cuebook.workflows.snapshots import rules_caveats, snapshot_in
+
+
+class WhichCorpusError(InputError):
+    """No corpus was named, and the store has several that could be meant."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(f"the store has several corpora; name one of {', '.join(names)}")
+        self.names = names
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    """The documents and options with which several snapshots are trained and scored alike."""
+
+    training: PreparedCorpus
+    held_out: PreparedCorpus
+    shown: tuple[Disclosure, ...]
+    options: Options
+    allow_seen: bool
+
+    @classmethod
+    def load(
+        cls, db: Transaction, corpus: str, *, options: Options, allow_seen: bool
+    ) -> "Experiment":
+        training, held_out = load_prepared(db, corpus, "train"), load_prepared(db, corpus, "test")
+        shown = tuple(find_disclosures(db, held_out.fingerprints))
+        return cls(
+            training=training,
+            held_out=held_out,
+            shown=shown,
+            options=options,
+            allow_seen=allow_seen,
+        )
+
+    def caveats(
+        self, versions: Sequence[Version], comparison: Comparison | None = None
+    ) -> tuple[str, ...]:
+        """What weakens the scores of these versions and this comparison."""
+        scored = [each for each in (comparison, *(v.evaluation for v in versions)) if each]
+        lines = Caveats(
+            shown=self.shown,
+            seen=any(each.seen for each in scored),
+            unknown_origin=max((each.unknown_origin for each in scored), default=0),
+            automatic_gold=automatic_gold(self.held_out.corpus.documents),
+            documents=self.held_out.labels.documents,
+        ).lines()
+        if unscored := [version.ref for version in versions if version.evaluation is None]:
+            them = "it" if len(unscored) == 1 else "those"
+            lines += (
+                f"held-out documents fed {', '.join(unscored)}, so there is no score for "
+                f'{them}; --allow-seen gives figures marked "seen"',
+            )
+        return lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class HistoryResult(Result):
+    """A lexicon's snapshots, oldest first, and their `versions`: the scores of each."""
+
+    corpus: str
+    documents: int
+    snapshots: tuple[SnapshotInfo, ...]
+    versions: tuple[Version, ...]
+    shown: tuple[Disclosure, ...]
+
+
+def score_history(
+    store: Store,
+    lexicon: str,
+    *,
+    corpus: str | None = None,
+    options: Options = DEFAULT_OPTIONS,
+    allow_seen: bool = False,
+    progress: Progress = silent,
+) -> HistoryResult:
+    """Score every snapshot of a lexicon, each against the one before."""
+    with store.reading() as db:
+        infos = list_snapshots(db, get_lexicon(db, lexicon))
+        # Where there is none, this raises the usual error.
+        infos = infos or [find_snapshot(db, f"{lexicon}@latest")]
+        corpus = corpus or default_corpus(db, lexicon)
+        experiment = Experiment.load(db, corpus, options=options, allow_seen=allow_seen)
+    refs = [info.ref for info in infos]
+    versions, caveats = score_snapshots(
+        store, refs, experiment, command="history", progress=progress
+    )
+    return HistoryResult(
+        corpus=corpus,
+        documents=experiment.held_out.labels.documents,
+        snapshots=tuple(infos),
+        versions=versions,
+        shown=experiment.shown,
+        caveats=caveats + experiment.caveats(versions),
+    )
+
+
+def score_snapshots(
+    store: Store, refs: Sequence[str], experiment: Experiment, *, command: str, progress: Progress
+) -> tuple[tuple[Version, ...], tuple[str, ...]]:
+    """The scores of the snapshots in turn, and any caveats on reading and storing them.
+
+    New models are stored, and logged under `command`, so that the next time is quick.
+    """
+    fresh: dict[str, Trained] = {}
+    caveats: list[str] = []
+    held_out = experiment.held_out
+    with store.reading() as db:
+
+        def snapshots() -> Iterator[Snapshot]:
+            for done, ref in enumerate(refs):
+                progress("Snapshots", done, len(refs))
+                snapshot = snapshot_in(db, ref)
+                caveats.extend(rules_caveats(snapshot))
+                yield snapshot
+
+        def model_of(snapshot: Snapshot) -> Model:
+            trained = find_or_train(db, snapshot, experiment.training, experiment.options)
+            if trained.name is None:
+                fresh[snapshot.ref] = trained
+            return trained.model
+
+        versions = tuple(score_versions(snapshots(), model_of, held_out, experiment.allow_seen))
+    try:
+        if fresh:
+            with store.writing(command, create=False) as db:
+                for version in versions:
+                    if version.ref in fresh and version.evaluation:
+                        fresh[version.ref].save_with(db, held_out.corpus.name, version.evaluation)
+    except StoreError as error:
+        caveats.append(f"the new models are not stored: {error}")
+    return versions, tuple(caveats)
+
+
+def default_corpus(db: Transaction, lexicon: str) -> str:
+    """The corpus of the lexicon's latest run, or of the lexicon that it was forked from."""
+
+    names, asked = corpus_names(db), set[str]()
+    while lexicon not in asked and (found := find_lexicon(db, lexicon)):
+        if usual := usual_corpus(db, found):
+            return usual
+        asked.add(lexicon)
+        if found.parent:
+            lexicon = found.parent.ref.partition("@")[0]
+    if not names:
+        raise NotFoundError("the store has no corpus to score on; see `cuebook corpus add`")
+    if len(names) > 1:
+        raise WhichCorpusError(names)
+    return names[0]

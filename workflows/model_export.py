@@ -1,0 +1,58 @@
+"""Saving a stored model to a file, and loading one for use without a store."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cuebook.classifier.model import Model
+from cuebook.classifier.options import FEATURES
+from cuebook.classifier.serialise import parse_model
+from cuebook.corpus.errors import RefusedError
+from cuebook.lexicon.store import models
+from cuebook.lexicon.store.db.database import Store
+from cuebook.workflows.model_files import ModelFile, read_model_file, write_model_file
+from cuebook.workflows.results import Result
+from cuebook.workflows.snapshots import rules_caveats, snapshot_in
+
+
+@dataclass(frozen=True, kw_only=True)
+class SaveResult(Result):
+    """A model that was written to `path`, with the number of documents that it has seen."""
+
+    path: Path
+    info: models.ModelInfo
+    seen_documents: int
+
+
+def save_model(store: Store, name: str, path: str | Path) -> SaveResult:
+    """Write a stored model to one text file, with its snapshot and its record of seen documents.
+
+    The file is replaced if it exists, and is gzipped if its name ends in `.gz`.
+    """
+    path = Path(path)
+    store.location.refuse_overwriting(path)
+    with store.reading() as db:
+        stored = models.load_model(db, name)
+        ref = stored.info.snapshot_ref
+        snapshot = snapshot_in(db, ref) if ref else None
+    write_model_file(ModelFile(stored, snapshot), path)
+    return SaveResult(
+        path=path,
+        info=stored.info,
+        seen_documents=len(stored.seen),
+        caveats=rules_caveats(snapshot),
+    )
+
+
+def load_model(path: str | Path) -> Model:
+    """Read a model from a file that `save_model` or `cuebook model export` wrote.
+
+    No store is needed. A file that was damaged or changed is refused.
+    """
+    content = read_model_file(Path(path))
+    stored = content.model
+    if stored.info.kind not in FEATURES or content.snapshot is None:
+        raise RefusedError(
+            f"{path}: this is a model of discourse trees; "
+            "store it with `cuebook model import`, and use `cuebook discourse`"
+        )
+    return parse_model(stored.payload, content.snapshot, stored.seen, f"{path}: the model")

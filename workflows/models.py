@@ -1,0 +1,190 @@
+"""Getting a model: from the store if it is there, or else by training it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count
+
+from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.model import Model
+from cuebook.classifier.options import FEATURES, Kind, Options
+from cuebook.classifier.scoring.measures import Evaluation
+from cuebook.classifier.serialise import dump_model, parse_model
+from cuebook.classifier.starter import adapted_starter, starter_model
+from cuebook.classifier.training import train, training_key
+from cuebook.corpus.documents import Split
+from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store import models
+from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
+from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.workflows.results import Result
+from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats, snapshot_in
+
+DEFAULT_OPTIONS = Options()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainResult(Result):
+    """A trained model, with its `name` in the store and the number of training `documents`."""
+
+    model: Model
+    name: str
+    documents: int
+
+
+def train_model(
+    store: Store,
+    snapshot: str,
+    *,
+    corpus: str,
+    options: Options = DEFAULT_OPTIONS,
+    name: str | None = None,
+    progress: Progress = silent,
+) -> TrainResult:
+    """Train a model on a snapshot and a corpus's training split, and store it.
+
+    If the store has a model of the same snapshot, documents and options, that one is reused.
+    `name` is by default made from the snapshot and the classifier, such as `cues-2-linear`.
+    """
+    with store.reading() as db:
+        frozen, training = snapshot_in(db, snapshot), load_prepared(db, corpus, "train")
+        progress("Training", 0, 1)
+        trained = find_or_train(db, frozen, training, options)
+    with store.writing("train", create=False) as db:
+        name = trained.save(db, name)
+    return TrainResult(
+        model=trained.model,
+        name=name,
+        documents=training.labels.documents,
+        caveats=rules_caveats(frozen),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChosenModel(Result):
+    """The model that will judge a user's papers."""
+
+    model: Model
+
+
+def choose_model(
+    store: Store, *, snapshot: str | None = None, name: str | None = None
+) -> ChosenModel:
+    """The model of this name, or else the snapshot's newest, or else the starter model."""
+    if name is not None:
+        with store.reading() as db:
+            wanted = None if snapshot is None else snapshot_in(db, snapshot)
+            model = named_model(db, name, wanted).model
+        return ChosenModel(model=model, caveats=rules_caveats(model.snapshot))
+    if snapshot is None:
+        return ChosenModel(model=starter_model())
+    frozen = resolve_snapshot(store, snapshot)
+    caveats = rules_caveats(frozen)
+    with suppress(NotFoundError), store.reading() as db:
+        if trained := newest_model(db, frozen):
+            return ChosenModel(model=trained.model, caveats=caveats)
+    if frozen.hash == starter_model().snapshot.hash:
+        return ChosenModel(model=starter_model(), caveats=caveats)
+    note = f"{frozen.ref} has no model yet, so its phrases act through the starter model"
+    return ChosenModel(model=adapted_starter(frozen), notes=(note,), caveats=caveats)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A model that may not be stored yet, in which case `name` is None.
+
+    `key` is a digest of the options and the training documents.
+    """
+
+    model: Model
+    key: str
+    name: str | None = None
+
+    def save(self, db: Transaction, name: str | None = None) -> str:
+        """Store the model, unless the store has it and no new name is given. Returns its name."""
+
+        if self.name and name in (None, self.name):
+            return self.name
+        model, snapshot, kind = self.model, self.model.snapshot, self.model.options.classifier
+        if name is None:
+            if stored := models.find_model(db, snapshot.ref, snapshot.hash, self.key):
+                return stored.info.name
+            taken = {info.name for info in models.list_models(db)}
+            name = free_name(f"{snapshot.lexicon}-{snapshot.number}-{kind}", taken)
+        info = models.ModelInfo(
+            name=name,
+            snapshot_ref=snapshot.ref,
+            snapshot_hash=snapshot.hash,
+            kind=kind,
+            corpus=model.corpus,
+            key=self.key,
+            settings=model.options.to_json(),
+        )
+        models.save_model(db, models.StoredModel(info, model.seen, dump_model(model)))
+        return name
+
+    def save_with(self, db: Transaction, corpus: str, evaluation: Evaluation) -> str:
+        """Store the model and its evaluation on `corpus`. Returns the model's name."""
+
+        name, snapshot = self.save(db), self.model.snapshot
+        result = evaluation.to_json()
+        models.save_evaluation(
+            db,
+            models.StoredEvaluation(
+                snapshot.ref, snapshot.hash, name, corpus, evaluation.seen, result
+            ),
+        )
+        return name
+
+
+def numbered_names(stem: str) -> Iterator[str]:
+    """`stem`, `stem-2`, `stem-3` and so on, without end."""
+    return chain([stem], (f"{stem}-{number}" for number in count(2)))
+
+
+def free_name(stem: str, taken: set[str]) -> str:
+    return next(name for name in numbered_names(stem) if name not in taken)
+
+
+def load_prepared(db: Transaction, corpus: str, split: Split | None = None) -> PreparedCorpus:
+
+    return PreparedCorpus.of(load_corpus(db, corpus, split), corpus_fingerprints(db, corpus, split))
+
+
+def find_or_train(
+    db: Transaction | None, snapshot: Snapshot, training: PreparedCorpus, options: Options
+) -> Trained:
+    """The stored model of exactly this training, or else a new one, not yet saved."""
+
+    key = training_key(training, options)
+    if db and (stored := models.find_model(db, snapshot.ref, snapshot.hash, key)):
+        return _opened(stored, snapshot)
+    return Trained(train(snapshot, training, options), key)
+
+
+def named_model(db: Transaction, name: str, snapshot: Snapshot | None = None) -> Trained:
+    """The model of this name. It must be `snapshot`'s, if that is given."""
+
+    stored = models.load_model(db, name)
+    if stored.info.kind not in FEATURES:
+        raise RefusedError(f"{name!r} is a model of discourse trees; use `cuebook discourse`")
+    return _opened(stored, snapshot or snapshot_in(db, stored.info.snapshot_ref))
+
+
+def newest_model(db: Transaction, snapshot: Snapshot, kind: Kind | None = None) -> Trained | None:
+    """The model that was last trained on the snapshot, on whatever corpus."""
+
+    for info in reversed(models.list_models(db, snapshot.hash)):
+        if info.snapshot_ref == snapshot.ref and info.kind in ([kind] if kind else FEATURES):
+            return _opened(models.load_model(db, info.name), snapshot)
+    return None
+
+
+def _opened(stored: models.StoredModel, snapshot: Snapshot) -> Trained:
+
+    name = stored.info.name
+    model = parse_model(stored.payload, snapshot, stored.seen, f"the model {name!r}")
+    return Trained(model, stored.info.key, name)
