@@ -69,7 +69,8 @@ else:
             "acquiring.acquire": "AcquireResult acquire_phrases",
             "acquiring.recipes": "Recipe",
             "acquiring.run": "RunResult run_recipe",
-            "curating.phrases": "AddResult EditResult accept_phrases add_phrase edit_phrases list_phrases reject_phrases remove_phrases",
+            "curating.phrases": "AddResult EditResult accept_phrases add_phrase edit_phrases "
+            "list_phrases reject_phrases remove_phrases",
             "documents": "ImportResult add_documents",
             "measuring.compare": "CompareResult compare_snapshots",
             "measuring.evaluate": "EvaluateResult evaluate_snapshot",

@@ -48,7 +48,7 @@ def list_clusters(
     from cuebook.lexicon.store import clusters, lexicons, phrases
 
     offset = page_offset(limit, page)
-    where = selection(None, None, text, None, status, None, None, None, None).where
+    where = selection(text=text, statuses=status).where
     with reading(context) as db:
         lexicon = lexicons.get_lexicon(db, name)
         ids = phrases.ranked_clusters(db, lexicon, where)

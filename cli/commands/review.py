@@ -120,12 +120,12 @@ def _sit(
     from cuebook.lexicon.curation.review import ReviewSession
     from cuebook.lexicon.store.db.database import Store
 
-    sitting = ReviewSession(Store(context.obj, wait=_LOCK_SECONDS), lexicon, queue)
-    screen = ReviewApp(sitting, concordance)
+    session = ReviewSession(Store(context.obj, wait=_LOCK_SECONDS), lexicon, queue)
+    screen = ReviewApp(session, concordance)
     # Without the mouse, the terminal's own selecting and copying still work.
     screen.run(mouse=False)
-    done = ", ".join(f"{count:,} {what}" for what, count in sitting.outcome().items())
-    left = sum(bool(sitting.open_members(entry)) for entry in queue.entries)
+    done = ", ".join(f"{count:,} {what}" for what, count in session.outcome().items())
+    left = sum(bool(session.open_members(entry)) for entry in queue.entries)
     say(f"Phrases in {lexicon.name}: {done}")
     say(f"Entries still open: {left:,} of {len(queue.entries):,}")
     if screen.return_code:

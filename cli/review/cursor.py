@@ -10,42 +10,42 @@ Row = tuple[int, int | None]
 class Cursor:
     """`index` counts entries. `member` is the id of a phrase once a cluster has been entered."""
 
-    def __init__(self, sitting: ReviewSession) -> None:
-        self._sitting = sitting
+    def __init__(self, session: ReviewSession) -> None:
+        self._session = session
         self.index = 0
         self.member: int | None = None
-        # Skipped in an earlier sitting, and so offered once more in this one.
-        self._carried = set(sitting.skipped)
+        # Skipped in an earlier session, and so offered once more in this one.
+        self._carried = set(session.skipped)
 
     @property
     def entry(self) -> Entry:
-        return self._sitting.entries[self.index]
+        return self._session.entries[self.index]
 
     def selected(self) -> list[int]:
         """The phrases whose evidence is shown."""
-        members = self._sitting.members(self.entry)
+        members = self._session.members(self.entry)
         return members if self.member is None else [m for m in members if m == self.member]
 
     def targets(self) -> list[int]:
         """The phrases that a key acts on. A cluster's key spares those decided singly."""
-        waiting = self._sitting.open_members(self.entry)
+        waiting = self._session.open_members(self.entry)
         return waiting if waiting and self.member is None else self.selected()
 
     def move(self, steps: int) -> None:
-        members = self._sitting.members(self.entry)
+        members = self._session.members(self.entry)
         if self.member in members and abs(steps) == 1:
             at = members.index(self.member) + steps
             if 0 <= at < len(members):
                 self.member = members[at]
                 return
             steps = max(steps, 0)
-        self.index = min(max(self.index + steps, 0), len(self._sitting.entries) - 1)
+        self.index = min(max(self.index + steps, 0), len(self._session.entries) - 1)
         self.member = None
 
     def open(self) -> None:
-        members = self._sitting.members(self.entry)
+        members = self._session.members(self.entry)
         if len(members) > 1 and self.member is None:
-            self.member = (self._sitting.open_members(self.entry) or members)[0]
+            self.member = (self._session.open_members(self.entry) or members)[0]
 
     def advance(self) -> bool:
         """Go on to the next thing to decide, past what colleagues have decided meanwhile."""
@@ -56,9 +56,9 @@ class Cursor:
             return True
         self.member = None
         for index in self._onward():
-            entry = self._sitting.entries[index]
+            entry = self._session.entries[index]
             if self._due(entry):
-                self._sitting.refresh(entry.phrases)
+                self._session.refresh(entry.phrases)
                 if self._due(entry):
                     self.index = index
                     return True
@@ -66,24 +66,24 @@ class Cursor:
 
     def go_to(self, ids: Sequence[int]) -> None:
         """Select the entry of these phrases, or the phrase itself if it is one of a cluster."""
-        entries = self._sitting.entries
+        entries = self._session.entries
         self.index = next(i for i, entry in enumerate(entries) if ids[0] in entry.phrases)
-        members = self._sitting.members(self.entry)
+        members = self._session.members(self.entry)
         self.member = ids[0] if len(ids) == 1 < len(members) and ids[0] in members else None
 
     def find(self, text: str) -> bool:
         for index in self._onward():
-            for id_ in self._sitting.members(self._sitting.entries[index]):
-                if text.casefold() in self._sitting.phrases[id_].phrase.pattern.casefold():
+            for id_ in self._session.members(self._session.entries[index]):
+                if text.casefold() in self._session.phrases[id_].phrase.pattern.casefold():
                     self.go_to([id_])
                     return True
         return False
 
     def window(self, height: int) -> list[Row]:
         """The rows to show, as entry and member. Only the current cluster lists its members."""
-        members = self._sitting.members(self.entry)
+        members = self._session.members(self.entry)
         rows: list[Row] = []
-        for index in range(len(self._sitting.entries))[max(self.index - height, 0) :][: 2 * height]:
+        for index in range(len(self._session.entries))[max(self.index - height, 0) :][: 2 * height]:
             rows.append((index, None))
             if index == self.index and len(members) > 1:
                 rows += [(index, id_) for id_ in members]
@@ -94,8 +94,8 @@ class Cursor:
         return rows[max(top, 0) :][:height]
 
     def _due(self, entry: Entry) -> list[int]:
-        skipped, waiting = self._sitting.skipped, self._sitting.open_members(entry)
+        skipped, waiting = self._session.skipped, self._session.open_members(entry)
         return [id_ for id_ in waiting if id_ not in skipped or id_ in self._carried]
 
     def _onward(self) -> list[int]:
-        return [*range(self.index + 1, len(self._sitting.entries)), *range(self.index + 1)]
+        return [*range(self.index + 1, len(self._session.entries)), *range(self.index + 1)]

@@ -30,27 +30,27 @@ class Findings:
         return cls(concordance.examples(hits), concordance.evidence(hits))
 
 
-def entry_row(sitting: ReviewSession, entry: Entry, width: int) -> Text:
+def entry_row(session: ReviewSession, entry: Entry, width: int) -> Text:
     """The head's pattern and values, and how many more phrases stand with it."""
-    members = sitting.members(entry)
+    members = session.members(entry)
     if not members:
         return Text("  (removed by a colleague)", "dim")
     more = f" +{len(members) - 1}" if len(members) > 1 else ""
-    return _row(_mark(sitting, members), sitting.phrases[members[0]].phrase, "", more, width)
+    return _row(_mark(session, members), session.phrases[members[0]].phrase, "", more, width)
 
 
-def member_row(sitting: ReviewSession, entry: Entry, id_: int, width: int) -> Text:
-    branch = "└ " if id_ == sitting.members(entry)[-1] else "├ "
+def member_row(session: ReviewSession, entry: Entry, id_: int, width: int) -> Text:
+    branch = "└ " if id_ == session.members(entry)[-1] else "├ "
     wider = " wider" if id_ == entry.wider else ""
-    return _row(_mark(sitting, [id_]), sitting.phrases[id_].phrase, branch, wider, width)
+    return _row(_mark(session, [id_]), session.phrases[id_].phrase, branch, wider, width)
 
 
-def _mark(sitting: ReviewSession, ids: Sequence[int]) -> tuple[str, str]:
-    phrases = [sitting.phrases[id_].phrase for id_ in ids]
+def _mark(session: ReviewSession, ids: Sequence[int]) -> tuple[str, str]:
+    phrases = [session.phrases[id_].phrase for id_ in ids]
     waiting = [id_ for id_, phrase in zip(ids, phrases, strict=True) if is_open(phrase)]
     if not waiting:
         return _MARKS[min(phrase.status for phrase in phrases)]
-    if sitting.skipped.issuperset(waiting):
+    if session.skipped.issuperset(waiting):
         return "»", "yellow"
     return ("·", "dim") if len(waiting) == len(ids) else ("…", "yellow")
 
@@ -65,17 +65,17 @@ def _row(mark: tuple[str, str], phrase: Phrase, branch: str, suffix: str, width:
 
 
 def count_lines(
-    sitting: ReviewSession, ids: Sequence[int], findings: Findings, totals: Evidence, width: int
+    session: ReviewSession, ids: Sequence[int], findings: Findings, totals: Evidence, width: int
 ) -> list[Text]:
     """Spread, precision, and a bar for each role."""
-    evidence, phrase = findings.evidence, sitting.phrases[ids[0]].phrase
+    evidence, phrase = findings.evidence, session.phrases[ids[0]].phrase
     if not evidence.sentences:
         return [Text("No match in the training split.", "dim")]
     spread = f"{counted(evidence.sentences, 'sentence')} in {evidence.documents:,}"
     lines = [Text(f"{spread} of {counted(totals.documents, 'doc')}")]
     if singles_out_gold(totals) and (gold := gold_rate(evidence)):
         lines.append(_rate_line("gold", gold, totals.gold / totals.sentences))
-    scheme = sitting.lexicon.scheme
+    scheme = session.lexicon.scheme
     usual = class_rate(totals, phrase.class_, scheme)
     if usual and usual.hits and (right := class_rate(evidence, phrase.class_, scheme)):
         lines.append(_rate_line("class", right, usual.value))
@@ -98,13 +98,13 @@ def _rate_line(name: str, rate: Rate, usual: float) -> Text:
     )
 
 
-def value_line(sitting: ReviewSession, ids: Sequence[int]) -> Text:
+def value_line(session: ReviewSession, ids: Sequence[int]) -> Text:
     """The whole pattern, which the queue may have cut short, with who set its values."""
-    phrase = sitting.phrases[ids[0]].phrase
+    phrase = session.phrases[ids[0]].phrase
     text = Text(one_line(phrase.pattern), "bold")
     if len(ids) > 1:
         # The queue gives the head's quality, and the members may not all fit beneath it.
-        low, *_, high = sorted(sitting.phrases[id_].phrase.quality for id_ in ids)
+        low, *_, high = sorted(session.phrases[id_].phrase.quality for id_ in ids)
         spread = f", quality {low} to {high}" * (low < high)
         return Text.assemble(text, (f"  and {len(ids) - 1} more{spread}; → opens them", "dim"))
     setters = {"status": phrase.status_by, "quality": phrase.quality_by, "class": phrase.class_by}

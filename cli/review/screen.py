@@ -53,10 +53,10 @@ class ReviewApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, sitting: ReviewSession, concordance: Concordance | None) -> None:
+    def __init__(self, session: ReviewSession, concordance: Concordance | None) -> None:
         super().__init__()
-        self.sitting, self.concordance = sitting, concordance
-        self.cursor = Cursor(sitting)
+        self.session, self.concordance = session, concordance
+        self.cursor = Cursor(session)
         self._marks_gold = bool(concordance and singles_out_gold(concordance.totals))
         self._find = concordance and lru_cache(256)(partial(panels.Findings.of, concordance))
         self._gold: bool | None = None
@@ -64,7 +64,7 @@ class ReviewApp(App[None]):
         self._sought = ""
         self._message = Text("Each decision is saved at once.", "dim")
         self.dialog: Dialog | None = None
-        far = len(sitting.entries) + 1
+        far = len(session.entries) + 1
         acts: dict[str, Callable[[], object]] = {
             "a": partial(self._decide, "accepted"),
             "r": partial(self._decide, "rejected"),
@@ -129,11 +129,11 @@ class ReviewApp(App[None]):
 
     def _widen(self) -> None:
         entry = self.cursor.entry
-        if entry.wider is None or entry.wider not in self.sitting.phrases:
+        if entry.wider is None or entry.wider not in self.session.phrases:
             self._moved("This entry has no wider pattern.")
             return
         edits = {entry.wider: Edit(status="accepted")}
-        for id_ in self.sitting.open_members(entry):
+        for id_ in self.session.open_members(entry):
             edits.setdefault(id_, Edit(status="rejected"))
         self._save(edits, "the first accepted, the rest rejected", advance=True)
 
@@ -142,26 +142,26 @@ class ReviewApp(App[None]):
         self._save(edits, f"quality {quality}")
 
     def _skip(self) -> None:
-        waiting = self.sitting.open_members(self.cursor.entry)
+        waiting = self.session.open_members(self.cursor.entry)
         ids = [id_ for id_ in self.cursor.targets() if id_ in waiting]
-        self.sitting.skip(ids)
+        self.session.skip(ids)
         self._advance("Skipped; it comes last next time." if ids else "")
 
     def _undo(self) -> None:
-        if self.sitting.can_undo:
-            self.cursor.go_to(self.sitting.undo())
+        if self.session.can_undo:
+            self.cursor.go_to(self.session.undo())
             self._moved("Undone.")
         else:
-            self._moved("Nothing to undo in this sitting; `cuebook undo` goes further back.")
+            self._moved("Nothing to undo in this session; `cuebook undo` goes further back.")
 
     def _classify(self) -> None:
         if ids := self.cursor.targets():
-            scheme, findings = self.sitting.lexicon.scheme, self._findings()
+            scheme, findings = self.session.lexicon.scheme, self._findings()
             evidence = findings.evidence if findings else Evidence(0, 0, 0)
             rates = {name: class_rate(evidence, name, scheme) for name in scheme.classes}
             self.dialog = ClassPicker(
                 {name: f"{r.value:.0%}" if r and r.hits else "" for name, r in rates.items()},
-                self.sitting.phrases[ids[0]].phrase.class_,
+                self.session.phrases[ids[0]].phrase.class_,
                 lambda name: self._save(dict.fromkeys(ids, Edit(class_=name)), name),
             )
 
@@ -169,7 +169,7 @@ class ReviewApp(App[None]):
         if ids := self.cursor.selected():
             self.dialog = Prompt(
                 "Pattern",
-                self.sitting.phrases[ids[0]].phrase.pattern,
+                self.session.phrases[ids[0]].phrase.pattern,
                 lambda pattern: self._save({ids[0]: Edit(pattern=pattern)}, "saved"),
                 lru_cache(8)(partial(self._preview, ids[0])),
             )
@@ -178,7 +178,7 @@ class ReviewApp(App[None]):
         if ids := self.cursor.selected():
             self.dialog = Prompt(
                 "Note",
-                self.sitting.phrases[ids[0]].phrase.note,
+                self.session.phrases[ids[0]].phrase.note,
                 lambda note: self._save({ids[0]: Edit(note=note)}, "note saved"),
             )
 
@@ -221,11 +221,11 @@ class ReviewApp(App[None]):
 
     def _save(self, edits: Mapping[int, Edit], done: str, advance: bool = False) -> None:
         if edits:
-            self.sitting.decide(edits)
+            self.session.decide(edits)
             first, *others = edits
             more = f" and {counted(len(others), 'other')}" if others else ""
             show = self._advance if advance else self._moved
-            show(f'"{self.sitting.phrases[first].phrase.pattern}"{more}: {done}.')
+            show(f'"{self.session.phrases[first].phrase.pattern}"{more}: {done}.')
 
     def _advance(self, message: str) -> None:
         try:
@@ -243,7 +243,7 @@ class ReviewApp(App[None]):
         total, shown = len(self._hits()), self._lines_shown()
         span = f"{min(self._first_line + 1, total)}-{min(self._first_line + shown, total)}"
         titles = {
-            "queue": f"Queue {self.cursor.index + 1:,} of {len(self.sitting.entries):,}",
+            "queue": f"Queue {self.cursor.index + 1:,} of {len(self.session.entries):,}",
             "counts": "Counts" + " of the cluster" * (len(self.cursor.selected()) > 1),
             "lines": f"Lines {span} of {total:,}"
             + f" · {_FILTERS[self._gold]} · * gold" * self._marks_gold,
@@ -267,7 +267,7 @@ class ReviewApp(App[None]):
         if not self._find or not ids:
             return None
         try:
-            return self._find(tuple(self.sitting.phrases[id_].phrase.pattern for id_ in ids))
+            return self._find(tuple(self.session.phrases[id_].phrase.pattern for id_ in ids))
         except InputError:
             return panels.Findings([], Evidence(0, 0, 0))
 
@@ -280,11 +280,11 @@ class ReviewApp(App[None]):
 
     def _preview(self, id_: int, pattern: str, width: int) -> list[Text]:
         used = parse_pattern(pattern).class_names()
-        self.sitting.check_pattern(id_, pattern)
+        self.session.check_pattern(id_, pattern)
         if not self.concordance:
             return []
         findings = panels.Findings.of(self.concordance, (pattern,))
-        counts = panels.count_lines(self.sitting, [id_], findings, self.concordance.totals, width)
+        counts = panels.count_lines(self.session, [id_], findings, self.concordance.totals, width)
         lines = [Text("; ").join(counts[:2])]
         undefined = sorted(used - self.concordance.word_classes.keys())
         lines += [Text(f"@{name} is no word class of this lexicon.", "red") for name in undefined]
@@ -295,10 +295,10 @@ class ReviewApp(App[None]):
         return [Text(self.dialog.hint, "yellow") if self.dialog else Text.from_markup(KEYS)]
 
     def _draw_title(self, width: int, height: int) -> list[Text]:
-        entries = self.sitting.entries
-        done = sum(not self.sitting.open_members(entry) for entry in entries)
+        entries = self.session.entries
+        done = sum(not self.session.open_members(entry) for entry in entries)
         source = f"{self.concordance.corpus.name}, training split" if self.concordance else ""
-        left = Text.assemble((one_line(self.sitting.lexicon.name), "bold"), "  ", one_line(source))
+        left = Text.assemble((one_line(self.session.lexicon.name), "bold"), "  ", one_line(source))
         filled = 12 * done // len(entries)
         right = Text.assemble(
             ("━" * filled, "green"),
@@ -311,11 +311,11 @@ class ReviewApp(App[None]):
     def _draw_queue(self, width: int, height: int) -> list[Text]:
         rows = []
         for index, member in self.cursor.window(height):
-            entry = self.sitting.entries[index]
+            entry = self.session.entries[index]
             if member is None:
-                row = panels.entry_row(self.sitting, entry, width)
+                row = panels.entry_row(self.session, entry, width)
             else:
-                row = panels.member_row(self.sitting, entry, member, width)
+                row = panels.member_row(self.session, entry, member, width)
             if (index, member) == (self.cursor.index, self.cursor.member):
                 row.stylize("bold reverse", 2)
             rows.append(row)
@@ -327,7 +327,7 @@ class ReviewApp(App[None]):
         if not (findings := self._findings()):
             return []
         ids = self.cursor.selected()
-        return panels.count_lines(self.sitting, ids, findings, self.concordance.totals, width)
+        return panels.count_lines(self.session, ids, findings, self.concordance.totals, width)
 
     def _draw_lines(self, width: int, height: int) -> list[Text]:
         if self.dialog:
@@ -337,4 +337,4 @@ class ReviewApp(App[None]):
         hits = self._hits()[self._first_line :][: height - 1]
         lines = list(map(self.concordance.line, hits)) if self.concordance else []
         rows = panels.concordance_rows(lines, self._marks_gold, width)
-        return [panels.value_line(self.sitting, ids), *rows]
+        return [panels.value_line(self.session, ids), *rows]

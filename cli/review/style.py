@@ -27,7 +27,7 @@ HELP = """\
 [b yellow]w[/]           accept the cluster's wider pattern and reject the rest
 [b yellow]- 0 1 2 3[/]   set the quality; - is -1
 [b yellow]c e n[/]       set the class, edit the pattern, write a note
-[b yellow]u[/]           undo, as far back as this sitting goes
+[b yellow]u[/]           undo, as far back as this session goes
 
 [b]Look[/]
 [b yellow]↑ ↓ k j[/]     move in the queue; Home and End go to its ends

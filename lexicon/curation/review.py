@@ -1,4 +1,4 @@
-"""Reviewing a lexicon: the queue of clusters, and a sitting that saves each decision at once."""
+"""Reviewing a lexicon: the queue of clusters, and a session that saves each decision at once."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -172,9 +172,9 @@ class ReviewSession:
             self._steps.append(_Step(self._note_skip(fresh, True), values, skip=True))
 
     def undo(self) -> list[int]:
-        """Take back the latest decision or skip of this sitting, and return its phrases."""
+        """Take back the latest decision or skip of this session, and return its phrases."""
         if not self._steps:
-            raise RefusedError("there is nothing to undo in this sitting")
+            raise RefusedError("there is nothing to undo in this session")
         step = self._steps[-1]
         try:
             if step.skip:
@@ -197,7 +197,7 @@ class ReviewSession:
             self._take(ids, phrases_by_id(db, ids))
 
     def outcome(self) -> dict[str, int]:
-        """How many phrases this sitting has accepted, rejected, only edited, and skipped."""
+        """How many phrases this session has accepted, rejected, only edited, and skipped."""
         first: dict[int, Phrase] = {}
         last: dict[int, Phrase] = {}
         for step in self._steps:

@@ -104,7 +104,7 @@ def acquire_source(
     with documents as source:
         inherited, run = acquire_recorded(base, source, settings, word_classes, progress)
     if source.path:
-        run = replace(run, settings={**run.settings, "path": str(source.path)})
+        run = run.recording(replace(run.record, path=str(source.path)))
     with store.writing("acquire") as db:
         result = store_run(db, run, into=into, inherited=inherited, accept=accept)
     return replace(result, caveats=rules_caveats(base))

@@ -51,7 +51,7 @@ def bootstrap_phrases(
     run = bootstrap(
         snapshot, training, teacher=teacher, max_phrases=max_phrases, progress=progress, held=held
     )
-    run = replace(run, settings={**run.settings, "model": name})
+    run = run.recording(replace(run.record, model=name))
     with store.writing("bootstrap", create=False) as db:
         acquired = store_run(db, run, into=into, inherited=snapshot, accept=accept)
     return BootstrapResult(

@@ -12,14 +12,16 @@ from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.provenance import input_digest, with_record
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
-from cuebook.classifier.scoring.crossvalidation import CrossValidation, cross_validate, split_folds
-from cuebook.classifier.scoring.measures import Evaluation, evaluate, measure
-from cuebook.classifier.scoring.outcomes import Outcomes
+from cuebook.classifier.scoring.crossvalidation import (
+    CrossValidation,
+    cross_validate_from,
+)
+from cuebook.classifier.scoring.held_out import check_base
+from cuebook.classifier.scoring.measures import Evaluation, evaluate
 from cuebook.classifier.training import train
 from cuebook.corpus.alignment import Aligned, align_corpus, automatic_gold, correct_alignment
 from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.errors import InputError, RefusedError
-from cuebook.corpus.fingerprints import find_copies
 from cuebook.corpus.importing import Imported, import_corpus
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.splits import place_documents
@@ -114,30 +116,26 @@ def run_loop(
 ) -> Loop:
     """Acquire, train and evaluate. `base` is the snapshot that the recipe's `from_` names."""
     corpus = prepared.corpus
-    training, held_out = (
-        PreparedCorpus.of(corpus.part("train")),
-        PreparedCorpus.of(corpus.part("test")),
-    )
+    training = PreparedCorpus.of(corpus.part("train"))
+    held_out = PreparedCorpus.of(corpus.part("test"))
     if obstacle := _obstacle(training):
-        return Loop(training, (f"no lexicon and no scores: {obstacle}",))
-    if base and (copies := find_copies(held_out.fingerprints, base.seen)):
-        raise RefusedError(
-            f"{len(copies):,} of the held-out documents fed {base.ref}, such as "
-            f"{held_out.fingerprints[min(copies)].name!r}; start from another snapshot"
-        )
+        return Loop(training=training, warnings=(f"no lexicon and no scores: {obstacle}",))
+    if base:
+        check_base(base, held_out.fingerprints)
 
     source, inherited = training.source, None
     if base:
         inherited, run = acquire_from(base, source, recipe.settings, progress=progress)
     else:
         run = acquire(source, recipe.settings, progress=progress)
-    record = {
-        "seed": recipe.seed,
-        "held_out": input_digest(held_out.source),
-        "recipe": replace(recipe, from_=base.ref if base else None).to_json(),
-        **({"corrections": prepared.corrections} if prepared.corrections else {}),
-    }
-    run = with_record(replace(run, settings={**run.settings, **record}), source)
+    record = replace(
+        run.record,
+        seed=recipe.seed,
+        held_out=input_digest(held_out.source),
+        recipe=replace(recipe, from_=base.ref if base else None).to_json(),
+        corrections=prepared.corrections or None,
+    )
+    run = with_record(run.recording(record), source)
     snapshot = snapshot_over(inherited, run) if inherited else snapshot_of(run)
     warnings = []
     if corpus.language == ENGLISH and _is_foreign(training):
@@ -155,29 +153,28 @@ def run_loop(
         warnings.append("too few documents are held out to trust, so the loop is cross-validated")
     if folds:
         try:
-            crossval = _cross_validated(recipe, PreparedCorpus.of(corpus), folds, base, progress)
+            crossval = cross_validate_from(
+                base,
+                PreparedCorpus.of(corpus),
+                folds=folds,
+                seed=recipe.seed,
+                settings=recipe.settings,
+                options=recipe.options,
+                progress=progress,
+            )
         except (InputError, RefusedError) as error:
             warnings.append(f"no cross-validation: {error}")
     scored = corpus.documents if crossval else held_out.corpus.documents if evaluation else ()
-    automatic = automatic_gold(scored)
-    return Loop(training, tuple(warnings), inherited, run, model, evaluation, crossval, automatic)
-
-
-def _cross_validated(
-    recipe: Recipe, sample: PreparedCorpus, folds: int, base: Snapshot | None, progress: Progress
-) -> CrossValidation:
-    if base is None:
-        return cross_validate(sample, folds, recipe.seed, recipe.settings, recipe.options, progress)
-    if copies := find_copies(sample.fingerprints, base.seen):
-        raise RefusedError(f"{len(copies):,} of the documents fed {base.ref}")
-    outcomes, sizes = list[Outcomes](), []
-    for training, held_out in split_folds(sample, folds, recipe.seed):
-        progress("Folds", len(outcomes), folds)
-        snapshot = snapshot_over(*acquire_from(base, training.source, recipe.settings))
-        outcomes.append(Outcomes.of(train(snapshot, training, recipe.options), held_out))
-        sizes.append(len(snapshot.phrases))
-    evaluation = measure(Outcomes.joined(outcomes), unknown_origin=base.unknown_origin)
-    return CrossValidation(evaluation, None, None, sizes)
+    return Loop(
+        training=training,
+        warnings=tuple(warnings),
+        inherited=inherited,
+        run=run,
+        model=model,
+        evaluation=evaluation,
+        crossval=crossval,
+        automatic_gold=automatic_gold(scored),
+    )
 
 
 def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
@@ -188,8 +185,8 @@ def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
     return placed.added == corpus.documents
 
 
-def _is_foreign(sample: PreparedCorpus) -> bool:
-    tokens = sample.shard.tokens
+def _is_foreign(training: PreparedCorpus) -> bool:
+    tokens = training.shard.tokens
     counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
     words = counts @ [word.isalpha() for word in tokens.vocabulary]
     english = counts @ [word in stop_words(ENGLISH) for word in tokens.vocabulary]

@@ -3,13 +3,14 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.metadata import version
+from typing import cast
 
 from cuebook.acquisition.from_snapshot import acquire_recorded, snapshot_over
 from cuebook.acquisition.pipeline import snapshot_of
 from cuebook.acquisition.provenance import input_changes, input_digest
-from cuebook.acquisition.settings import Settings
+from cuebook.acquisition.settings import Method, Settings
 from cuebook.acquisition.shards.source import Source
-from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
+from cuebook.classifier.bootstrapping import MAX_PHRASES, bootstrap, shipped_teacher
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.runs import Run
@@ -46,7 +47,7 @@ def repeat_run(
         made_with, run = get_run(db, number).version, load_run(db, number)
     now = version("cuebook")
     versions = f" (it ran under Cuebook {made_with}, and this is {now})" * (made_with != now)
-    if "input" not in run.settings:
+    if run.record.input is None:
         raise RefusedError(f"run {number} has no record of its input, and cannot be repeated")
     base = _base(store, run)
     with ExitStack() as stack:
@@ -61,10 +62,12 @@ def repeat_run(
                 f"the inputs of run {number} have changed{versions}: {'; '.join(changes)}. "
                 "Put them back, or make a new run"
             )
-        if base and run.settings["method"] == "bootstrap":
+        if base and run.record.method == "bootstrap":
             inherited, again = None, _bootstrapped(store, run, base, source)
         else:
-            settings = Settings(run.settings["method"], run.settings["max_phrases"])
+            settings = Settings(
+                method=cast(Method, run.record.method), max_phrases=run.record.max_phrases
+            )
             inherited, again = acquire_recorded(base, source, settings, run.word_classes, progress)
     before, after = (
         (snapshot_over(inherited, each) if inherited else snapshot_of(each)).hash
@@ -76,10 +79,10 @@ def repeat_run(
 
 
 def _base(store: Store, run: Run) -> Snapshot | None:
-    if "from" not in run.settings:
+    if run.record.from_ is None:
         return None
-    base = resolve_snapshot(store, run.settings["from"])
-    if base.hash != run.settings["from_hash"]:
+    base = resolve_snapshot(store, run.record.from_)
+    if base.hash != run.record.from_hash:
         raise RefusedError(f"{base.ref} is no longer the snapshot that the run started from")
     return base
 
@@ -89,22 +92,28 @@ def _source(
 ) -> tuple[Source, list[str]]:
     """The run's training documents as they are now, and what else has changed."""
 
-    if "recipe" not in run.settings:
-        place = run.settings.get("path", run.corpus)
+    if run.record.recipe is None:
+        place = run.record.path or run.corpus
         return stack.enter_context(
             training_source(store, place, on_read=on_read, progress=progress)
         ), []
-    recipe = Recipe.from_json(run.settings["recipe"])
-    corpus = prepare(recipe, run.settings.get("corrections", {}), progress).corpus
-    same = input_digest(Source.of(corpus.part("test"))) == run.settings["held_out"]
+    recipe = Recipe.from_json(run.record.recipe)
+    corpus = prepare(recipe, run.record.corrections or {}, progress).corpus
+    same = input_digest(Source.of(corpus.part("test"))) == run.record.held_out
     return Source.of(corpus.part("train")), [] if same else ["the held-out documents differ"]
 
 
 def _bootstrapped(store: Store, run: Run, base: Snapshot, source: Source) -> Run:
 
     with store.reading() as db:
-        name = run.settings["model"]
+        name = run.record.model
         teacher = named_model(db, name, base).model if name else shipped_teacher(base)
         training = load_prepared(db, source.name, "train")
-    held = run.settings.get("held", ())
-    return bootstrap(base, training, teacher, run.settings["max_phrases"], held=held)
+    held = run.record.held or ()
+    return bootstrap(
+        base,
+        training,
+        teacher=teacher,
+        max_phrases=run.record.max_phrases or MAX_PHRASES,
+        held=held,
+    )

@@ -157,11 +157,11 @@ def train_method(
     if name:
         check_name("model", name)
     corpus = load_trees(context, sources).part("train")
-    sample = gold_sample(corpus, annotator, "training")
-    documents = len(sample.corpus.documents)
+    training = gold_sample(corpus, annotator, "training")
+    documents = len(training.corpus.documents)
     tell_left_out(len(corpus.documents), documents)
     phrases = resolve_snapshot(context, snapshot) if snapshot else None
-    summarizer = train_summarizer(sample, method, phrases, options)
+    summarizer = train_summarizer(training, method, phrases, options)
     with writing(context) as db:
         name = name or free_name(f"{corpus.name}-{method}", {m.name for m in list_models(db)})
         save_model(db, as_stored(summarizer, name, corpus.name, annotator))
