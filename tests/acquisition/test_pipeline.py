@@ -85,7 +85,7 @@ def test_contrast_finds_the_cues_and_negative_phrases_and_no_subject_matter():
     assert not any("kettle" in candidate.pattern for candidate in run.candidates)
 
 
-def test_the_fragments_of_one_phrase_are_folded_into_it():
+def test_the_fragments_of_one_phrase_are_dropped_for_it():
     run = acquire(planted_corpus(CUES))
     nested = [c.pattern for c in run.candidates if "paper" in c.pattern or "propose" in c.pattern]
     assert nested == ["in this paper we propose"]

@@ -18,6 +18,7 @@ from cuebook.corpus.documents import Document, Section, Sentence
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.importing import import_corpus
 from cuebook.lexicon.phrases import Phrase
+from support.planted import planted_corpus as neutral_corpus
 from support.samples import planted_corpus, sample_corpus, staged_corpus
 
 CUES = {"In this paper we propose": "SOLU", "Little is known about": "PU/PR"}
@@ -57,12 +58,53 @@ def shuffled(corpus):
 
 @BOTH
 def test_the_lexicon_is_what_the_classifier_learns_from(classifier):
-    snapshot, training, held_out = planted()
+    # Nothing but the phrases tells these sentences apart: not their length, grammar or place.
+    corpus = neutral_corpus()
+    training, held_out = corpus.part("train"), corpus.part("test")
+    snapshot = snapshot_of(acquire(training))
     found = evaluate(train(snapshot, training, Options(classifier)), held_out)
     assert (found.extraction.score, found.roles.accuracy) == (1, 1)
-    if classifier == "bayes":
-        empty = train(replace(snapshot, phrases=()), training, Options(classifier))
-        assert evaluate(empty, held_out).extraction.score < 0.6
+    empty = evaluate(train(replace(snapshot, phrases=()), training, Options(classifier)), held_out)
+    assert max(empty.extraction.score, empty.roles.accuracy) < 0.6
+
+
+@pytest.mark.parametrize("features", [["phrases"], ["quality", "rhetorics"]])
+def test_phrases_act_both_by_their_own_weights_and_by_their_grades(features):
+    corpus = neutral_corpus()
+    snapshot = snapshot_of(acquire(corpus.part("train")))
+    model = train(snapshot, corpus.part("train"), Options("linear", features, features))
+    found = evaluate(model, corpus.part("test"))
+    assert (found.extraction.score, found.roles.accuracy) == (1, 1)
+    for step in (model.extraction_step, model.role_step):
+        assert step.phrase_weights.any() == ("phrases" in features)
+
+
+@BOTH
+def test_a_document_without_gold_teaches_extraction_nothing(classifier):
+    snapshot, training, held_out = planted()
+    unmarked = (
+        replace(d, sentences=tuple(Sentence(s.text) for s in d.sentences))
+        for d in held_out.documents
+    )
+    more = training.with_documents([*training.documents, *unmarked])
+    options, fixed = Options(classifier, ["quality"]), replace(snapshot, seen=())
+    before, after = (train(fixed, each, options).extraction_step for each in (training, more))
+    assert (before.weights == after.weights).all()
+
+
+def test_a_phrase_of_one_document_earns_no_trust_for_its_grade():
+    _, training, _ = planted()
+    luck = tuple(Sentence(f"By luck {n}.", ("RESU",), chosen=True) for n in range(9))
+    first, *others = training.documents
+    corpus = PreparedCorpus.of(training.with_documents([replace(first, sentences=luck), *others]))
+    phrase = Phrase("by luck", 3, "RESU", quality_by="run", class_by="run")
+
+    def weight(seen):
+        lexicon = replace(planted()[0], phrases=(phrase,), seen=seen)
+        step = train(lexicon, corpus, Options("linear", ["quality"])).extraction_step
+        return step.weights[step.features.index("quality:sentence=3"), 0]
+
+    assert weight(seen=corpus.fingerprints) == 0 < weight(seen=())
 
 
 @BOTH
