@@ -1,6 +1,6 @@
 """The accuracy tables of docs/results.md, with TF-IDF logistic regression as the peer.
 
-python benchmarks/accuracy.py ../shared/corpora [az] [zones] [domains]
+python benchmarks/accuracy.py corpora [az] [zones] [domains]
 """
 
 import sys

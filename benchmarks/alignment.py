@@ -1,6 +1,6 @@
 """Automatic alignment on az: its agreement with people, and what training on it alone is worth.
 
-    python benchmarks/alignment.py ../shared/corpora/az [--development]
+    python benchmarks/alignment.py corpora/az [--development]
 
 In each fold, acquisition and training see one kind of gold. The score is always against all human
 gold of the held-out documents. `--development` uses the training split alone.

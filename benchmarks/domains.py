@@ -1,6 +1,6 @@
 """Whether another domain's snapshot, or bootstrapping, helps when few documents are labelled.
 
-    python benchmarks/domains.py ../shared/corpora transfer|bootstrap [--development]
+    python benchmarks/domains.py corpora transfer|bootstrap [--development]
 
 Each figure is the mean over several draws of the labelled documents from the training split, scored
 on the test split. `--development` scores a quarter of the training split instead. The interval is

@@ -1,6 +1,6 @@
 """What fuzzy matching recovers in OCR text, and what it adds to clean text.
 
-    python benchmarks/fuzzy_matching.py ../shared/corpora/az ../shared/documents/ocr-text [--list]
+    python benchmarks/fuzzy_matching.py corpora/az OCR_TEXT_FOLDER [--list]
 
 The phrases are the runs of two to five words that stand in five or more of the papers that have no
 OCR copy. A match in a clean paper counts as found if its OCR copy has as many of that phrase.

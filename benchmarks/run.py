@@ -1,6 +1,7 @@
 """Cuebook beside its peers, as the Markdown table of docs/performance.md.
 
-A peer that gives another answer on the same job stops the run. A missed target is only reported.
+A peer that gives another answer on the same job stops the run. A missed target is noted on
+standard error, outside the table.
 """
 
 import argparse
@@ -42,16 +43,18 @@ def main() -> None:
     start = time.monotonic()
     print(f"{_machine()}\n")
     seconds = "CPU seconds" if options.cpu else "Seconds"
-    print(f"| Job | {seconds} | Runs | Peak MB | Result | Target |")
-    print("|---|--:|--:|--:|---|---|", flush=True)
+    print(f"| Job | {seconds} | Runs | Peak MB | Result |")
+    print("|---|--:|--:|--:|---|", flush=True)
     with TemporaryDirectory() as temporary:
         (scratch := options.scratch or Path(temporary)).mkdir(exist_ok=True)
         folders = options.corpora.absolute(), scratch.absolute()
         bench = Bench(*folders, options.repeats, options.long, options.cpu)
         for part in options.only:
-            print(f"| **{PARTS[part]}** | | | | | |", flush=True)
+            print(f"| **{PARTS[part]}** | | | | |", flush=True)
             for row in importlib.import_module(part).rows(bench):
                 print(_line(row), flush=True)
+                if row.met is not None and not row.met:
+                    print(f"{row.job}: short of the target, {row.target}", file=sys.stderr)
     print(f"Took {(time.monotonic() - start) / 60:.1f} minutes.", file=sys.stderr)
 
 
@@ -60,8 +63,7 @@ def _line(row: Row) -> str:
     if cost := row.cost:
         digits = 3 if cost.seconds < 0.1 else 2 if cost.seconds < 10 else 1
         figures = f"{cost.seconds:.{digits}f} | {cost.runs} | {cost.megabytes:,.0f}"
-    verdict = {None: "", True: ": met", False: ": **missed**"}[row.met]
-    return f"| {row.job} | {figures} | {row.result} | {row.target}{verdict} |"
+    return f"| {row.job} | {figures} | {row.result} |"
 
 
 def _machine() -> str:
