@@ -44,3 +44,5 @@ def example(*lines: str) -> str:
 corpus_app = group("corpus", "Import, inspect and export documents.")
 phrase_app = group("phrase", "Add, find, change and exchange phrases.")
 snapshot_app = group("snapshot", "Freeze, inspect and move versions of a lexicon.")
+lexicon_app = group("lexicon", "Create, inspect, fork and merge lexicons.")
+runs_app = group("runs", "List, repeat and withdraw past acquisitions.")

@@ -1,31 +1,21 @@
-"""`cuebook log`, `undo` and `status`."""
+"""`cuebook log`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.context import listing, reading, resolve_snapshot, stamp_json, stamp_time
-from cuebook.cli.options.common import JsonFlag, LexiconArgument
-from cuebook.cli.render.changes import DryRunFlag, change_line, changing, summary
-from cuebook.cli.render.diffs import diff_json, print_diff
-from cuebook.cli.render.output import print_json, print_table, say, tell
-from cuebook.corpus.errors import NotFoundError
-from cuebook.workflows.results import counted
+from cuebook.cli.context import listing, reading, stamp_json, stamp_time
+from cuebook.cli.options.common import JsonFlag, OptionalLexicon
+from cuebook.cli.render.changes import change_line, summary
+from cuebook.cli.render.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.db.transactions import Transaction
     from cuebook.lexicon.store.history import Changeset
-
-_STATUS_LINES = 40
-
-OptionalLexicon = Annotated[
-    str | None, typer.Argument(metavar="[LEXICON]", help="A lexicon's name.")
-]
 
 
 @app.command(
@@ -119,64 +109,3 @@ def _described(entry: Mapping[str, Any]) -> str:
         if entry[key]
     ]
     return "".join([entry["summary"], *remarks])
-
-
-@app.command("undo", epilog=example("cuebook undo papers", "cuebook undo --change 14 --dry-run"))
-def undo_change(
-    context: typer.Context,
-    name: OptionalLexicon = None,
-    change: Annotated[
-        int | None,
-        typer.Option("--change", metavar="N", min=1, help="Undo this change, whoever made it."),
-    ] = None,
-    dry_run: DryRunFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Take back your latest change to a lexicon; run it again for the one before.
-
-    An undo is itself a change: undo that one, by its number, to redo. Later work is never
-    overwritten.
-    """
-    from cuebook.lexicon.curation.undo import last_undoable, undo
-    from cuebook.lexicon.store import history, lexicons
-
-    if name is None and change is None:
-        raise typer.BadParameter("name a lexicon, or give --change with a number from the log")
-    with changing(context, as_json, dry_run) as (db, details):
-        if name is not None:
-            lexicon = lexicons.get_lexicon(db, name)
-            change = change or last_undoable(db, lexicon).stamp.changeset
-            history.get_changeset(db, change)
-            if name not in history.changed_lexicons(db, change):
-                raise NotFoundError(f"change {change} left {name} alone; see `cuebook log {name}`")
-        assert change is not None
-        undone = undo(db, change)
-        details["undoes"] = change
-    done = "would undo" if dry_run else "undid"
-    tell(f"{done} change {change} ({undone.command}, by {undone.stamp.author})")
-
-
-@app.command("status", epilog=example("cuebook status papers"))
-def status(context: typer.Context, name: LexiconArgument, as_json: JsonFlag = False) -> None:
-    """Show what the next snapshot would change, and how many candidates are waiting."""
-    from cuebook.lexicon.diffs import diff_snapshots
-    from cuebook.lexicon.store import lexicons, phrases, snapshots
-
-    with reading(context) as db:
-        lexicon = lexicons.get_lexicon(db, name)
-        now = snapshots.working_snapshot(db, lexicon)
-        statuses = phrases.tally_phrases(db, lexicon, "status")
-        made = snapshots.list_snapshots(db, lexicon)
-        last = resolve_snapshot(context, made[-1].ref, db) if made else None
-    diff = diff_snapshots(last or replace(now, phrases=(), seen=()), now)
-    accepted, waiting, rejected = (
-        statuses.get(each, 0) for each in ("accepted", "candidate", "rejected")
-    )
-    if as_json:
-        counts = {"accepted": accepted, "candidates": waiting, "rejected": rejected}
-        print_json({"lexicon": name, "snapshot": last and last.ref, **counts, **diff_json(diff)})
-        return
-    say(f"{name}: {accepted:,} accepted, {counted(waiting, 'candidate')}, {rejected:,} rejected")
-    print_diff(diff, f"Since {last.ref}" if last else "No snapshot yet", _STATUS_LINES)
-    if last and len(diff.phrases) > _STATUS_LINES:
-        tell(f"`cuebook snapshot diff {last.ref} {name}` lists them all")

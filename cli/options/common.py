@@ -1,8 +1,14 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated, Literal
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    pass
+
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 CorpusArgument = Annotated[str, typer.Argument(metavar="CORPUS", help="A corpus in the store.")]
@@ -75,3 +81,11 @@ FromOption = Annotated[
     str | None,
     typer.Option("--from", metavar="SNAPSHOT", help="Start from this snapshot's phrases."),
 ]
+
+
+OptionalLexicon = Annotated[
+    str | None, typer.Argument(metavar="[LEXICON]", help="A lexicon's name.")
+]
+
+
+RunArgument = Annotated[int, typer.Argument(metavar="RUN", min=1, help="A run's number.")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -13,12 +14,12 @@ from cuebook.cli.app import group
 from cuebook.cli.context import reading, resolve_snapshot
 from cuebook.cli.options.reading import tell_repairs
 from cuebook.cli.render.output import progress_bar, tell
-from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.methods import Summarizer
-    from cuebook.corpus.documents import Corpus
+    from cuebook.corpus.documents import Corpus, Document
 
 discourse_app = group("discourse", "Extract from discourse trees, and measure the methods.")
 
@@ -107,3 +108,41 @@ def find_summarizer(
     if method not in (None, found.method):
         raise RefusedError(f"the model {model!r} is for {found.method}, not for {method}")
     return found
+
+
+TreeArgument = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A tree: .rs3, .rs4, .dis or .rsd.")
+]
+
+
+MethodOption = Annotated[
+    MethodName | None,
+    typer.Option("--method", help="The last four need a model: by default, their newest."),
+]
+
+
+NoTreeFlag = Annotated[bool, typer.Option("--no-tree", help="Leave the tree out.")]
+
+
+def read_tree(path: Path) -> Document:
+    from cuebook.corpus.io.repairs import Repairs
+    from cuebook.corpus.readers.detection import read_file
+    from cuebook.corpus.readers.formats import ReadOptions
+
+    repairs = Repairs()
+    documents = read_file(path, ReadOptions(), repairs)
+    if len(documents) != 1:
+        raise InputError(f"{path}: holds {len(documents):,} documents; give a file with one tree")
+    if documents[0].discourse:
+        tell_repairs(repairs)
+    return documents[0]
+
+
+class Grouping(StrEnum):
+    GENRE = "genre"
+    LENGTH = "length"
+
+
+ByOption = Annotated[
+    list[Grouping] | None, typer.Option("--by", help="Also report by this. May be repeated.")
+]

@@ -59,14 +59,14 @@ PageOption = Annotated[int, typer.Option("--page", metavar="N", min=1, help="The
 def selection(
     *,
     patterns: Sequence[str] | None = None,
-    clusters: Sequence[str] | None,
-    text: str | None,
-    similar: str | None,
-    statuses: Sequence[str] | None,
-    qualities: Sequence[int] | None,
-    classes: Sequence[str] | None,
-    origins: Sequence[str] | None,
-    run: int | None,
+    clusters: Sequence[str] | None = None,
+    text: str | None = None,
+    similar: str | None = None,
+    statuses: Sequence[str] | None = None,
+    qualities: Sequence[int] | None = None,
+    classes: Sequence[str] | None = None,
+    origins: Sequence[str] | None = None,
+    run: int | None = None,
 ) -> Selection:
     from cuebook.lexicon.curation.selection import Selection
     from cuebook.lexicon.store.phrases import PhraseFilter

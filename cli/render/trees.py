@@ -6,11 +6,12 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cuebook.cli.render.output import plain, say
 
 if TYPE_CHECKING:
+    from cuebook.classifier.discourse.methods import Ranking
     from cuebook.corpus.discourse.trees import Tree
     from cuebook.corpus.documents import Document
 
@@ -71,3 +72,22 @@ def _branches(tree: Tree, levels: int) -> Iterator[tuple[str, str]]:
 
 def _draws_boxes() -> bool:
     return "│".encode(sys.stdout.encoding or "utf-8", "ignore") != b""
+
+
+_SCORES = {"position": "Place", "ono": "Penalty", "marcu": "Score"}
+
+
+def ranking_figures(method: str, ranking: Ranking) -> tuple[list[str], list[list[str]]]:
+    digits = 0 if method in _SCORES else 3
+    pairs = zip(ranking.ranks, ranking.scores, strict=True)
+    rows = [[str(rank), f"{score:.{digits}f}"] for rank, score in pairs]
+    return ["Rank", _SCORES.get(method, "P(gold)")], rows
+
+
+def edu_json(document: Document, ranking: Ranking, edu: int) -> dict[str, Any]:
+    return {
+        "edu": edu + 1,
+        "text": document.sentences[edu].text,
+        "rank": int(ranking.ranks[edu]),
+        "score": float(f"{ranking.scores[edu]:.6g}"),
+    }

@@ -55,7 +55,10 @@ def corpus_info(db: Transaction, name: str) -> CorpusInfo:
 
 
 def load_corpus(db: Transaction, name: str, split: Split | None = None) -> Corpus:
-    """The corpus, or one side of it, with documents in the order of their digests."""
+    """Read a corpus from the store, or only its `train` or `test` split.
+
+    `db` comes from `Store.reading()`. The documents are in the order of their digests.
+    """
     corpus = _corpus_row(db, name)
     query = select(*documents.c["name", "title", "split", "content"]).where(*_within(corpus, split))
     loaded = tuple(_document(row) for row in db.connection.execute(query.order_by(*_ORDER)))

@@ -159,7 +159,10 @@ def find_snapshot(db: Transaction, ref: str) -> SnapshotInfo:
 
 
 def load_snapshot(db: Transaction, ref: str) -> Snapshot:
-    """The snapshot with its content, which is checked against its hash."""
+    """Read a snapshot from the store, and check its content against its hash.
+
+    `db` comes from `Store.reading()`. `ref` is `NAME@3`, `NAME@TAG` or `NAME@latest`.
+    """
     info = find_snapshot(db, ref)
     row = db.connection.execute(select(snapshots).where(snapshots.c.id == info.id)).one()
     columns = snapshot_phrases.c

@@ -55,14 +55,17 @@ class Recipe:
 
     @property
     def read_options(self) -> ReadOptions:
+        """The options for reading the files."""
         return ReadOptions(**{f.name: getattr(self, f.name) for f in fields(ReadOptions)})
 
     @property
     def settings(self) -> Settings:
+        """The settings for acquisition."""
         return Settings(method=self.method, max_phrases=self.max_phrases)
 
     @property
     def options(self) -> Options:
+        """The options for training."""
         return Options(classifier=self.classifier)
 
     def anchored(self, folder: Path) -> "Recipe":
@@ -81,7 +84,7 @@ class Recipe:
 
     @classmethod
     def from_json(cls, table: Mapping[str, Any]) -> "Recipe":
-        """A key may be spelt with hyphens, as its option is."""
+        """Read a recipe from a table of keys. A key may be spelt with hyphens, as its option is."""
         values: dict[str, Any] = {}
         for spelt, value in table.items():
             if (key := spelt.replace("-", "_")) not in KEYS:

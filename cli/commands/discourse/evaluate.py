@@ -1,19 +1,19 @@
-"""`cuebook discourse evaluate`, `compare` and `agreement`."""
+"""`cuebook discourse evaluate`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 import typer
 
 from cuebook.cli.app import example
 from cuebook.cli.context import resolve_snapshot
-from cuebook.cli.options.common import AllowSeenFlag, CorpusOption, JsonFlag, SeedOption
+from cuebook.cli.options.common import AllowSeenFlag, JsonFlag, SeedOption
 from cuebook.cli.options.discourse import (
     AnnotatorOption,
+    ByOption,
     FeaturesOption,
     MethodName,
     ModelOption,
@@ -35,25 +35,15 @@ from cuebook.cli.render.output import (
     warn_of,
 )
 from cuebook.cli.render.scores import span
+from cuebook.cli.render.tree_scores import agreement_json, overlap_cells, print_agreement
 from cuebook.cli.render.verdicts import signed
-from cuebook.corpus.errors import InputError
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.evaluation import Scores
-    from cuebook.classifier.discourse.overlap import Agreement, Overlap
+
 
 _FOLDS = 10
-
-
-class Grouping(StrEnum):
-    GENRE = "genre"
-    LENGTH = "length"
-
-
-ByOption = Annotated[
-    list[Grouping] | None, typer.Option("--by", help="Also report by this. May be repeated.")
-]
 
 
 @discourse_app.command(
@@ -145,7 +135,7 @@ def evaluate_methods(
             for name, seen, scores, groups in results
         ]
         about = {"corpus": corpus.name, "folds": folds, "seed": seed, "model": model}
-        found = {"results": listed, "agreement": _agreement_json(agreed)}
+        found = {"results": listed, "agreement": agreement_json(agreed)}
         print_json({**about, "snapshot": phrases and phrases.ref, **found})
         return
     for number, (name, seen, scores, groups) in enumerate(results):
@@ -159,101 +149,7 @@ def evaluate_methods(
             _print_groups(heading, parts)
     if agreed:
         say("\nAgreement between annotators")
-        _print_agreement(agreed)
-
-
-@discourse_app.command(
-    "compare", epilog=example("cuebook discourse compare cues@1 cues@2 --corpus news")
-)
-def compare_versions(
-    context: typer.Context,
-    a: Annotated[str, typer.Argument(metavar="A", help="A snapshot.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="Another snapshot.")],
-    corpus: CorpusOption,
-    folds: Annotated[
-        int | None,
-        typer.Option(
-            "--folds", metavar="N", min=2, help="Cross-validate, if no tree fed either snapshot."
-        ),
-    ] = None,
-    seed: SeedOption = 0,
-    annotator: AnnotatorOption = None,
-    features: FeaturesOption = None,
-    allow_seen: AllowSeenFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Compare two snapshots by what combined scores with each, on the test split.
-
-    Without --annotator, an EDU is gold if it is in any extract.
-    """
-    from cuebook.classifier.discourse.evaluation import compare_snapshots
-    from cuebook.classifier.discourse.trials import Design
-    from cuebook.workflows.measuring.caveats import Caveats
-
-    design = Design(
-        folds, seed, annotator, model_options("linear", extraction_features=features), allow_seen
-    )
-    first, second = resolve_snapshot(context, a), resolve_snapshot(context, b)
-    trees = load_trees(context, [corpus])
-    found = compare_snapshots(first, second, trees, design)
-    warn_of(
-        Caveats(
-            seen=found.seen, unknown_origin=found.unknown_origin, documents=found.documents
-        ).lines()
-    )
-    verdict = "better" if found.low > 0 else "worse" if found.high < 0 else "noise"
-    if as_json:
-        figures = asdict(found)
-        extraction = {
-            key: figures.pop(key) for key in ("a", "b", "delta", "low", "high", "baseline")
-        }
-        about = {"a": first.ref, "b": second.ref, "corpus": trees.name}
-        print_json({"extraction": {**extraction, "verdict": verdict}, **about, **figures})
-        return
-    documents = counted(found.documents, "document" if found.seen else "unseen document")
-    say(f"F at the gold's length, on {documents} of {trees.name}{' (seen)' * found.seen}\n")
-    row = [*map(percent, (found.baseline, found.a, found.b)), signed(found.delta)]
-    print_table(
-        ["position", first.ref, second.ref, "Difference", "95% interval"],
-        [[*row, f"{signed(found.low)} to {signed(found.high)}"]],
-    )
-    better = {"better": second.ref, "worse": first.ref}.get(verdict)
-    say(f"\n{better} is better." if better else "\nThese documents show no clear difference.")
-
-
-@discourse_app.command("agreement", epilog=example("cuebook discourse agreement news --by genre"))
-def show_agreement(
-    context: typer.Context, sources: TreesArgument, by: ByOption = None, as_json: JsonFlag = False
-) -> None:
-    """Score each annotator's extracts against each other's, and against derived ones."""
-    from cuebook.classifier.discourse.overlap import agreement, document_groups
-
-    corpus = load_trees(context, sources)
-    trees = [document for document in corpus.documents if document.discourse]
-    if not (agreed := agreement(trees)):
-        raise InputError(
-            f"no tree of {corpus.name!r} has two extracts; give a table with the columns "
-            "document, annotator and edu"
-        )
-    groups = {
-        str(each): {
-            name: agreement([trees[i] for i in members])
-            for name, members in document_groups(trees, each).items()
-        }
-        for each in by or ()
-    }
-    if as_json:
-        grouped = {
-            heading: {name: _agreement_json(rows) for name, rows in parts.items()}
-            for heading, parts in groups.items()
-        }
-        print_json({"corpus": corpus.name, "agreement": _agreement_json(agreed), "by": grouped})
-        return
-    _print_agreement(agreed)
-    for heading, parts in groups.items():
-        say()
-        labels = [name for name, rows in parts.items() for _ in rows]
-        _print_agreement([row for rows in parts.values() for row in rows], heading, labels)
+        print_agreement(agreed)
 
 
 def _methods(names: Sequence[str] | None) -> list[MethodName]:
@@ -272,11 +168,6 @@ def _gold_of(annotator: str | None) -> str:
     return special.get(annotator, f"gold by {annotator}")
 
 
-def _overlap_cells(overlap: Overlap) -> list[str]:
-    rates = map(percent, (overlap.recall, overlap.precision, overlap.f))
-    return [*rates, span(overlap.low, overlap.high)]
-
-
 def _print_scores(scores: Scores) -> None:
     say(f"\nAt the gold's length ({scores.gold:.1f} of {scores.edus:.1f} EDUs, on average)")
     rows: list[list[object]] = []
@@ -290,7 +181,7 @@ def _print_scores(scores: Scores) -> None:
     own = [*((m.method, m.own_length) for m in scores.methods), ("(all EDUs)", scores.everything)]
     print_table(
         ["Method", "EDUs", "Recall", "Precision", "F", "95% interval"],
-        ([name, f"{overlap.length:.1f}", *_overlap_cells(overlap)] for name, overlap in own),
+        ([name, f"{overlap.length:.1f}", *overlap_cells(overlap)] for name, overlap in own),
     )
 
 
@@ -302,21 +193,3 @@ def _print_groups(heading: str, groups: Mapping[str, Scores]) -> None:
 
 def _groups_json(groups: Mapping[str, Mapping[str, Scores]]) -> dict[str, Any]:
     return {by: {name: asdict(s) for name, s in parts.items()} for by, parts in groups.items()}
-
-
-def _agreement_json(agreed: Sequence[Agreement]) -> list[dict[str, Any]]:
-    return [
-        {"first": a.first, "second": a.second, "documents": a.documents, **asdict(a.overlap)}
-        for a in agreed
-    ]
-
-
-def _print_agreement(
-    agreed: Sequence[Agreement], heading: str = "", labels: Sequence[str] = ()
-) -> None:
-    headers = ["As gold", "Scored", "Documents", "Recall", "Precision", "F", "95% interval"]
-    rows = [[a.first, a.second, a.documents, *_overlap_cells(a.overlap)] for a in agreed]
-    if heading:
-        headers.insert(0, heading.title())
-        rows = [[label, *row] for label, row in zip(labels, rows, strict=True)]
-    print_table(headers, rows)

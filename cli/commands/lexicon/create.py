@@ -1,57 +1,19 @@
-"""`cuebook lexicon create`, `lexicon list` and `lexicon show`."""
+"""`cuebook lexicon create`."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cuebook.cli.app import example, group
-from cuebook.cli.commands.runs.list import print_runs, run_json
-from cuebook.cli.context import listing, reading, writing
+from cuebook.cli.app import example, lexicon_app
+from cuebook.cli.context import writing
 from cuebook.cli.options.common import JsonFlag, LanguageOption, LexiconArgument
-from cuebook.cli.render.output import print_json, print_table, say
-from cuebook.workflows.results import counted
+from cuebook.cli.render.lexicons import describe_settings, lexicon_json
+from cuebook.cli.render.output import print_json, say
 
 if TYPE_CHECKING:
     from cuebook.lexicon.phrases import QualityMeaning
-    from cuebook.lexicon.snapshots import Snapshot
-    from cuebook.lexicon.store.db.transactions import Transaction
-    from cuebook.lexicon.store.lexicons import Lexicon
-
-lexicon_app = group("lexicon", "Create, inspect, fork and merge lexicons.")
-
-_QUALITY_MEANINGS = {
-    "gold": "how likely a sentence is to be gold",
-    "class": "how reliably a phrase signals its class",
-}
-
-
-def describe_settings(source: Lexicon | Snapshot) -> str:
-    return (
-        f"Scheme {source.scheme.name}, language {source.language}; "
-        f"quality grades {_QUALITY_MEANINGS[source.quality_meaning]}"
-    )
-
-
-def lexicon_json(db: Transaction, lexicon: Lexicon) -> dict[str, Any]:
-    from cuebook.lexicon.store.phrases import tally_phrases
-    from cuebook.lexicon.store.snapshots import list_snapshots
-
-    statuses = tally_phrases(db, lexicon, "status")
-    return {
-        "name": lexicon.name,
-        "scheme": lexicon.scheme.name,
-        "language": lexicon.language,
-        "quality_meaning": lexicon.quality_meaning,
-        "parent": lexicon.parent and lexicon.parent.ref,
-        "merged": [each.ref for each in lexicon.merged],
-        "phrases": sum(statuses.values()),
-        "accepted": statuses.get("accepted", 0),
-        "candidates": statuses.get("candidate", 0),
-        "rejected": statuses.get("rejected", 0),
-        "snapshots": len(list_snapshots(db, lexicon)),
-    }
 
 
 @lexicon_app.command(
@@ -104,54 +66,3 @@ def create_lexicon(
         print_json(summary)
     else:
         say(f"Created {name}. {describe_settings(lexicon)}")
-
-
-@lexicon_app.command("list", epilog=example("cuebook lexicon list"))
-def list_lexicons(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List the lexicons in the store."""
-    from cuebook.lexicon.store import lexicons
-
-    found = listing(
-        context, lambda db: [lexicon_json(db, each) for each in lexicons.list_lexicons(db)]
-    )
-    if as_json:
-        print_json(found)
-    else:
-        keys = ("name", "scheme", "language", "accepted", "candidates", "rejected", "snapshots")
-        print_table([key.title() for key in keys], ([row[key] for key in keys] for row in found))
-
-
-@lexicon_app.command("show", epilog=example("cuebook lexicon show papers"))
-def show_lexicon(context: typer.Context, name: LexiconArgument, as_json: JsonFlag = False) -> None:
-    """Show a lexicon's settings, classes, word classes and runs."""
-    from cuebook.lexicon.store import lexicons, phrases, runs
-
-    with reading(context) as db:
-        lexicon = lexicons.get_lexicon(db, name)
-        summary = lexicon_json(db, lexicon)
-        accepted = phrases.PhraseFilter(statuses=["accepted"])
-        tally = phrases.tally_phrases(db, lexicon, "class", accepted)
-        word_classes = lexicons.load_word_classes(db, lexicon)
-        seen = len(lexicons.lexicon_seen(db, lexicon))
-        made = runs.list_runs(db, lexicon)
-    classes = {class_: tally.get(class_, 0) for class_ in lexicon.scheme.classes}
-    if as_json:
-        details = {"seen_documents": seen, "classes": classes, "word_classes": word_classes}
-        print_json({**summary, **details, "runs": [run_json(run) for run in made]})
-        return
-    say(
-        f"{name}: {summary['accepted']:,} accepted, {counted(summary['candidates'], 'candidate')}, "
-        f"{summary['rejected']:,} rejected; {counted(summary['snapshots'], 'snapshot')}"
-    )
-    say(describe_settings(lexicon))
-    say(f"Fed by {counted(seen, 'document')}")
-    if lexicon.parent:
-        say(f"Derived from {lexicon.parent.ref}")
-    if lexicon.merged:
-        say(f"Merged with {', '.join(each.ref for each in lexicon.merged)}")
-    say(f"Word classes: {' '.join(f'@{each}' for each in word_classes) or 'none'}")
-    say()
-    print_table(["Class", "Accepted"], classes.items())
-    if made:
-        say()
-        print_runs(made)

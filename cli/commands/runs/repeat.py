@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from cuebook.cli.app import example
-from cuebook.cli.commands.runs.list import RunArgument, runs_app
+from cuebook.cli.app import example, runs_app
 from cuebook.cli.context import open_store, short_hash
-from cuebook.cli.options.common import JsonFlag
+from cuebook.cli.options.common import JsonFlag, RunArgument
 from cuebook.cli.options.sources import tell_read
 from cuebook.cli.render.output import print_json, progress_bar, say, warn_of
 from cuebook.corpus.errors import RefusedError

@@ -22,7 +22,10 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 class Store:
-    """A SQLite file or PostgreSQL database. It holds no connection between transactions.
+    """The database that holds corpora, lexicons, snapshots and models.
+
+    `location` is the path of a SQLite file, which is created on the first write, or a PostgreSQL
+    URL. No connection is held between transactions, so there is nothing to close.
 
     Writers take turns, on both databases, and wait up to `wait` seconds for theirs. Do not open
     one transaction inside another. `shown` is what messages call a store with a temporary name.
@@ -36,6 +39,7 @@ class Store:
         self._engine = _engine(self.location, wait)
 
     def exists(self) -> bool:
+        """Whether anything has been written to the store yet."""
         try:
             with self.reading():
                 return True
@@ -44,7 +48,7 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        """One consistent view. Raises `NoStoreError` if nothing has been written yet."""
+        """Open a transaction for reading, in a `with` block. The store must exist."""
         self.require_file()
         with self.connect(write=False) as connection:
             if not self._is_current(connection):
@@ -55,7 +59,7 @@ class Store:
     def writing(
         self, command: str, author: str | None = None, create: bool = True, dry_run: bool = False
     ) -> Iterator[Transaction]:
-        """All or nothing, logged as one changeset under `command`.
+        """Open a transaction for writing, which is logged as one change under `command`.
 
         Where there is no store yet, one is made, or without `create` `NoStoreError` is raised.
         A `dry_run` is rolled back at its end.
@@ -109,12 +113,14 @@ class Store:
         return str(revision)
 
     def missing(self) -> NoStoreError:
+        """The error that says that there is no store yet."""
         return NoStoreError(
             f"there is no store at {self.location.shown} yet; "
             "start one with `cuebook corpus add` or `cuebook phrase add`, or name another with --db"
         )
 
     def require_file(self) -> None:
+        """Raise `NoStoreError` if this is a SQLite store whose file does not exist."""
         if self.location.path and not self.location.path.exists():
             raise self.missing()
 

@@ -2,13 +2,12 @@
 
 import pytest
 
-from cuebook.cli.commands import snapshot as snapshot_commands
-from cuebook.cli.commands.lexicon import fork as fork_commands
 from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.runs import save_run
+from cuebook.workflows import snapshots
 from support.dumps import contents
 from support.runs import SEEN, make_run
 
@@ -147,13 +146,8 @@ def outside(monkeypatch):
     """A snapshot that no store holds, known only as the latest."""
     phrases = (Phrase("we @SAY", 2),)
     snapshot = Snapshot("shipped", 0, phrases, {"SAY": ("say",)}, default_scheme(), seen=(SEEN,))
-    resolve = fork_commands.resolve_snapshot
-    for module in (fork_commands, snapshot_commands):
-        monkeypatch.setattr(
-            module,
-            "resolve_snapshot",
-            lambda c, ref, db=None: snapshot if ref == "shipped@latest" else resolve(c, ref, db),
-        )
+    monkeypatch.setattr(snapshots, "names_starter", lambda ref: ref == "shipped@latest")
+    monkeypatch.setattr(snapshots, "starter_snapshot", lambda: snapshot)
     return snapshot
 
 

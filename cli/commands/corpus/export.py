@@ -1,0 +1,51 @@
+"""`cuebook corpus export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cuebook.cli.app import corpus_app, example
+from cuebook.cli.context import reading, refuse_store
+from cuebook.cli.options.common import CorpusArgument, JsonFlag
+from cuebook.cli.render.output import print_json, say, tell
+from cuebook.workflows.results import counted
+
+
+@corpus_app.command("export", epilog=example("cuebook corpus export papers papers.jsonl"))
+def export(
+    context: typer.Context,
+    name: CorpusArgument,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A .jsonl, .csv, .tsv or .xlsx file, or -.")
+    ],
+    split: Annotated[
+        Literal["train", "test"] | None, typer.Option("--split", help="Only this split.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a corpus as JSON Lines, which loses nothing, or as a table of sentences."""
+    from cuebook.corpus.exporting import TABLES, export_corpus
+    from cuebook.corpus.readers.labelled.native import corpus_lines
+    from cuebook.lexicon.store.corpora import load_corpus
+
+    if as_json and str(file) == "-":
+        raise typer.BadParameter("standard output already holds the corpus", param_hint="--json")
+    with reading(context) as db:
+        corpus = load_corpus(db, name)
+    if split:
+        corpus = corpus.with_documents(d for d in corpus.documents if d.split == split)
+    if str(file) == "-":
+        for line in corpus_lines(corpus):
+            # As bytes, since the format is UTF-8 whatever the terminal's encoding.
+            typer.echo(line.encode())
+        return
+    refuse_store(context, file)
+    export_corpus(corpus, file)
+    if file.suffix.lower() in TABLES:
+        tell("A table has no abstracts, alignments, marks or scheme; .jsonl keeps everything.")
+    documents, sentences = len(corpus.documents), sum(len(d.sentences) for d in corpus.documents)
+    if as_json:
+        print_json({"file": str(file), "documents": documents, "sentences": sentences})
+    else:
+        say(f"Wrote {counted(documents, 'document')}, {counted(sentences, 'sentence')} to {file}.")

@@ -1,0 +1,82 @@
+"""`cuebook phrase remove`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from cuebook.cli.app import example, phrase_app
+from cuebook.cli.context import open_store
+from cuebook.cli.options.common import JsonFlag, LexiconArgument
+from cuebook.cli.options.editing import VersionOption, require_choice
+from cuebook.cli.options.selecting import (
+    AllFlag,
+    ClusterOption,
+    OriginOption,
+    PatternsArgument,
+    RunOption,
+    SimilarOption,
+    StatusOption,
+    TextOption,
+    WithClassOption,
+    WithQualityOption,
+    selection,
+)
+from cuebook.cli.render.changes import DryRunFlag, most_listed, print_changes
+from cuebook.cli.render.output import tell
+
+if TYPE_CHECKING:
+    pass
+
+
+@phrase_app.command(
+    "remove",
+    epilog=example(
+        'cuebook phrase remove papers "we shwo"',
+        "cuebook phrase remove papers --origin imported --dry-run",
+    ),
+)
+def remove_phrases(
+    context: typer.Context,
+    name: LexiconArgument,
+    patterns: PatternsArgument = None,
+    cluster: ClusterOption = None,
+    text: TextOption = None,
+    similar: SimilarOption = None,
+    status: StatusOption = None,
+    with_quality: WithQualityOption = None,
+    with_class: WithClassOption = None,
+    origin: OriginOption = None,
+    run: RunOption = None,
+    every: AllFlag = False,
+    if_version: VersionOption = None,
+    dry_run: DryRunFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Take phrases out of a lexicon. Snapshots keep them, and `undo` brings them back."""
+    from cuebook.workflows.curating.phrases import remove_selection
+
+    which = selection(
+        patterns=patterns,
+        clusters=cluster,
+        text=text,
+        similar=similar,
+        statuses=status,
+        qualities=with_quality,
+        classes=with_class,
+        origins=origin,
+        run=run,
+    )
+    require_choice(which, every)
+    removed = remove_selection(
+        open_store(context),
+        name,
+        which,
+        if_version=if_version,
+        dry_run=dry_run,
+        list_up_to=most_listed(as_json, dry_run),
+    )
+    print_changes(removed.changes, {"selected": len(removed.phrases)}, as_json=as_json)
+    for note in removed.notes:
+        tell(note)

@@ -1,0 +1,1 @@
+"""`cuebook snapshot ...`."""
