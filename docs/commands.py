@@ -8,6 +8,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import is_dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -135,10 +136,22 @@ def _documented(name: str, value: object) -> Iterator[str]:
         yield f"```py\n{name} = {value!r}\n```"
         return
     node = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
+    if isinstance(node, ast.FunctionDef):
+        for defaults in (node.args.defaults, node.args.kw_defaults):
+            defaults[:] = [_spelt_out(default, value.__globals__) for default in defaults]
     lines = _class_lines(node) if isinstance(node, ast.ClassDef) else [_signature(node)]
     yield "\n".join(["```py", *lines, "```"])
     if docstring := ast.get_docstring(node):
         yield docstring
+
+
+def _spelt_out(default: ast.expr | None, scope: dict[str, object]) -> ast.expr | None:
+    """A default that names a constant, replaced by a value that the reader could type."""
+    if not (isinstance(default, ast.Name) and default.id.isupper()):
+        return default
+    value = scope[default.id]
+    plain = is_dataclass(value) and value == type(value)()
+    return ast.Name(f"{type(value).__name__}()" if plain else repr(value))
 
 
 def _class_lines(node: ast.ClassDef) -> Iterator[str]:
