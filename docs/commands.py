@@ -150,8 +150,11 @@ def _spelt_out(default: ast.expr | None, scope: dict[str, object]) -> ast.expr |
     if not (isinstance(default, ast.Name) and default.id.isupper()):
         return default
     value = scope[default.id]
-    plain = is_dataclass(value) and value == type(value)()
-    return ast.Name(f"{type(value).__name__}()" if plain else repr(value))
+    if isinstance(value, int | str):
+        return ast.Constant(value)
+    if is_dataclass(value) and value == type(value)():
+        return ast.Name(f"{type(value).__name__}()")
+    return default
 
 
 def _class_lines(node: ast.ClassDef) -> Iterator[str]:
