@@ -1,6 +1,6 @@
 """Cross-validation by document, with a lexicon made afresh in each fold."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -151,11 +151,3 @@ def _score_fold(
     snapshot = lexicon(training)
     outcomes = [Outcomes.of(train(snapshot, training, options), held_out) for options in models]
     return outcomes, len(snapshot.phrases)
-
-
-def split_folds(
-    prepared: PreparedCorpus, folds: int, seed: int
-) -> Iterator[tuple[PreparedCorpus, PreparedCorpus]]:
-    """The training and the held-out documents of each fold."""
-    for fold in document_folds(prepared.fingerprints, folds=folds, seed=seed):
-        yield prepared.select(fold.training), prepared.select(fold.held_out)

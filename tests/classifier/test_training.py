@@ -164,6 +164,16 @@ def test_roles_that_only_their_neighbours_reveal_are_read_as_a_sequence():
     assert evaluate(alone, held_out).roles.accuracy < found.roles.accuracy - 0.1
 
 
+def test_in_a_sequence_a_rare_role_is_favoured_by_the_fourth_root_of_its_rarity():
+    training = staged_corpus(10)
+    model = train(snapshot_of(acquire(training)), training)
+    even, skewed = (
+        replace(model, role_counts=counts).predict(training).roles
+        for counts in ((15, 15, 15), (15, 15, 0))
+    )
+    assert skewed[:, 2] / skewed[:, 0] == pytest.approx(16**0.25 * even[:, 2] / even[:, 0])
+
+
 @BOTH
 def test_a_stored_model_predicts_alike_and_the_order_of_documents_does_not_matter(classifier):
     snapshot, training, held_out = sample()

@@ -181,3 +181,8 @@ def test_damaged_shards_are_refused(cuebook, tmp_path, damage, message):
     cuebook("corpus", "shard", "out", SAMPLE)
     damage(tmp_path / "out")
     assert message in cuebook("ngrams", "out", status=1).err
+
+
+def test_paths_may_be_strings(tmp_path):
+    made = shard_files(str(tmp_path / "shards"), [str(SAMPLE)])
+    assert ShardFolder.read(str(tmp_path / "shards")).files == made.folder.files

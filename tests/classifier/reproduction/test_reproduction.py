@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.options import Options
 from cuebook.classifier.reproduction.experiments import System, run_systems
 from cuebook.classifier.reproduction.runner import TITLES, reproduce
 from cuebook.classifier.scoring import crossvalidation
-from cuebook.classifier.scoring.crossvalidation import cross_validate, split_folds
+from cuebook.classifier.scoring.crossvalidation import cross_validate
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
 from cuebook.corpus.errors import InputError, RefusedError
@@ -69,7 +70,8 @@ def test_one_training_of_naive_bayes_stands_for_one_on_each_set_of_features(samp
     fixed = snapshot([replace(each, pattern=each.pattern.split()[1]) for each in cue_phrases()])
     found = run_systems(sample, [System("s", each) for each in sets], {"s": fixed}, 2)
     for options in sets:
-        folds = split_folds(sample, 2, 0)
+        splits = document_folds(sample.fingerprints, folds=2, seed=0)
+        folds = map_folds(lambda *sides: sides, sample, splits)
         naive = Outcomes.joined([Outcomes.of(train(fixed, a, options), b) for a, b in folds])
         fast = found.outcomes[System("s", options)]
         assert np.allclose(fast.gold, naive.gold) and (fast.role == naive.role).all()
