@@ -100,7 +100,15 @@ def read_model_file(path: Path) -> ModelFile:
     key = hashlib.sha256(payload.encode()).hexdigest()
     name, kind, corpus = header["name"], header["kind"], header["corpus"]
     ref = snapshot.ref if snapshot else ""
-    info = ModelInfo(name, ref, header["hash"], kind, corpus, key, header["settings"])
+    info = ModelInfo(
+        name=name,
+        snapshot_ref=ref,
+        snapshot_hash=header["hash"],
+        kind=kind,
+        corpus=corpus,
+        key=key,
+        settings=header["settings"],
+    )
     content = ModelFile(StoredModel(info, tuple(dict.fromkeys(seen)), payload), snapshot)
     _check_weights(content, f"{path}: the model")
     return content

@@ -134,7 +134,12 @@ class Trained:
         models.save_evaluation(
             db,
             models.StoredEvaluation(
-                snapshot.ref, snapshot.hash, name, corpus, evaluation.seen, result
+                snapshot_ref=snapshot.ref,
+                snapshot_hash=snapshot.hash,
+                model=name,
+                corpus=corpus,
+                seen=evaluation.seen,
+                result=result,
             ),
         )
         return name

@@ -49,7 +49,14 @@ def lint(
         consultation = consult(db, corpus, lexicon) if corpus else None
     concordance = consultation.concordance if consultation else None
     scheme, meaning = lexicon.scheme, lexicon.quality_meaning
-    found = lint_lexicon(phrases, word_classes, scheme, lexicon.language, meaning, concordance)
+    found = lint_lexicon(
+        phrases,
+        word_classes=word_classes,
+        scheme=scheme,
+        language=lexicon.language,
+        meaning=meaning,
+        concordance=concordance,
+    )
     findings = [each for each in found if each.code not in ignored]
     if consultation:
         for reason in unchecked(consultation.concordance, scheme, meaning):

@@ -47,7 +47,10 @@ def log(
         else:
             found = [history.get_changeset(db, change)]
         undone = history.undone_changesets(db)
-        return [(each, _entry(db, each, lexicon_id, undone, change is not None)) for each in found]
+        return [
+            (each, _entry(db, each, lexicon_id=lexicon_id, undone=undone, whole=change is not None))
+            for each in found
+        ]
 
     if name is None and change is None:
         found = listing(context, entries)

@@ -77,7 +77,7 @@ def review(
             raise typer.BadParameter(
                 "it takes only --skip-invalid, --dry-run and --json", param_hint="--import"
             )
-        _import(context, name, import_, skip_invalid, dry_run, as_json)
+        _import(context, name, import_, skip_invalid=skip_invalid, dry_run=dry_run, as_json=as_json)
         return
     if skip_invalid or dry_run:
         raise typer.BadParameter("--skip-invalid and --dry-run go with --import")

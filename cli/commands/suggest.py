@@ -54,7 +54,12 @@ def suggest(
     concordance = consultation.concordance
     with progress_bar() as progress:
         found = suggesting.suggest(
-            phrases, concordance, lexicon.scheme, limit, min_quality, progress
+            phrases,
+            concordance,
+            scheme=lexicon.scheme,
+            limit=limit,
+            min_quality=min_quality,
+            progress=progress,
         )
     note_seen(context, consultation)
     if as_json:

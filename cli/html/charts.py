@@ -54,7 +54,14 @@ def score_chart(rates: Sequence[tuple[str, Rate | None]], baseline: float | None
     scale = _Scale.around([*ends, *([] if baseline is None else [baseline])])
     places = [round(100 * (i + 0.5) / len(rates), 2) for i in range(len(rates))]
     scores = [
-        Score(x, scale.height(rate.value), scale.height(rate.high), scale.height(rate.low), n, rate)
+        Score(
+            x=x,
+            y=scale.height(rate.value),
+            top=scale.height(rate.high),
+            bottom=scale.height(rate.low),
+            name=n,
+            rate=rate,
+        )
         for x, (n, rate) in zip(places, rates, strict=True)
         if rate
     ]

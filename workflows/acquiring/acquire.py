@@ -102,7 +102,9 @@ def acquire_source(
         if lexicon := find_lexicon(db, into):
             word_classes = load_word_classes(db, lexicon)
     with documents as source:
-        inherited, run = acquire_recorded(base, source, settings, word_classes, progress)
+        inherited, run = acquire_recorded(
+            base, source, settings, word_classes=word_classes, progress=progress
+        )
     if source.path:
         run = run.recording(replace(run.record, path=str(source.path)))
     with store.writing("acquire") as db:

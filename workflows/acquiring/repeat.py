@@ -68,7 +68,9 @@ def repeat_run(
             settings = Settings(
                 method=cast(Method, run.record.method), max_phrases=run.record.max_phrases
             )
-            inherited, again = acquire_recorded(base, source, settings, run.word_classes, progress)
+            inherited, again = acquire_recorded(
+                base, source, settings, word_classes=run.word_classes, progress=progress
+            )
     before, after = (
         (snapshot_over(inherited, each) if inherited else snapshot_of(each)).hash
         for each in (run, again)

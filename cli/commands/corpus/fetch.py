@@ -37,7 +37,9 @@ def fetch(
     corpus = public_corpus(name)
     folder = folder or Path(corpus.name)
     with progress_bar() as progress:
-        downloaded = fetch_corpus(corpus, folder, mirror or GITHUB, timeout, progress)
+        downloaded = fetch_corpus(
+            corpus, folder, mirror=mirror or GITHUB, timeout=timeout, progress=progress
+        )
     if as_json:
         counts = {"files": len(corpus.files), "downloaded": downloaded}
         print_json({**asdict(corpus), "folder": str(folder), **counts})

@@ -60,7 +60,11 @@ def compare_versions(
     from cuebook.workflows.measuring.caveats import Caveats
 
     design = Design(
-        folds, seed, annotator, model_options("linear", extraction_features=features), allow_seen
+        folds=folds,
+        seed=seed,
+        annotator=annotator,
+        options=model_options("linear", extraction_features=features),
+        allow_seen=allow_seen,
     )
     first, second = resolve_snapshot(context, a), resolve_snapshot(context, b)
     trees = load_trees(context, [corpus])

@@ -116,9 +116,11 @@ def evaluate_methods(
         if summarizer:
             trial = model_trial(summarizer, corpus, annotator=name, allow_seen=allow_seen)
         else:
-            design = Design(folds, seed, name, options, allow_seen)
+            design = Design(
+                folds=folds, seed=seed, annotator=name, options=options, allow_seen=allow_seen
+            )
             with progress_bar() as progress:
-                trial = run_trial(corpus, wanted, design, phrases, progress)
+                trial = run_trial(corpus, wanted, design, snapshot=phrases, progress=progress)
         offered = corpus if folds or model else corpus.part("test")
         tell_left_out(len(offered.documents), len(trial.documents))
         scored = len(trial.documents)

@@ -60,7 +60,9 @@ def create_lexicon(
             info = corpora.corpus_info(db, corpus)
             has_gold = any(document.gold for document in info.documents)
             meaning: QualityMeaning = "gold" if has_gold else "class"
-            lexicon = lexicons.create_lexicon(db, name, info.scheme, info.language, meaning)
+            lexicon = lexicons.create_lexicon(
+                db, name, scheme=info.scheme, language=info.language, quality_meaning=meaning
+            )
         summary = lexicon_json(db, lexicon)
     if as_json:
         print_json(summary)

@@ -68,7 +68,7 @@ def merge_snapshot(
                 f"{name} and {theirs.ref} have no known snapshot in common, so nothing is dropped "
                 "and values that differ conflict; --base names one"
             )
-        conflicts = forks.merge_snapshot(db, lexicon, theirs, bases, prefer)
+        conflicts = forks.merge_snapshot(db, lexicon, theirs, bases=bases, prefer=prefer)
         details.update(bases=[b.ref for b in bases], conflicts=[asdict(c) for c in conflicts])
         if conflicts and not as_json:
             _print_conflicts(conflicts, name, theirs.ref)

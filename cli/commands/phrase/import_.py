@@ -72,7 +72,7 @@ def import_phrases(
     table = read_phrase_table(file, repairs, quality, encoding)
 
     def planned(db: Transaction | None) -> ImportPlan:
-        return importing.plan_import(db, name, table, quality, prefer == "theirs")
+        return importing.plan_import(db, name, table, quality=quality, overwrite=prefer == "theirs")
 
     def refusal(plan: ImportPlan) -> str:
         reasons = []
