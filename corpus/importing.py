@@ -137,7 +137,7 @@ def import_corpus(
     language = language if options.language == "en" else options.language
     corpus = Corpus(name, (*placed.kept, *added), source.scheme, language)
     notices += _placement_notices(placed)
-    sides: tuple[Split, ...] = () if split or holdout in (0, 1) else ("train", "test")
+    expected: tuple[Split, ...] = () if split or holdout in (0, 1) else ("train", "test")
     kept = {document.name for document in placed.kept}
     return Imported(
         corpus=corpus,
@@ -147,7 +147,7 @@ def import_corpus(
         decisions=tuple(notices),
         labels=source,
         labelled_as_gold=as_gold,
-        empty_splits=tuple(side for side in sides if not corpus.part(side).documents),
+        empty_splits=tuple(side for side in expected if not corpus.part(side).documents),
     )
 
 
