@@ -6,6 +6,7 @@ from typing import Any
 
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labels.schemes import Scheme
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.phrases import Evidence, Origin, QualityMeaning, WordClasses
 
 
@@ -99,6 +100,7 @@ class Run:
     totals: Evidence
     candidates: tuple[Candidate, ...]
     clusters: tuple[Cluster, ...]
+    entries: tuple[Entry, ...] = ()
 
     @property
     def record(self) -> RunRecord:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.tokens import RULES_VERSION
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Snapshot:
     quality_meaning: QualityMeaning = "gold"
     seen: tuple[Fingerprint, ...] = ()
     rules: int = RULES_VERSION
+    entries: tuple[Entry, ...] = ()
 
     @property
     def ref(self) -> str:
