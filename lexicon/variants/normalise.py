@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from cuebook.corpus.text.inflection import lemma
 from cuebook.corpus.text.languages import ENGLISH, stemmer, stop_words
 from cuebook.corpus.text.tokens import tokenize
+from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.variants.spelling import (
     negative_prefixes,
     real_words,
@@ -33,6 +34,8 @@ _BRITISH = (
 )
 _ARTICLES = frozenset(("a", "an", "the"))
 _DEGREES = ("er", "est", "worse", "worst", "more", "most", "less", "least")
+# In tokens, as in "the present authors ' current".
+_LONGEST_OWNER = 5
 
 Voice = Literal["active", "passive", "open"]
 
@@ -79,7 +82,9 @@ def gist(words: Sequence[str], language: str) -> Gist:
     `words` are tokens, `~words` and gaps.
     """
     if language == ENGLISH:
-        return _english_gist(_reworded([term for word in words for term in _terms(word)]))
+        return _english_gist(
+            _reworded(_without_best_of([term for word in words for term in _terms(word)]))
+        )
     light, _ = _lists(language)
     bare = [word.removeprefix("~") or word for word in words]
     kept = [word for word in bare if word not in _PUNCTUATION] or bare
@@ -140,12 +145,22 @@ def _rewordings() -> dict[str, list[tuple[list[str], list[_Term]]]]:
     """By first word, the longest first."""
     table: dict[str, list[tuple[list[str], list[_Term]]]] = {}
     for rule in re.split(r"[;\n]", variant_lists()[ENGLISH]["rewordings"].strip()):
-        old, new = (
-            [term for token in tokenize(side) for term in _terms(token.text)]
-            for side in rule.split("=")
-        )
-        table.setdefault(old[0].base, []).append(([term.base for term in old], new))
+        old, new = rule.split("=")
+        meant = [term for token in tokenize(new) for term in _terms(token.text)]
+        for wording in parse_pattern(old).wordings():
+            bases = [term.base for word in wording for term in _terms(str(word))]
+            table.setdefault(bases[0], []).append((bases, meant))
     return {word: sorted(rules, key=lambda rule: -len(rule[0])) for word, rules in table.items()}
+
+
+def _without_best_of(terms: list[_Term]) -> list[_Term]:
+    """Reads "to the best of X's knowledge" as "to X's knowledge", whoever X is."""
+    bases = [term.base for term in terms]
+    for at in range(len(terms)):
+        owner_ends = at + 2 + _LONGEST_OWNER
+        if bases[at : at + 2] == ["best", "of"] and "knowledge" in bases[at + 3 : owner_ends + 1]:
+            return terms[: at - (bases[at - 1 : at] == ["the"])] + terms[at + 2 :]
+    return terms
 
 
 def _reworded(terms: list[_Term]) -> list[_Term]:
