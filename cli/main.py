@@ -74,7 +74,8 @@ def main(arguments: list[str] | None = None) -> None:
     _prepare_streams()
     try:
         try:
-            app(args=arguments, prog_name="cuebook")
+            # On Windows, Typer would take `~show` for a home folder, and `*` for every file.
+            app(args=arguments, prog_name="cuebook", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except SystemExit as stopped:
@@ -90,6 +91,12 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(1)
     except CuebookError as error:
         tell(f"error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        tell(
+            "error: there is not enough memory; nothing is half saved. Give fewer files at a time, "
+            "use fewer --workers, or for a large corpus see `cuebook corpus shard`"
+        )
         sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
