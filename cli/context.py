@@ -25,7 +25,7 @@ T = TypeVar("T")
 def open_store(context: typer.Context) -> Store:
     from cuebook.lexicon.store.db.database import Store
 
-    return Store(context.obj)
+    return Store(context.obj, notify=lambda message: tell(f"note: {message}"))
 
 
 def command_name(context: typer.Context) -> str:

@@ -91,6 +91,9 @@ def upgrade_store(store: Store) -> Upgrade:
     if old == tables.REVISION:
         return Upgrade(old, old)
     with store.connect(write=True, foreign_keys=False) as connection:
+        if store.revision(connection) == tables.REVISION:
+            # Another command upgraded it while this one waited for the lock.
+            return Upgrade(tables.REVISION, tables.REVISION)
         # The write lock is held, so the backup is exactly what gets upgraded.
         backup = backup_store(store) if store.location.path else None
         upgrade(connection)

@@ -22,6 +22,16 @@ def postgres_binaries():
     return initdb and Path(initdb).resolve().parent
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def skip_or_fail(missing):
+    (pytest.fail if os.environ.get("CUEBOOK_REQUIRE_POSTGRES") == "1" else pytest.skip)(missing)
+
+
 class PostgresServer:
     def __init__(self, binaries):
         self.binaries = binaries
@@ -31,12 +41,12 @@ class PostgresServer:
         self.port = None
         self._numbers = count(1)
         # The server refuses to run as root.
-        self._user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
+        self.user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
 
     def _run(self, program, *arguments):
         return subprocess.run(
             [self.binaries / program, "-D", self.folder / "data", *arguments],
-            user=self._user,
+            user=self.user,
             cwd=self.folder,
             capture_output=True,
             text=True,
@@ -45,18 +55,17 @@ class PostgresServer:
 
     def start(self):
         (self.folder / "password").write_text(self.password)
-        if self._user:
+        if self.user:
             for path in (self.folder, self.folder / "password"):
-                shutil.chown(path, self._user)
+                shutil.chown(path, self.user)
         options = "-U cuebook -A scram-sha-256 --pwfile=password -E UTF8 --no-locale --no-sync"
         done = self._run("initdb", *options.split())
         assert done.returncode == 0, done.stderr
         # Another process may take the port between the probe and the start.
         for _ in range(5):
-            with socket.socket() as probe:
-                probe.bind(("127.0.0.1", 0))
-                self.port = probe.getsockname()[1]
-            settings = f"-h 127.0.0.1 -p {self.port} -k '' -F -c shared_buffers=32MB"
+            self.port = free_port()
+            sockets = self.folder if os.name == "posix" else "''"
+            settings = f"-h 127.0.0.1 -p {self.port} -k {sockets} -F -c shared_buffers=32MB"
             if self._run("pg_ctl", "-w", "-l", "log", "-o", settings, "start").returncode == 0:
                 return
         pytest.fail(f"PostgreSQL did not start:\n{(self.folder / 'log').read_text()}")
@@ -89,7 +98,7 @@ def postgres_server():
     elif not find_spec("psycopg"):
         missing = "needs the postgres extra"
     if missing:
-        (pytest.fail if os.environ.get("CUEBOOK_REQUIRE_POSTGRES") == "1" else pytest.skip)(missing)
+        skip_or_fail(missing)
     server = PostgresServer(binaries)
     try:
         server.start()

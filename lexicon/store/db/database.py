@@ -1,16 +1,25 @@
 """Opening a store, and the transactions in which it is read and written."""
 
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, Engine, NullPool, column, create_engine, inspect, select, table
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import ArgumentError, OperationalError
 
+from cuebook.corpus.errors import InputError
 from cuebook.lexicon.store.db import tables
-from cuebook.lexicon.store.db.errors import NO_STORE, NoStoreError, StoreError, explaining
+from cuebook.lexicon.store.db.errors import (
+    NO_STORE,
+    NoStoreError,
+    ReadOnlyError,
+    StoreError,
+    explaining,
+)
 from cuebook.lexicon.store.db.locations import Location, parse_location
 from cuebook.lexicon.store.db.tables import VERSION_TABLE
 from cuebook.lexicon.store.db.transactions import Transaction, current_author
@@ -19,6 +28,10 @@ _WRITE_LOCK = int.from_bytes(b"cuebook")
 _CONNECT_SECONDS = 10
 _TURN_MILLISECONDS = 100
 _SQLITE_HEADER = b"SQLite format 3\0"
+_OF_EXTENSIONS = """
+SELECT relname FROM pg_class JOIN pg_depend ON objid = pg_class.oid
+WHERE classid = 'pg_class'::regclass AND deptype = 'e' AND pg_table_is_visible(pg_class.oid)
+"""
 
 
 class Store:
@@ -29,13 +42,25 @@ class Store:
 
     Writers take turns, on both databases, and wait up to `wait` seconds for theirs. Do not open
     one transaction inside another. `shown` is what messages call a store with a temporary name.
+
+    A SQLite store from an older Cuebook is backed up and upgraded when it is first used, and
+    `notify` is then called with a message that says so. A PostgreSQL store is shared, so it waits
+    for `cuebook db upgrade`.
     """
 
-    def __init__(self, location: str | Path, wait: float = 60, shown: str | None = None) -> None:
+    def __init__(
+        self,
+        location: str | Path,
+        wait: float = 60,
+        shown: str | None = None,
+        *,
+        notify: Callable[[str], None] | None = None,
+    ) -> None:
         self.location = parse_location(location)
         if shown:
             self.location = replace(self.location, shown=shown)
         self._wait = wait
+        self._notify = notify
         self._engine = _engine(self.location, wait)
 
     def exists(self) -> bool:
@@ -50,8 +75,8 @@ class Store:
     def reading(self) -> Iterator[Transaction]:
         """Open a transaction for reading, in a `with` block. The store must exist."""
         self.require_file()
-        with self.connect(write=False) as connection:
-            if not self._is_current(connection):
+        with self._up_to_date(write=False) as (connection, empty):
+            if empty:
                 raise self.missing()
             yield Transaction(connection)
 
@@ -66,8 +91,8 @@ class Store:
         """
         if not create:
             self.require_file()
-        with self.connect(write=True) as connection:
-            if not self._is_current(connection):
+        with self._up_to_date(write=True) as (connection, empty):
+            if empty:
                 if not create:
                     raise self.missing()
                 # Alembic takes longer to import than most commands take to run.
@@ -97,11 +122,11 @@ class Store:
         """The store's schema, or None in an empty database. A newer or foreign one is refused."""
         inspector = inspect(connection)
         names = inspector.get_table_names()
-        if not names and not inspector.get_view_names():
-            return None
         revision = None
         if VERSION_TABLE in names:
             revision = connection.scalar(select(table(VERSION_TABLE, column("version_num"))))
+        elif _extension_objects(connection).issuperset([*names, *inspector.get_view_names()]):
+            return None
         if revision is None:
             raise StoreError(f"{self.location.shown} {NO_STORE}")
         if str(revision) > tables.REVISION:
@@ -166,15 +191,40 @@ class Store:
         if path.exists() and 0 < path.stat().st_size < len(_SQLITE_HEADER):
             raise StoreError(f"{shown} {NO_STORE}")
 
-    def _is_current(self, connection: Connection) -> bool:
-        """True for a store of this version, False for an empty database. All else is refused."""
-        revision = self.revision(connection)
-        if revision not in (None, tables.REVISION):
-            raise StoreError(
-                f"the store {self.location.shown} has schema {revision}, from an older Cuebook; "
-                "run `cuebook db upgrade` to bring it up to date"
-            )
-        return revision is not None
+    @contextmanager
+    def _up_to_date(self, write: bool) -> Iterator[tuple[Connection, bool]]:
+        """A transaction on this version's schema, and whether the database is still empty."""
+        with self.connect(write) as connection:
+            revision = self.revision(connection)
+            if revision in (None, tables.REVISION):
+                yield connection, revision is None
+                return
+        # It builds on this class, and is seldom needed.
+        from cuebook.lexicon.store.maintenance import backup_store, upgrade_store
+
+        path = self.location.path
+        older = f"the store {self.location.shown} has schema {revision}, from an older Cuebook"
+        if path is None:
+            raise StoreError(f"{older}; run `cuebook db upgrade` to bring it up to date")
+        if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+            if (backup := upgrade_store(self).backup) and self._notify:
+                self._notify(f"upgraded {self.location.shown}; as it was, it is in {backup}")
+            with self.connect(write) as connection:
+                yield connection, False
+        elif write:
+            raise ReadOnlyError(f"{older}, and is read-only; `cuebook db backup FILE` copies it")
+        else:
+            with TemporaryDirectory() as folder:
+                copy = Store(backup_store(self, Path(folder, path.name)), shown=self.location.shown)
+                with copy.reading() as db:
+                    yield db.connection, False
+
+
+def _extension_objects(connection: Connection) -> set[str]:
+    """Tables and views that PostgreSQL extensions own. Hosts put some in every new database."""
+    if connection.dialect.name != "postgresql":
+        return set()
+    return set(connection.exec_driver_sql(_OF_EXTENSIONS).scalars())
 
 
 def _engine(location: Location, wait: float) -> Engine:
@@ -186,8 +236,12 @@ def _engine(location: Location, wait: float) -> Engine:
         defaults = {"connect_timeout": _CONNECT_SECONDS, "application_name": "cuebook"}
         arguments = {name: v for name, v in defaults.items() if name not in location.url.query}
         arguments["client_encoding"] = "utf8"
+        # A pooler such as PgBouncer hands the connection on, with any statements prepared on it.
+        arguments["prepare_threshold"] = None
     try:
         return create_engine(location.url, poolclass=NullPool, connect_args=arguments)
+    except ArgumentError as error:
+        raise InputError(f"the store's URL {location.shown} cannot be used: {error}") from None
     except ImportError:
         raise StoreError(
             f"the store {location.shown} needs the PostgreSQL driver; "

@@ -144,7 +144,8 @@ def test_rows_and_guards_survive_an_upgrade_that_rebuilds_tables(
     assert cuebook.json("db", "upgrade") == {"old": "0001", "new": "0001", "backup": None}
     before = contents(database)
     install_later_schema(monkeypatch, tmp_path)
-    assert "cuebook db upgrade" in cuebook("phrase", "accept", "main", "odd", status=1).err
+    if not store.location.path:
+        assert "cuebook db upgrade" in cuebook("phrase", "accept", "main", "odd", status=1).err
     done = cuebook.json("db", "upgrade")
     assert contents(database) == {**before, "revision": "0002"}
     if store.location.path:
