@@ -5,11 +5,10 @@ import gzip
 import os
 import shutil
 import sys
-import unicodedata
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -20,13 +19,18 @@ MAX_FILE_BYTES = 512 * 2**20
 MAX_LINES = 10_000_000
 STDIN = Path("-")
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_CODE_PAGES = {
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "cp1252": "Windows-1252",
+    "mac-roman": "Mac Roman",
+}
+# One or two accents say little: on its own, chardet takes "the authors’ view" for Mac Roman and
+# "perché è così" for Cyrillic. So its confidence in the usual code page counts for more.
+_USUAL_PAGE_WEIGHT = 1.7
+# Greek or Chinese text also decodes as Cyrillic letters, but chardet has no confidence in them.
+_LEAST_CYRILLIC_CONFIDENCE = 0.05
 
 
 def file_stem(path: Path) -> str:
@@ -99,26 +103,26 @@ def read_text(path: Path, repairs: Repairs | None = None, encoding: str | None =
 def decode(
     data: bytes, place: object, repairs: Repairs | None = None, encoding: str | None = None
 ) -> str:
-    """Decode as `encoding`, else as UTF-8, UTF-16 or UTF-32, else as Windows-1252."""
-    encoding = encoding or unicode_encoding(data)
+    """Decode as `encoding`, or else as detected. A guess at a code page is noted in `repairs`."""
+    codec = encoding or _detect_encoding(data)
     try:
-        text = data.decode(encoding or "utf-8")
+        if not encoding and codec == "cp1252":
+            # Joined files are UTF-8 in one part and Windows-1252 in another.
+            text = data.decode("utf-8", "cuebook-cp1252")
+        else:
+            text = data.decode(codec or "utf-8")
     except UnicodeDecodeError as error:
-        # Excel's "CSV (Macintosh)" gives itself away by ending lines with a bare CR.
-        page = "Mac Roman" if b"\r" in data and b"\n" not in data else "Windows-1252"
-        text = "" if encoding else _decode_western(data, page)
-        if not text:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(
-                f"{place}, line {line}: this is not {encoding or 'UTF-8 or Windows-1252'} text; "
-                "save the file as UTF-8"
-            ) from None
-        if repairs is not None:
-            repairs.note(f"text that is not UTF-8 read as {page}", place)
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{place}, line {line}: this is not {encoding or 'UTF-8'} text; "
+            "save the file as UTF-8, or give --encoding"
+        ) from None
     except (LookupError, UnicodeError):
         raise InputError(
             f"{place}: {encoding!r} is no known encoding; try utf-8 or cp1252"
         ) from None
+    if repairs is not None and not encoding and codec in _CODE_PAGES:
+        repairs.note(f"text that is not UTF-8 read as {_CODE_PAGES[codec]}", place)
     if "\0" in text:
         raise InputError(f"{place}: this is a binary file, not text")
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
@@ -126,32 +130,56 @@ def decode(
     return text.lstrip("\ufeff")
 
 
-def unicode_encoding(data: bytes) -> str | None:
-    """The encoding that a byte-order mark, or the zero bytes of UTF-16, give away."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) * 16 > len(data[:400]) and min(even, odd) * 8 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _decode_western(data: bytes, page: str) -> str:
-    """The text in this code page, or nothing if that would garble it.
-
-    Stray bytes in what is otherwise UTF-8 are read one by one. Words made wholly of accented
-    letters betray the code page of another script.
-    """
-    text = data.decode("utf-8", "surrogateescape")
+def decode_start(data: bytes, encoding: str | None = None) -> str:
+    """The start of a file, decoded well enough to tell its format by."""
+    if not encoding and (b"\0" in data[:400] or data.startswith((codecs.BOM_LE, codecs.BOM_BE))):
+        detected = _detect_encoding(data)
+        encoding = detected if detected in _WIDE else None
     try:
-        strays = {0xDC00 + byte: bytes([byte]) for byte in range(128, 256)}
-        table = {code: byte.decode(page) for code, byte in strays.items() if chr(code) in text}
-    except UnicodeDecodeError:
-        return ""
-    text = text.translate(table)
-    letters = [c for c in text[:100_000] if unicodedata.category(c)[0] == "L"]
-    return "" if 2 * sum(not c.isascii() for c in letters) > len(letters) + 4 else text
+        return data.decode(encoding or "utf-8", "replace").lstrip("\ufeff")
+    except (LookupError, UnicodeError):
+        raise InputError(f"{encoding!r} is no known encoding; try utf-8 or cp1252") from None
+
+
+def _detect_encoding(data: bytes) -> str | None:
+    """The likeliest of the UTF family and `_CODE_PAGES`, or None if none of them fits."""
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "utf-8"
+        valid = data.decode("utf-8", "ignore")
+        strays = len(data) - len(valid.encode())
+        if len(valid) - len(valid.encode("ascii", "ignore")) >= strays:
+            return "cp1252"  # Mostly UTF-8, which chardet would take for a code page throughout.
+    import chardet  # It takes a quarter of a second to load, which UTF-8 files are spared.
+
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data),
+        compat_names=False,
+        include_encodings=("utf-8", *_WIDE, *_CODE_PAGES),
+    )
+    # Only Excel's "CSV (Macintosh)" still ends lines with a bare CR.
+    usual = "mac-roman" if b"\r" in data and b"\n" not in data else "cp1252"
+    best = max(
+        guesses,
+        key=lambda g: g["confidence"] * (_USUAL_PAGE_WEIGHT if g["encoding"] == usual else 1),
+    )
+    codec = best["encoding"]
+    if codec == "cp1251" and best["confidence"] < _LEAST_CYRILLIC_CONFIDENCE:
+        return None
+    return codec if codec in (*_WIDE, *_CODE_PAGES) else "cp1252"
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    if isinstance(error, UnicodeDecodeError):
+        with suppress(UnicodeDecodeError):
+            return error.object[error.start : error.end].decode("cp1252"), error.end
+    raise error
+
+
+codecs.register_error("cuebook-cp1252", _as_cp1252)
 
 
 @contextmanager

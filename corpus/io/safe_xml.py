@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import decode, read_bytes, unicode_encoding
+from cuebook.corpus.io.files import decode, read_bytes
 from cuebook.corpus.io.repairs import Repairs
 
 Element = etree._Element
@@ -29,7 +29,7 @@ def read_markup(path: Path, repairs: Repairs | None = None, encoding: str | None
     data = read_bytes(path, MAX_XML_BYTES)
     if data.count(b"<") > MAX_TAGS:
         raise InputError(f"{path}: has more than {MAX_TAGS:,} tags; split it")
-    if not encoding and not unicode_encoding(data) and (found := _DECLARED.match(data)):
+    if not encoding and (found := _DECLARED.match(data)):
         declared = found[1].decode()
         if not _RECOGNISABLE.fullmatch(declared):
             encoding = declared

@@ -1,6 +1,5 @@
 """Finding the files under some paths, and telling by its content how to read each."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import STDIN, has_suffix, is_pipe, open_binary, unicode_encoding
+from cuebook.corpus.io.files import STDIN, decode_start, has_suffix, is_pipe, open_binary
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.tables import MissingColumnError
 from cuebook.corpus.progress import Progress, silent
@@ -77,11 +76,7 @@ def detect_format(path: Path, encoding: str | None = None) -> Format | None:
         return FORMATS["text"]
     with open_binary(path) as stream:
         data = stream.read(_START_BYTES)
-    try:
-        codec = codecs.lookup(encoding or unicode_encoding(data) or "utf-8")
-        start = data.decode(codec.name, "replace").lstrip("\ufeff")
-    except (LookupError, UnicodeError):
-        raise InputError(f"{encoding!r} is no known encoding; try utf-8 or cp1252") from None
+    start = decode_start(data, encoding)
     binary = "\0" in start or data.startswith(b"%PDF-")
     forms = [form for form in FORMATS.values() if not binary or form.name in ("table", "pdf")]
     return next((form for form in forms if form.detect(path, start)), None)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import open_binary, unicode_encoding
+from cuebook.corpus.io.files import decode_start, open_binary
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.readers.formats import Format, ReadOptions
 
@@ -125,4 +125,4 @@ def _source(path: Path) -> str:
             data = stream.read(2**20)
     except InputError:
         return ""
-    return data.decode(unicode_encoding(data) or "utf-8", "replace").replace("\r", "\n")
+    return decode_start(data).replace("\r", "\n")

@@ -15,7 +15,6 @@ from cuebook.corpus.io.files import (
     file_stem,
     is_pipe,
     open_binary,
-    unicode_encoding,
 )
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.safe_xml import Element, read_xml
@@ -117,7 +116,7 @@ def _streamed(path: Path) -> Iterator[Element]:
     total = pending = 0
     with open_binary(path) as stream:
         while piece := stream.read(2**16):
-            if not total and unicode_encoding(piece) not in (None, "utf-8-sig"):
+            if not total and b"\0" in piece:
                 raise UnicodeDecodeError("utf-8", piece, 0, len(codecs.BOM), "not UTF-8")
             total, pending = total + len(piece), pending + len(piece)
             if total > MAX_STREAM_BYTES or pending > MAX_RECORD_BYTES:

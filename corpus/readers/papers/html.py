@@ -8,7 +8,7 @@ from lxml import etree
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import decode, read_bytes, unicode_encoding
+from cuebook.corpus.io.files import decode, read_bytes
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.safe_xml import MAX_TAGS, Element
 from cuebook.corpus.readers.formats import ReadOptions
@@ -56,7 +56,7 @@ def read_html(path: Path, options: ReadOptions, repairs: Repairs) -> list[Docume
 def _declared_encoding(data: bytes) -> str | None:
     """What the page declares, unless its bytes show that it has since been saved as Unicode."""
     declared = _CHARSET.search(data[:4096])
-    if not declared or unicode_encoding(data) or re.match(rb"(?i)utf|iso-8859-1$", declared[1]):
+    if not declared or re.match(rb"(?i)utf|iso-8859-1$", declared[1]):
         return None
     try:
         data.decode()

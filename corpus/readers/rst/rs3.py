@@ -85,12 +85,16 @@ def _tag(element: Element) -> str:
 
 
 def _declared(root: Element) -> dict[str, set[str]]:
-    """Each relation's types. One name may be both `rst` and `multinuc`."""
+    """Each relation's types. One name may be both `rst` and `multinuc`.
+
+    RSTTool writes a schema, such as title and text, as relations with no type. Its parts are
+    equals, like the nuclei of a multinuclear relation.
+    """
     declared: dict[str, set[str]] = {SPAN: {SPAN}}
     for element in root.iter("{*}rel"):
         name, kind = (element.get(key, "").strip().casefold() for key in ("name", "type"))
-        if name != SPAN and kind in ("rst", "multinuc"):
-            declared.setdefault(name, set()).add(kind)
+        if name != SPAN and kind in ("rst", "multinuc", "schema", ""):
+            declared.setdefault(name, set()).add(kind or "schema")
     return declared
 
 
@@ -110,7 +114,7 @@ def _units(root: Element, path: Path) -> tuple[dict[str, Link], dict[str, str], 
         kinds[name] = "segment" if _tag(element) == "segment" else kind.lower()
         if _tag(element) == "segment":
             texts[name] = "".join(map(str, element.itertext()))
-        elif kind.lower() not in (SPAN, "multinuc"):
+        elif kind.lower() not in (SPAN, "multinuc", "constit"):
             raise InputError(
                 f'{path}, line {line}: a group\'s type is "span" or "multinuc", not {kind[:40]!r}'
             )
@@ -142,6 +146,8 @@ def _nuclear(
                 f"{place}: the relation {relation[:60]!r} is not declared; add it to the header's "
                 '<relations> as a <rel> with type="rst" or type="multinuc"'
             )
+        if types == {"schema"} and kind == "segment":
+            continue
         if "rst" not in types:
             if kind == "segment":
                 raise InputError(

@@ -24,15 +24,44 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, pack):
     assert repairs.counts.total() == (encoding == "cp1252")
 
 
-def test_stray_bytes_in_utf8_are_read_one_by_one():
-    assert decode("café and ".encode() + "thé".encode("cp1252"), "a") == "café and thé"
+@pytest.mark.parametrize(
+    ("text", "encoding", "name"),
+    [
+        ("Pokazujemy, że wyniki są dobre", "cp1250", "Windows-1250"),
+        ("Výsledky ukazují, že metoda je účinná", "cp1250", "Windows-1250"),
+        ("ok\nМох растёт на крыше", "cp1251", "Windows-1251"),
+        ("text\rthe authors’ view\r", "mac-roman", "Mac Roman"),
+        ("Wir zählen größere Völker.\n", "mac-roman", "Mac Roman"),
+        ("the authors’ view", "cp1252", "Windows-1252"),
+        ("perché è così", "cp1252", "Windows-1252"),
+        ("a naïve model", "cp1252", "Windows-1252"),
+        ("caf\x1b\x07é", "cp1252", "Windows-1252"),
+        pytest.param("plain text. " * 30_000 + "crème brûlée", "cp1252", "Windows-1252", id="late"),
+    ],
+)
+def test_a_code_page_is_detected_and_reported(text, encoding, name):
+    repairs = Repairs()
+    assert decode(text.encode(encoding), "a", repairs) == text
+    assert list(repairs.counts) == [f"text that is not UTF-8 read as {name}"]
 
 
-def test_another_script_is_refused_until_its_encoding_is_named():
-    data = "ok\nМох растёт на крыше".encode("cp1251")
+@pytest.mark.parametrize(
+    "first", ["café and ", "\ufeffcafé and ", "The café’s roof – “dry”. " * 20]
+)
+def test_stray_bytes_in_utf8_are_read_one_by_one(first):
+    data = first.encode() + "thé is served".encode("cp1252")
+    assert decode(data, "a") == first.lstrip("\ufeff") + "thé is served"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Τα αποτελέσματα δείχνουν", "cp1253"), ("实验结果表明我们的方法", "gbk")],
+)
+def test_another_script_is_refused_until_its_encoding_is_named(text, encoding):
+    data = f"ok\n{text}".encode(encoding)
     with pytest.raises(InputError, match=r"a, line 2: .*save the file as UTF-8"):
         decode(data, "a")
-    assert decode(data, "a", encoding="cp1251").endswith("крыше")
+    assert decode(data, "a", encoding=encoding).endswith(text)
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "undefined"])

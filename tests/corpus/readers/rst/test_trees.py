@@ -58,6 +58,20 @@ def test_the_worked_example(cases):
     )
 
 
+def test_a_relation_without_a_type_is_a_schema(read):
+    document = read(
+        "schema.rs3",
+        '<rst><header><relations><rel name="cause" type="rst"/><rel name="title"/>'
+        '<rel name="text"/></relations></header><body>'
+        '<segment id="1" parent="5" relname="title">Moss</segment>'
+        '<segment id="2" parent="4" relname="span">Moss grew</segment>'
+        '<segment id="3" parent="2" relname="cause">because it rained.</segment>'
+        '<group id="4" type="span" parent="5" relname="text"/><group id="5" type="span"/>'
+        "</body></rst>",
+    )
+    assert shape(document) == "N1-3 N1-1 N2-3 N2-2 S3-3"
+
+
 def test_all_formats_agree_on_the_official_trees(shared):
     gum = shared / "corpora" / "gum"
     official = sorted((gum / "dis").iterdir())
