@@ -1,6 +1,5 @@
 """Faults that show in a lexicon's phrases alone. `acquisition.lint` holds them against a corpus."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +11,20 @@ from typing import Literal
 
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.languages import ENGLISH, stemmer
-from cuebook.corpus.text.placeholders import NUM, PLACEHOLDERS
+from cuebook.corpus.text.placeholders import NUM
 from cuebook.corpus.text.sentences import split_sentences
 from cuebook.corpus.text.tokens import tokenize, tokenize_all
 from cuebook.lexicon.matching.matcher import Matcher, inflections
-from cuebook.lexicon.patterns import ClassName, Gap, PatternError, Step, Word, parse_pattern
+from cuebook.lexicon.patterns import (
+    ClassName,
+    Gap,
+    Pattern,
+    PatternError,
+    Step,
+    Word,
+    parse_pattern,
+    syntax_hints,
+)
 from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.variants.index import Block, VariantIndex, agree, block
 from cuebook.lexicon.variants.spelling import real_words
@@ -36,13 +44,6 @@ CODES = {
 # Patterns that allow more wordings than this are compared slot by slot instead.
 _MOST_SPELT_OUT = 200
 _WITNESSES = 50
-_HABITS = {
-    r"(?<!\\)\w\*|(?<!\\)\*\w": "a * is a gap of whole words; ~word matches a word's forms",
-    r"\w\?(?=\s*\w)": "a ? makes only a group optional, as in (word)?",
-    r"(?<!\\)\[(?!(?i:REF|CREF|EQN|NUM)\])[A-Z]{2,}\]": (
-        f"the only placeholders are {' '.join(PLACEHOLDERS)}"
-    ),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +80,8 @@ def lint_phrases(
             findings.append(finding("L002", [phrase], why))
         elif not undefined:
             sound.append(phrase)
-        for habit, remedy in _HABITS.items():
-            if re.search(habit, phrase.pattern):
-                findings.append(finding("L008", [phrase], remedy, grave=False))
+        for hint in syntax_hints(phrase.pattern):
+            findings.append(finding("L008", [phrase], hint, grave=False))
     # Accepted phrases come first, so that a clash among them is not hidden behind a candidate.
     sound.sort(key=lambda phrase: phrase.status != "accepted")
     findings += _duplicates(sound, word_classes, language)
@@ -105,13 +105,18 @@ def _duplicates(phrases: list[Phrase], word_classes: WordClasses, language: str)
     def spelt_out(steps: Sequence[Step]) -> set[tuple[str, ...]]:
         return {sum(choice, ()) for choice in product(*map(spellings, steps))}
 
+    def reach(pattern: Pattern) -> Hashable:
+        """A value that patterns share only if they match the same."""
+        wordings = pattern.wordings()
+        slots = frozenset(tuple(map(spellings, steps)) for steps in wordings)
+        few = sum(prod(map(len, each)) for each in slots) <= _MOST_SPELT_OUT
+        conditions = frozenset((each.side, reach(each.context)) for each in pattern.conditions)
+        return frozenset().union(*map(spelt_out, wordings)) if few else slots, conditions
+
     first: dict[Hashable, Phrase] = {}
     findings = []
     for phrase in phrases:
-        wordings = parse_pattern(phrase.pattern).wordings()
-        slots = frozenset(tuple(map(spellings, steps)) for steps in wordings)
-        few = sum(prod(map(len, each)) for each in slots) <= _MOST_SPELT_OUT
-        key = frozenset().union(*map(spelt_out, wordings)) if few else slots
+        key = reach(parse_pattern(phrase.pattern))
         if (other := first.setdefault(key, phrase)) is not phrase:
             message = f'it matches exactly what "{other.pattern}" does; keep one of them'
             findings.append(finding("L001", [phrase, other], message))
@@ -144,7 +149,7 @@ def _witness(steps: Sequence[Step], word_classes: WordClasses) -> list[str]:
     words = []
     for step in steps:
         if isinstance(step, Word):
-            words.append("7" if step.text == NUM else step.text)
+            words.append("7" if step.text == NUM else step.text + "s" * step.prefix)
         elif isinstance(step, ClassName):
             words += _witness(member_words(word_classes[step.name][0]), word_classes)
         elif isinstance(step, Gap):

@@ -28,11 +28,11 @@ def check_word_class(name: str, members: Iterable[str]) -> tuple[str, tuple[str,
 
 
 def member_words(member: str) -> tuple[Word, ...]:
-    elements = parse_pattern(member).elements
-    words = tuple(element for element in elements if isinstance(element, Word))
-    if len(words) < len(elements):
+    pattern = parse_pattern(member)
+    words = tuple(element for element in pattern.elements if isinstance(element, Word))
+    if len(words) < len(pattern.elements) or pattern.conditions:
         raise PatternError(
-            f'"{member}" cannot be in a word class; a member is one or more words or ~words'
+            f'"{member}" cannot be in a word class; a member has only words, ~words and prefixes~'
         )
     return words
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice, product
 from typing import TypeVar
 
@@ -16,15 +17,26 @@ from cuebook.lexicon.word_classes import member_words
 MAX_EXPANSIONS = 20_000
 T = TypeVar("T")
 
-# The words and placeholders that one token may be, or else a gap or the start of the sentence.
-Slot = frozenset[str] | Gap | Start
+
+@dataclass(frozen=True, slots=True)
+class Prefixes:
+    """A token that begins with one of `texts`."""
+
+    texts: frozenset[str]
+
+
+# A set holds the words and placeholders that one token may be.
+Slot = frozenset[str] | Prefixes | Gap | Start
 
 
 def expand(phrase: Phrase, snapshot: Snapshot, losses: Losses) -> list[tuple[Slot, ...]]:
-    """Sequences of tokens that together match what the phrase does."""
+    """Sequences of tokens that together match what the phrase does, its conditions aside."""
+    pattern = parse_pattern(phrase.pattern)
+    if pattern.conditions:
+        losses.note("conditions are dropped, so the phrase also matches where they fail", phrase)
     sequences = (
         tuple(chain(*choice))
-        for wording in parse_pattern(phrase.pattern).wordings()
+        for wording in pattern.wordings()
         for choice in product(*(list(_choices(step, phrase, snapshot, losses)) for step in wording))
     )
     return limited(sequences, phrase, losses)
@@ -60,6 +72,12 @@ def _choices(
             return inflections(word.text)
         return frozenset({word.text, spellings.get(word.text, word.text)})
 
-    if single := [forms(words[0]) for words in members if len(words) == 1]:
-        yield (frozenset(chain(*single)),)
-    yield from (tuple(map(forms, words)) for words in members if len(words) > 1)
+    def slot(word: Word) -> Slot:
+        return Prefixes(forms(word)) if word.prefix else forms(word)
+
+    single = [words[0] for words in members if len(words) == 1]
+    if whole := frozenset().union(*(forms(word) for word in single if not word.prefix)):
+        yield (whole,)
+    if prefixes := frozenset().union(*(forms(word) for word in single if word.prefix)):
+        yield (Prefixes(prefixes),)
+    yield from (tuple(map(slot, words)) for words in members if len(words) > 1)

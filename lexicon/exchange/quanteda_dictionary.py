@@ -8,7 +8,7 @@ from pathlib import Path
 from cuebook.corpus.io.files import write_text
 from cuebook.corpus.io.json_records import json_line
 from cuebook.corpus.text.placeholders import PLACEHOLDERS
-from cuebook.lexicon.exchange.expansion import Slot, expand, limited
+from cuebook.lexicon.exchange.expansion import Prefixes, Slot, expand, limited
 from cuebook.lexicon.exchange.losses import Exported, Losses
 from cuebook.lexicon.patterns import Gap, escape
 from cuebook.lexicon.phrases import Phrase
@@ -27,7 +27,7 @@ _INITIALS = re.compile(r"(?:\w\.){2,}")
 
 
 def write_quanteda_dictionary(snapshot: Snapshot, path: Path) -> Exported:
-    """The values hold no wildcard, so they read the same as `glob` and as `fixed`."""
+    """The values are for quanteda's default type, `glob`. Only a prefix gives a wildcard."""
     losses, written = Losses(), 0
     by_class: dict[str, dict[int, set[str]]] = {class_: {} for class_ in snapshot.scheme.classes}
     for phrase in sorted(snapshot.phrases, key=lambda phrase: phrase.pattern):
@@ -59,6 +59,8 @@ def _values(slots: tuple[Slot, ...], phrase: Phrase, losses: Losses) -> Iterator
             for word in sorted(slot & _UNSAYABLE):
                 losses.note(f"wordings with {escape(word)} are left out", phrase)
             choices.append(tuple(map(_as_tokenised, sorted(slot - _UNSAYABLE))))
+        elif isinstance(slot, Prefixes):
+            choices.append(tuple(f"{text}*" for text in sorted(slot.texts)))
         else:
             losses.note("^ is dropped, so the phrase matches anywhere in a sentence", phrase)
     for words in product(*choices):

@@ -12,6 +12,7 @@ from cuebook.corpus.arrays import offsets
 from cuebook.corpus.text.sentences import split_sentences
 from cuebook.corpus.text.tokens import Tokens, tokenize, tokenize_all
 from cuebook.lexicon.matching.fuzzy import Mended, Mender
+from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -93,15 +94,18 @@ def _with_mended_hits(
         for position in range(token.start + 1, token.end)
     }
     hits = {hit[:3]: hit for hit in exact if inside_words.isdisjoint(hit[:2])}
+    # A repair can reveal the context that a condition forbids, as in "nev er significant".
+    doubted = {key for key in hits if parse_pattern(snapshot.phrases[key[2]].pattern).conditions}
     for sentence, start, end, pattern in snapshot.matcher.find(_as_tokens(sentences)):
         tokens, offset = sentences[sentence][start:end], spans[sentence][0]
+        doubted.discard((offset + tokens[0].start, offset + tokens[-1].end, pattern))
         cost = sum(token.cost for token in tokens)
         letters = sum(len(token.text) for token in tokens)
         if cost and cost * _LETTERS_PER_EDIT <= letters and not tokens[0].bound:
             read_as = " ".join(token.text for token in tokens)
             hit = _Hit(offset + tokens[0].start, offset + tokens[-1].end, pattern, read_as)
             hits.setdefault(hit[:3], hit)
-    return list(hits.values())
+    return [hit for key, hit in hits.items() if key not in doubted]
 
 
 def _as_tokens(sentences: list[list[Mended]]) -> Tokens:

@@ -10,7 +10,13 @@ from cuebook.corpus.text.tokens import Token
 from cuebook.lexicon.matching.matcher import inflections
 from cuebook.lexicon.patterns import Word, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
-from cuebook.lexicon.variants.spelling import SLIP, Speller, is_real, negative_prefixes
+from cuebook.lexicon.variants.spelling import (
+    SLIP,
+    Speller,
+    is_real,
+    negative_prefixes,
+    real_words,
+)
 from cuebook.lexicon.word_classes import member_words
 
 _LONGEST_RUN = 40
@@ -38,7 +44,7 @@ class Mender:
         self._language = language
         words = set[Word]()
         for pattern in map(parse_pattern, patterns):
-            words.update(s for each in pattern.wordings() for s in each if isinstance(s, Word))
+            words.update(step for step in pattern.steps() if isinstance(step, Word))
             for name in pattern.class_names():
                 words.update(*map(member_words, word_classes.get(name, ())))
         self._wanted = {word.text for word in words if word.text not in PLACEHOLDERS}
@@ -47,6 +53,8 @@ class Mender:
         if language == ENGLISH:
             forms = (form for word in inflected for form in inflections(word))
             self._wanted.update(form for form in forms if is_real(form, language))
+            if prefixes := tuple(word.text for word in words if word.prefix):
+                self._wanted.update(w for w in real_words(ENGLISH) if w.startswith(prefixes))
         else:
             self._stems.update(map(stemmer(language), inflected))
         self._speller = Speller((word for word in self._wanted if word[0].isalpha()), language)

@@ -2,6 +2,7 @@
 
 All patterns share one trie, which every position of the text walks at once, a token per step. A
 step costs one hash look-up for each walk that is still alive, however many patterns there are.
+The contexts that conditions name are found in the same walk, and cancel the matches beside them.
 """
 
 from collections import defaultdict
@@ -26,6 +27,7 @@ from cuebook.lexicon.patterns import (
     MAX_WORDINGS,
     ClassName,
     Gap,
+    Pattern,
     PatternError,
     Start,
     Step,
@@ -87,7 +89,7 @@ class Matcher:
         gap = symbols[Gap()]
         symbol_of = cache(lambda word: symbols[Word(word)])
         endings = []
-        for index, pattern in enumerate(patterns):
+        for index, pattern in chain(enumerate(patterns), self._number_contexts(patterns)):
             words = _plain_words(pattern)
             paths = [(False, map(symbol_of, words))] if words else self._paths(pattern, symbols)
             for anchored, path in paths:
@@ -141,6 +143,35 @@ class Matcher:
         start, shorter_by = np.divmod(rest, longest)
         return np.stack([start + first, start + first + longest - shorter_by, pattern])
 
+    def _number_contexts(self, patterns: Sequence[str]) -> list[tuple[int, str]]:
+        """The contexts of all conditions, numbered on from the patterns.
+
+        Those on one side of a pattern share a number. `_forbidden` has a row for each side, with
+        that number for each pattern, or -1.
+        """
+        numbers: defaultdict[tuple[Pattern, ...], int] = defaultdict(count(self.size).__next__)
+        self._forbidden = np.full((2, self.size), -1)
+        for index, pattern in enumerate(patterns):
+            if "|" in pattern and (conditions := parse_pattern(pattern).conditions):
+                for row, side in enumerate(("after", "before")):
+                    if contexts := tuple(each.context for each in conditions if each.side == side):
+                        self._forbidden[row, index] = numbers[contexts]
+        self._contexts = len(numbers)
+        return [(number, str(each)) for contexts, number in numbers.items() for each in contexts]
+
+    def _meeting_conditions(self, found: Ints, bounds: Ints) -> Ints:
+        """The patterns' matches, less those that a forbidden context touches in their sentence."""
+        # Shifted by its sentence's number, the end of one sentence is not the start of the next.
+        start, end = (found[:2] + np.searchsorted(bounds, found[0], side="right")) * self._contexts
+        number = found[2] - self.size
+        is_context = number >= 0
+        kept = (~is_context).nonzero()[0]
+        for forbidden, own, theirs in zip(self._forbidden, (start, end), (end, start), strict=True):
+            context = forbidden[found[2, kept]] - self.size
+            touched = np.isin(own[kept] + context, (theirs + number)[is_context])
+            kept = kept[~touched | (context < 0)]
+        return found[:, kept]
+
     def _paths(
         self, pattern: str, symbols: Mapping[Step, int]
     ) -> Iterator[tuple[bool, Iterable[int]]]:
@@ -183,14 +214,18 @@ class Matcher:
         return [step] if isinstance(step, Word) else []
 
     def _index_symbols(self, symbols: dict[Step, int]) -> None:
-        """Note which symbols each word, and in other languages each stem, stands for."""
+        """Note which symbols each word, prefix and (outside English) stem stands for."""
         self._by_word: dict[str, set[int]] = {}
         self._by_stem: dict[str, set[int]] = {}
+        self._by_prefix: dict[str, set[int]] = {}
         for step, symbol in symbols.items():
             words = [step] if isinstance(step, Word) else []
             if isinstance(step, ClassName):
                 words = [word for word, *more in self._members.get(step.name, []) if not more]
             for word in words:
+                if word.prefix:
+                    self._by_prefix.setdefault(word.text, set()).add(symbol)
+                    continue
                 if word.inflected and self._language != ENGLISH:
                     self._by_stem.setdefault(stemmer(self._language)(word.text), set()).add(symbol)
                     continue
@@ -206,6 +241,10 @@ class Matcher:
             for index, stem in enumerate(map(stemmer(self._language), words)):
                 if stem in self._by_stem:
                     found[index] = found[index] | self._by_stem[stem]
+        for length in set(map(len, self._by_prefix)):
+            for index, word in enumerate(words):
+                if word[:length] in self._by_prefix:
+                    found[index] = found[index] | self._by_prefix[word[:length]]
         return found
 
     def _batches(self, tokens: Tokens) -> Iterator[Ints]:
@@ -220,7 +259,7 @@ class Matcher:
             ids = tokens.ids[bounds[0] : bounds[-1]]
             found = self._walk(bounds - bounds[0], firsts.take(ids), counts.take(ids), symbols)
             found[:2] += bounds[0]
-            yield found
+            yield self._meeting_conditions(found, bounds) if self._contexts else found
 
     def _walk(self, bounds: Ints, firsts: Ints, counts: Ints, symbols: Ints) -> Ints:
         """Token i stands for the `counts[i]` symbols from `symbols[firsts[i]]` on."""

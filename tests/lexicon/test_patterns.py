@@ -12,6 +12,7 @@ from cuebook.lexicon.word_classes import check_word_class, default_word_classes,
 PIECES = [
     *"()|*^~@\\?[] .,-'\n\xad\u2060ßİ中",
     *(")?", "we", "Show", "table", "@WE", "[REF]", "[num]", "n't", "e.g.", "e\u0301", " ", " "),
+    *("we~", "| not after ", "|not before"),
 ]
 STRINGS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
@@ -25,6 +26,9 @@ STRINGS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
         ("doesn’t [ref]", "does n't [REF]"),
         (r"\(a\|b\) \* \\", r"\( a \| b \) \* \\"),
         (r"\[REF]", "[ ref ]"),
+        ("(Possib~|self-~),a~b", "(possib~|self-~) , a ~b"),
+        ("a|NOT  before c|not after(b)|not before c", "a | not after (b) | not before c"),
+        (r"a \| not after b", r"a \| not after b"),
         # Found by fuzzing: the second backslash was taken to escape the bracket.
         (r"\\[REF]", r"\\ [REF]"),
         # Found by fuzzing: an invisible character glued the hyphen to the word.
@@ -50,6 +54,12 @@ def test_canonical_spelling(text, key):
         # Found by fuzzing: a letter that normalises to a combining mark.
         ("~\uff9e", "needs a word"),
         *((text, "control character") for text in ("a\x00", "a\x1b[0m", "a\ud800")),
+        *((text, "needs a word") for text in ("a ~", ",~", "-~", "[REF]~", "(a)~", "19~")),
+        ("~show~", "keep one"),
+        ("a | after b", "not after"),
+        ("| not after a", "word before its condition"),
+        *((f"a | not after {text}", "condition at character 3") for text in ("", "*", "(b)?")),
+        ("a | not before ^ b", "cannot follow"),
         ("a " * 501, "longer than 1000"),
         ("(" * 9 + "a" + ")" * 9, "nest"),
         ("(" * 999, "nest"),
@@ -93,7 +103,14 @@ def test_word_classes_are_stored_in_one_spelling():
 
 @pytest.mark.parametrize(
     ("name", "members"),
-    [("a b", ["x"]), ("A", []), ("A", ["@B"]), ("A", ["x *"]), ("A", ["(x|y)"])],
+    [
+        ("a b", ["x"]),
+        ("A", []),
+        ("A", ["@B"]),
+        ("A", ["x *"]),
+        ("A", ["(x|y)"]),
+        ("A", ["x | not after y"]),
+    ],
 )
 def test_bad_word_classes(name, members):
     with pytest.raises(PatternError):

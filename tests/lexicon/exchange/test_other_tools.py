@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -58,9 +59,14 @@ def our_matches(snapshot, texts):
     }
 
 
+@cache
+def blank_pipeline(language):
+    return pytest.importorskip("spacy").blank(language)
+
+
 def spacy_matches(path, texts, language="en"):
     spacy = pytest.importorskip("spacy")
-    nlp = spacy.blank(language)
+    nlp = blank_pipeline(language)
     matcher = spacy.matcher.Matcher(nlp.vocab, validate=True)
     for line in path.read_text(encoding="utf-8").splitlines():
         entry = json.loads(line)
@@ -79,6 +85,51 @@ def test_spacy_finds_what_cuebook_finds(tmp_path):
     assert {match[3] for match in ours} == {*PLAIN, *ONLY_SPACY}
     assert spacy_matches(path, TEXTS) == ours
     assert list(exported.losses.patterns.values()) == [["section [CREF]"]]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "texts"),
+    [
+        ("vs.", ["Moss vs. fern", "moss vs . fern"]),
+        ("moss and/or ferns", ["Moss and/or ferns", "moss and / or ferns"]),
+        ("p < [NUM]", ["It grew (p<0.05).", "So p < 0.05", "p <.01 and P< 0.1"]),
+        ("(p-value<0.05)", ["A p-value<0.05 counts"]),
+        ("n = [NUM] )", ["Ferns (n=12) grew", "ferns (n = 12)"]),
+        ("r&d", ["In R&D we", "R & D"]),
+        ("[NUM] ± [NUM]", ["By 3.1±0.2 units", "3 ± 1"]),
+        ("[NUM] : [NUM]", ["A ratio of 3:1 held"]),
+        ("i.i.d. samples", ["Take i.i.d. samples"]),
+        ("10mg of", ["Take 10mg of it"]),
+        ("the id", ["We keep the id here"]),
+        ("dr. moss", ["Ask Dr. Moss"]),
+        ("we hypothesi~ that", ["We hypothesised that", "we hypothesize that"]),
+        ("self-~ was", ["Self-report was used"]),
+        ("signif~ / ~show", ["significant/shown"]),
+    ],
+)
+def test_spacy_finds_phrases_however_it_cuts_them(tmp_path, pattern, texts):
+    snapshot = snapshot_of([pattern.replace(" )", r" \)")])
+    assert not write_spacy_patterns(snapshot, tmp_path / "p.jsonl").losses.patterns
+    # Joined, these are other tokens for Cuebook too, and must not match.
+    searched = [*texts, "vs moss and ferns p0.05 31 selfish was hypothesis"]
+    ours = our_matches(snapshot, searched)
+    assert {match[0] for match in ours} == set(range(len(texts)))
+    assert spacy_matches(tmp_path / "p.jsonl", searched) == ours
+
+
+def test_a_phrase_with_much_punctuation_is_exported_with_a_warning(tmp_path):
+    exported = write_spacy_patterns(snapshot_of(["a/b/c/d/e/f"]), tmp_path / "p.jsonl")
+    assert (exported.entries, list(exported.losses.patterns.values())) == (1, [["a/b/c/d/e/f"]])
+
+
+@pytest.mark.parametrize("write", [write_spacy_patterns, write_quanteda_dictionary])
+def test_a_dropped_condition_is_reported(tmp_path, write):
+    exported = write(snapshot_of(["signific~ | not after not"]), tmp_path / "out")
+    [kind] = exported.losses.patterns
+    assert "conditions are dropped" in kind
+    assert ("signific*" if write is write_quanteda_dictionary else "signific[") in (
+        tmp_path / "out"
+    ).read_text()
 
 
 def test_the_span_ruler_loads_the_file(tmp_path):

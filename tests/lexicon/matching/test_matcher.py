@@ -17,9 +17,10 @@ from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
 CASES = Path(__file__).parents[2] / "cases" / "matching.jsonl"
-CLASSES = {"WE": ("i", "the authors", "we"), "SHOW": ("~find", "~show"), "FIG": ("chart", "table")}
+CLASSES = {"WE": ("i", "the auth~", "we"), "SHOW": ("fou~", "~show"), "FIG": ("chart", "table")}
 WORDS = ["we", "I", "the", "authors", "show", "shown", "found", "12", ",", "[REF] x"]
 ATOMS = ["we", "the", "show", "~show", "@WE", "@SHOW", "@NONE", "*", "[NUM]", ",", "[REF]", "12"]
+ATOMS += ["sh~", "show~", "shown~"]
 
 
 def found(pattern, text, language="en"):
@@ -55,10 +56,19 @@ def ends(elements, words, at):
         after = {end for member in members for end in ends(member, words, at)}
     elif word and first.text == "[NUM]":
         after = {at + 1} if is_number(word) else set()
+    elif first.prefix:
+        after = {at + 1} if word and word.startswith(first.text) else set()
     else:
         allowed = inflections(first.text) if first.inflected else {first.text}
         after = {at + 1} if word in allowed else set()
     return {end for middle in after for end in ends(elements[1:], words, middle)}
+
+
+def holds(condition, words, start, end):
+    context = condition.context.elements
+    if condition.side == "before":
+        return not ends(context, words, end)
+    return all(start not in ends(context, words, earlier) for earlier in range(start))
 
 
 def sequences(elements):
@@ -70,11 +80,14 @@ def groups(elements):
     return st.builds("({}){}".format, alternatives, st.sampled_from(["", "?"]))
 
 
-PATTERNS = st.builds(
+BODIES = st.builds(
     str.__add__,
     st.sampled_from(["", "", "^ ", "(^|,) "]),
     sequences(st.recursive(st.sampled_from(ATOMS), groups, max_leaves=4)),
 )
+SHORT = st.sampled_from(["@WE", "sh~", "(the|,|12)", "@SHOW (*)?", "(*)? @WE", "^ @WE"])
+CONDITIONS = st.builds(" | not {} {}".format, st.sampled_from(["after", "before"]), SHORT | BODIES)
+PATTERNS = st.builds(str.__add__, SHORT | BODIES, st.lists(CONDITIONS, max_size=3).map("".join))
 TEXTS = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=6)
 
 
@@ -96,6 +109,10 @@ def test_the_matcher_agrees_with_a_naive_one(patterns, texts, batch):
         for start in range(tokens.lengths[sentence])
         for index, pattern in enumerate(patterns)
         for end in ends(parse_pattern(pattern).elements, tokens.words(sentence), start)
+        if all(
+            holds(condition, tokens.words(sentence), start, end)
+            for condition in parse_pattern(pattern).conditions
+        )
     ]
     matcher = Matcher(patterns, CLASSES)
     with pytest.MonkeyPatch.context() as patch:
@@ -120,6 +137,39 @@ def test_other_languages_inflect_by_stem():
         "wir zeigen",
         "wir zeige",
     ]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    [
+        ("suggest~", "Suggest suggestive sugges unsuggested", ["suggest", "suggestive"]),
+        ("self-~", "self-report, selfish self - made", ["self-report"]),
+        ("re~", "[REF] results", ["results"]),
+        ("größ~", "GRÖSSER größte", ["grösser", "grösste"]),
+        ("big~ | not after not", "not big, bigger not", ["bigger"]),
+        ("big~ | not after not (*)?", "not at all big but it is now bigger", ["bigger"]),
+        ("big~ | not before (data|@WE)", "big data, big the authors, bigger", ["bigger"]),
+        ("big~ | not after a | not after b | not before c", "a big b big big c bigs", ["bigs"]),
+        ("(a|not after b)", "a not after b", ["a", "not after b"]),
+    ],
+)
+def test_prefixes_and_conditions(pattern, text, expected):
+    assert found(pattern, text) == expected
+
+
+def test_a_condition_does_not_look_into_other_sentences():
+    tokens = tokenize_all(["not", "", "big", "not"])
+    assert list(Matcher(["big | not after not | not before not"], {}).find(tokens)) == [
+        (2, 0, 1, 0)
+    ]
+
+
+def test_fuzzy_matching_repairs_prefixed_words_and_contexts():
+    phrases = (Phrase("we hypothesi~"), Phrase("significant | not after hardly"))
+    snapshot = Snapshot("cues", 1, phrases, {}, default_scheme())
+    text = "We hypotehsized that it is hard ly significant. It is significant."
+    spotted = spot_phrases(snapshot, text, fuzzy=True)
+    assert [(s.start, s.text) for s in spotted] == [(0, "We hypotehsized"), (54, "significant")]
 
 
 def test_nothing_matches_nothing():
