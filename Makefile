@@ -2,10 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 CORPUS ?= data/sample
 CORPORA ?= ../shared/corpora
+LOWEST = build/lowest
 BIN = $(VENV)/bin
 PACKAGES = acquisition classifier cli corpus data lexicon migrations workflows
 
-.PHONY: demo dev test lint bench
+.PHONY: demo dev test test-lowest lint bench
 
 demo: $(VENV)/.installed
 	rm -f build/demo.db build/demo.db-*
@@ -18,6 +19,10 @@ dev: $(VENV)/.installed-dev build/typing/cuebook
 
 test: lint
 	$(BIN)/pytest -n 2
+
+# The tests, with the oldest release of each dependency that pyproject.toml allows.
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/pytest -n 2 $(TESTS)
 
 lint: dev
 	$(BIN)/ruff check .
@@ -36,6 +41,15 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	touch $@
+
+$(LOWEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet uv
+	$(LOWEST)/bin/uv pip compile --quiet pyproject.toml --python $(LOWEST) --resolution lowest-direct \
+		--extra dask --extra parquet --extra postgres --no-deps --output-file $(LOWEST)/pins.txt
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --requirements $(LOWEST)/pins.txt \
+		--editable ".[dask,parquet,postgres]" hypothesis pytest pytest-xdist setuptools
 	touch $@
 
 # Editors and mypy cannot follow the mapping of folders to packages, so they get a tree of links.

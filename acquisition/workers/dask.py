@@ -52,7 +52,9 @@ class DaskWorkers:
             raise
 
     def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        client, running = self._client, deque[distributed.Future[Any]]()
+        client = self._client
+        # Older releases of Dask cannot subscript a future at run time.
+        running: deque[distributed.Future[Any]] = deque()
         with self._explained():
             # As a task, the job is sent once, and unlike scattered data it outlives its worker.
             with warnings.catch_warnings():

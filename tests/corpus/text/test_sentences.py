@@ -58,3 +58,9 @@ def test_sentences_cover_the_text_in_order(text):
     found = sentences(text)
     assert all(piece and piece == piece.strip() for piece in found)
     assert "".join("".join(found).split()) == "".join(text.split())
+
+
+def test_finnish_sentences_may_open_with_an_accented_letter():
+    text = "Tämä on lause. Äiti tuli 3. päivä kotiin. Öljy on kallista esim. täällä. Ä. Öö 5. ää."
+    sentences = [text[start:end] for start, end in split_sentences(text, "fi")]
+    assert sentences[:2] == ["Tämä on lause.", "Äiti tuli 3. päivä kotiin."]
