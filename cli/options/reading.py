@@ -19,7 +19,9 @@ def _text_option(flag: str, metavar: str, summary: str) -> Any:
 
 
 def _column_option(part: str, holds: str) -> Any:
-    return _text_option(f"--{part}-column", "NAME", f"In a table, the column with {holds}.")
+    return _text_option(
+        f"--{part}-column", "NAME", f"In a table, the column or JSON path with {holds}."
+    )
 
 
 PathsArgument = Annotated[

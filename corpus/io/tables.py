@@ -1,23 +1,29 @@
-"""Rows of CSV, TSV, XLSX and JSON files, read as spreadsheets and scripts really save them."""
+"""Rows of CSV, TSV, XLSX, JSON and Parquet files, as spreadsheets and scripts save them."""
 
 import csv
 import io
-import json
 import re
-import warnings
-import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import MAX_FILE_BYTES, decode, read_bytes
-from cuebook.corpus.io.json_layouts import Record, unfolded, with_context
+from cuebook.corpus.io.json_layouts import (
+    Item,
+    Record,
+    cell_text,
+    unfolded,
+    with_context,
+    with_paths,
+)
 from cuebook.corpus.io.json_records import parse_records
+from cuebook.corpus.io.parquet import PARQUET, parquet_items
 from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.io.workbooks import Line, Workbook, read_workbook
 from cuebook.corpus.labels.schemes import label_key
 
 # Text that a spreadsheet would run as a formula, or that looks as if it were guarded already.
@@ -25,14 +31,14 @@ FORMULA = re.compile(r"['\s]*[=+\-@]")
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
-MAX_WORKBOOK_BYTES = 256 * 2**20
-MAX_WORKBOOK_CELLS = 20_000_000
 _HEADER_DEPTH = 30
 _DELIMITERS = "\t,;|"
-_MAX_ROWS = 2**20
+# A small number as a cell in the format "Scientific" shows it.
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15})?[Ee]\+0[0-4]")
 
 Columns = Mapping[str, Sequence[str]]
-_Line = tuple[int, list[str]]
+# What a file holds: delimited text, sheets, or the records of JSON and Parquet.
+Content = str | Workbook | list[Item]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +48,15 @@ class Row:
     `place` is for messages. `row[column]` is empty where the table lacks the column.
 
     `fault` says why the row's cells cannot be trusted, if the reader asked for such rows.
+    `after_gap` is true of a row below an empty line. `source` has the unwanted cells too.
     """
 
     line: int
     place: str
     cells: Mapping[str, str]
     fault: str = ""
+    after_gap: bool = field(default=False, compare=False)
+    source: Record | list[str] = field(default_factory=list, compare=False, repr=False)
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -63,6 +72,15 @@ class Table:
     columns: Mapping[str, str]
     rows: tuple[Row, ...]
     headers: tuple[str, ...] = ()
+
+    def items(self) -> Iterator[Item]:
+        """Each row as a record of all its cells."""
+        for row in self.rows:
+            cells = row.source
+            record = (
+                cells if isinstance(cells, dict) else dict(zip(self.headers, cells, strict=False))
+            )
+            yield Item(row.line, row.place, record)
 
 
 class MissingColumnError(InputError):
@@ -91,15 +109,49 @@ def read_table(
     `keep_faulty`.
     """
     repairs = repairs or Repairs()
+    content = read_content(path, repairs, encoding)
+    return find_table(content, path, columns, required, repairs=repairs, keep_faulty=keep_faulty)
+
+
+def read_content(path: Path, repairs: Repairs, encoding: str | None = None) -> Content:
     data = read_bytes(path)
     if data.startswith(OLD_OFFICE):
         raise InputError(f"{path}: this is an old or encrypted Office file; save it as XLSX or CSV")
     if data.startswith(ZIP):
-        return _workbook_table(data, path, columns, required, repairs)
+        return read_workbook(data, path, repairs)
+    if data.startswith(PARQUET) and b"\0" in data:
+        return parquet_items(data, path)
     text = decode(data, path, repairs, encoding)
-    if is_json(text) or (path.suffix.lower() in (".json", ".jsonl") and "{" in text[:1000]):
-        return _json_table(text, path, columns, required, repairs)
-    table = _delimited_table(text, path, columns, required, repairs)
+    if not is_json(text) and not (
+        path.suffix.lower() in (".json", ".jsonl") and "{" in text[:1000]
+    ):
+        return text
+    items = [Item(n, f"{path}, line {n}", value) for n, value in parse_records(text, path, repairs)]
+    for item in items:
+        if not isinstance(item.record, dict):
+            raise InputError(f"{item.place}: expected an object with a key for each column")
+    return items
+
+
+def find_table(
+    content: Content,
+    path: Path,
+    columns: Columns,
+    required: Collection[str],
+    *,
+    repairs: Repairs,
+    keep_faulty: bool = False,
+) -> Table:
+    """As `read_table`, for a file that has been read.
+
+    Among nested records, the rows are those that have the first of the `required` columns.
+    """
+    if isinstance(content, Workbook):
+        return _workbook_table(content, path, columns, required, repairs)
+    if isinstance(content, list):
+        rows = _unnested(content, path, columns, required)
+        return record_table(rows, path, columns, required)
+    table = _delimited_table(content, path, columns, required, repairs)
     if not keep_faulty and (faulty := next((row for row in table.rows if row.fault), None)):
         raise InputError(f"{faulty.place}: {faulty.fault}")
     return table
@@ -127,7 +179,7 @@ def _indexes(cells: Sequence[str], columns: Columns) -> dict[str, int]:
 
 
 def _find_header(
-    lines: Iterable[_Line], columns: Columns, required: Collection[str]
+    lines: Iterable[Line], columns: Columns, required: Collection[str]
 ) -> _Header | None:
     """The first of the top rows that names the most columns."""
     top = islice((line for line in lines if any(line[1])), _HEADER_DEPTH)
@@ -145,7 +197,7 @@ def _missing(
     return MissingColumnError(f"{path}: no column is headed {names} ({found})")
 
 
-def _table(lines: Iterable[_Line], header: _Header, place: str, repairs: Repairs) -> Table:
+def _table(lines: Iterable[Line], header: _Header, place: str, repairs: Repairs) -> Table:
     keys = [label_key(cell) for cell in header.cells]
     for index in header.indexes.values():
         if keys.count(keys[index]) > 1:
@@ -153,23 +205,38 @@ def _table(lines: Iterable[_Line], header: _Header, place: str, repairs: Repairs
                 f"{place} {header.line}: two columns are headed {header.cells[index]!r}; rename one"
             )
     rows = []
+    empty = False
     for number, cells in lines:
         here = f"{place} {number}"
-        if number == header.line or not any(cells):
+        after_gap, empty = empty, not any(cells)
+        if number == header.line or empty:
             continue
         if number < header.line:
             repairs.note("row above the header skipped", here)
         elif cells == header.cells:
             repairs.note("repeated header skipped", here)
         else:
-            named = {c: cells[i] if i < len(cells) else "" for c, i in header.indexes.items()}
-            rows.append(Row(number, here, named))
+            named = {
+                c: _plain(cells[i]) if i < len(cells) else "" for c, i in header.indexes.items()
+            }
+            rows.append(Row(number, here, named, after_gap=after_gap, source=cells))
     found = {column: header.cells[index] for column, index in header.indexes.items()}
     return Table(found, tuple(rows), tuple(header.cells))
 
 
-def _split(text: str, delimiter: str, place: object = None, quoted: bool = True) -> Iterator[_Line]:
-    """Each row with the line it starts on. Given a place, broken quoting is an error there."""
+def _plain(cell: str) -> str:
+    """The cell, with a whole number such as `1E+00` written out."""
+    if len(cell) < 24 and _SCIENTIFIC.fullmatch(cell):
+        number = float(cell.replace(",", "."))
+        return str(int(number)) if number.is_integer() else cell
+    return cell
+
+
+def _split(text: str, delimiter: str, place: object = None, quoted: bool = True) -> Iterator[Line]:
+    """Each row with the line it starts on, and one empty row for each gap between them.
+
+    Given a place, broken quoting is an error there.
+    """
     csv.field_size_limit(MAX_FILE_BYTES)
     reader = csv.reader(
         io.StringIO(text.replace("\r\r\n", "\n"), newline=None),
@@ -178,12 +245,12 @@ def _split(text: str, delimiter: str, place: object = None, quoted: bool = True)
         strict=place is not None,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
-    start = 1
+    start, filled = 1, False
     try:
         for cells in reader:
-            if any(cells):
+            if any(cells) or filled:
                 yield start, [_unguarded(cell.strip("\ufeff\x1a").strip()) for cell in cells]
-            start = reader.line_num + 1
+            start, filled = reader.line_num + 1, any(cells)
     except csv.Error:
         raise InputError(
             f"{place}, line {start}: a quoted cell is not closed where it should be; "
@@ -233,7 +300,7 @@ def _delimited_table(
     return replace(table, rows=tuple(rows))
 
 
-def _tabbed_lines(text: str, path: Path) -> list[_Line]:
+def _tabbed_lines(text: str, path: Path) -> list[Line]:
     """Spreadsheets quote the cells of a TSV file, and scripts do not.
 
     Quotes are text if they are broken as quoting, or if they would swallow whole rows.
@@ -248,119 +315,73 @@ def _tabbed_lines(text: str, path: Path) -> list[_Line]:
     return literal
 
 
-def _json_table(
-    text: str, path: Path, columns: Columns, required: Collection[str], repairs: Repairs
-) -> Table:
+def _unnested(
+    items: Sequence[Item], path: Path, columns: Columns, required: Collection[str]
+) -> list[Item]:
+    """A record for each row, however the rows are laid out."""
+
     @cache
     def is_row(keys: tuple[str, ...]) -> bool:
         named = _indexes(keys, columns)
-        return bool(named) and named.keys() >= set(required)
+        return bool(named) and named.keys() >= set(islice(required, 1))
 
-    values = list(parse_records(text, path, repairs))
-    records: list[tuple[int, str, Record]] = []
-    for number, (line, value) in enumerate(values, 1):
-        place = f"{path}, line {line}"
-        if not isinstance(value, dict):
-            raise InputError(f"{place}: expected an object with a key for each column")
-        if (inner := unfolded(value, lambda keys: is_row(tuple(keys)))) is None:
-            records.append((line, place, value))
-        elif len(values) == 1:
-            records += ((n, f"{path}, item {n}", row) for n, row in enumerate(inner, 1))
+    paths = _paths(columns)
+    rows: list[Item] = []
+    for number, (line, place, record) in enumerate(items, 1):
+        record = with_paths(record, paths)
+        if (inner := unfolded(record, lambda keys: is_row(tuple(keys)))) is None:
+            rows.append(Item(line, place, record))
+            continue
+        context = {key: value for key, value in record.items() if not is_row((key,))}
+        if len(items) == 1:
+            inner = with_context(inner, context)
+            rows += (Item(n, f"{path}, item {n}", row) for n, row in enumerate(inner, 1))
         else:
-            records += ((line, place, row) for row in with_context(inner, value, number))
+            rows += (Item(line, place, row) for row in with_context(inner, context, number))
+    return rows
+
+
+def _paths(columns: Columns) -> list[str]:
+    return [name for names in columns.values() for name in names if "." in name or "[" in name]
+
+
+def record_table(
+    items: Sequence[Item], path: Path, columns: Columns, required: Collection[str]
+) -> Table:
+    """A table with a row for each record. A header may be a path, such as `meta.source`."""
+    paths = _paths(columns)
+    records = [(line, place, with_paths(record, paths)) for line, place, record in items]
     headers = list(dict.fromkeys(key for _, _, record in records for key in record))
     found = {column: headers[index] for column, index in _indexes(headers, columns).items()}
     if records and (not found or not all(column in found for column in required)):
         raise _missing(path, columns, required, headers)
     keys = {c: [h for h in headers if label_key(h) == label_key(found[c])] for c in found}
     rows = tuple(
-        Row(n, place, {c: _text(next((r[k] for k in keys[c] if k in r), None)) for c in found})
+        Row(
+            n,
+            place,
+            {c: cell_text(next((r[k] for k in keys[c] if k in r), None)) for c in found},
+            source=r,
+        )
         for n, place, r in records
     )
     return Table(found, rows, tuple(headers))
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float) and value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "; ".join(value)
-    if isinstance(value, bool | list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value).strip()
-
-
 def _workbook_table(
-    data: bytes, path: Path, columns: Columns, required: Collection[str], repairs: Repairs
+    book: Workbook, path: Path, columns: Columns, required: Collection[str], repairs: Repairs
 ) -> Table:
-    sheets = _sheets(data, path, repairs)
+    sheets = book.sheets
     headers = {title: _find_header(lines, columns, required) for title, lines in sheets.items()}
     usable = {title: header for title, header in headers.items() if header}
     if not usable:
         tops = (cells for lines in sheets.values() for _, cells in lines[:5])
         raise _missing(path, columns, required, max(tops, key=len, default=[]))
-    title = max(usable, key=lambda title: len(usable[title].indexes))
+    title = max(usable, key=lambda title: (title not in book.hidden, len(usable[title].indexes)))
+    repairs.note("hidden sheet read", f"{path}, sheet {title}", title in book.hidden)
     for other, lines in sheets.items():
         repairs.note(
             "other sheet skipped", f"{path}, sheet {other}", other != title and bool(lines)
         )
     place = f"{path}, sheet {title}, row" if len(sheets) > 1 else f"{path}, row"
     return _table(sheets[title], usable[title], place, repairs)
-
-
-def _sheets(data: bytes, path: Path, repairs: Repairs) -> dict[str, list[_Line]]:
-    """The rows that hold anything. A formula gives its saved result, or else its own text."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                raise InputError(f"{path}: unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB; split it")
-        sheets = _cells(data, path, results=False)
-        formulas = [
-            (title, number, cells, index)
-            for title, lines in sheets.items()
-            for number, cells in lines.items()
-            for index, cell in enumerate(cells)
-            if cell.startswith("=")
-        ]
-        results = _cells(data, path, results=True) if formulas else {}
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl raises whatever its parts raise on a damaged file.
-        raise InputError(
-            f"{path}: this is no readable XLSX workbook ({error}); save it as XLSX or CSV"
-        ) from None
-    for title, number, cells, index in formulas:
-        if result := "".join(results[title].get(number, [])[index : index + 1]):
-            cells[index] = result
-        else:
-            repairs.note("formula with no saved result read as text", f"{path}, row {number}")
-    return {title: list(lines.items()) for title, lines in sheets.items()}
-
-
-def _cells(data: bytes, path: Path, results: bool) -> dict[str, dict[int, list[str]]]:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
-    sheets: dict[str, dict[int, list[str]]] = {}
-    size = 0
-    with (
-        warnings.catch_warnings(action="ignore"),
-        closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results)) as book,
-    ):
-        for sheet in book.worksheets:
-            # Some programs state a sheet's size wrongly, which would cut rows off.
-            sheet.reset_dimensions()
-            lines = sheets[sheet.title] = {}
-            for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), 1):
-                # One stray cell far to the right brings all the empty ones before it.
-                if (size := size + len(row)) > MAX_WORKBOOK_CELLS:
-                    raise InputError(
-                        f"{path}: spans more than {MAX_WORKBOOK_CELLS:,} cells; "
-                        "delete unused columns, or save it as CSV"
-                    )
-                cells = ["" if value is None else unescape(_text(value)).strip() for value in row]
-                if any(cells):
-                    lines[number] = cells
-    return sheets

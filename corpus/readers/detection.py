@@ -13,31 +13,50 @@ from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.tables import MissingColumnError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers import paper_formats
+from cuebook.corpus.readers.annotations.xmi import XMI
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.labelled.coresc import CORESC
-from cuebook.corpus.readers.labelled.lines import RCT, SENTENCE_LISTS, TABBED
+from cuebook.corpus.readers.labelled.lines import FASTTEXT, RCT, SENTENCE_LISTS, TABBED
 from cuebook.corpus.readers.labelled.native import NATIVE
 from cuebook.corpus.readers.labelled.pubmed import PUBMED
 from cuebook.corpus.readers.labelled.scixml import SCIXML
 from cuebook.corpus.readers.labelled.table import ROWS, named_columns
 from cuebook.corpus.readers.rst.formats import TREE_FORMATS, with_tree_tables
+from cuebook.corpus.readers.unsupported import unsupported_format
 
 MAX_SENTENCE_CHARACTERS = 100_000
 
-_LABELLED = (NATIVE, *TREE_FORMATS, SENTENCE_LISTS, PUBMED, CORESC, SCIXML, RCT, ROWS, TABBED)
+_LABELLED = (
+    NATIVE,
+    *TREE_FORMATS,
+    SENTENCE_LISTS,
+    PUBMED,
+    CORESC,
+    SCIXML,
+    XMI,
+    FASTTEXT,
+    RCT,
+    ROWS,
+    TABBED,
+)
 FORMATS = {form.name: form for form in (*_LABELLED, *paper_formats.PAPER_FORMATS)}
 _ALIASES = {
-    **dict.fromkeys(("csv", "tsv", "xlsx", "json"), "table"),
+    **dict.fromkeys(("csv", "tsv", "xlsx", "json", "parquet"), "table"),
+    **dict.fromkeys(("prodigy", "doccano", "labelstudio", "label-studio"), "table"),
     **{"az": "scixml", "art": "coresc", "txt": "text", "md": "markdown", "tex": "latex"},
     "rs4": "rs3",
+    "inception": "xmi",
 }
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".tsv")
-_ONE_LAYER = (NATIVE, CORESC, RCT, ROWS, TABBED)
+_ONE_LAYER = (NATIVE, CORESC, FASTTEXT, RCT, TABBED)
+# The formats that would accept the lines of some other one.
+_PERMISSIVE = ("rct", "table", "tabbed", "markdown", "text")
 _START_BYTES = 2**16
 _HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|.*~$")
 _STRAY = re.compile(
     r"(?i:(read_?me|licen[cs]e|copying|notice|changelog|citation|credits|manifest)(\.\w+)?)"
     r"|(README|LICEN[CS]E)[-_.].*|(?i:thumbs\.db|desktop\.ini|(md5|sha\d+)sums)|Makefile"
+    r"|(?i:typesystem\.xml|dataset_(infos?|dict)\.json|exportedproject\.json)"
     r"|(?i:.*\.(py|sh|r|ipynb|toml|ya?ml|ini|cfg|log|bak|tmp|md5|dtd|xsd|xslt?|css|js|svg|db))"
 )
 
@@ -74,12 +93,17 @@ def detect_format(path: Path, encoding: str | None = None) -> Format | None:
     """The first format that knows the file's start. A pipe, having none to spare, is text."""
     if is_pipe(path):
         return FORMATS["text"]
-    with open_binary(path) as stream:
-        data = stream.read(_START_BYTES)
+    data = _start(path)
     start = decode_start(data, encoding)
     binary = "\0" in start or data.startswith(b"%PDF-")
     forms = [form for form in FORMATS.values() if not binary or form.name in ("table", "pdf")]
-    return next((form for form in forms if form.detect(path, start)), None)
+    form = next((form for form in forms if form.detect(path, start)), None)
+    return None if form and form.name in _PERMISSIVE and unsupported_format(start) else form
+
+
+def _start(path: Path) -> bytes:
+    with open_binary(path) as stream:
+        return stream.read(_START_BYTES)
 
 
 def read_file(
@@ -225,6 +249,11 @@ def _documents(path: Path, form: Format, options: ReadOptions, repairs: Repairs)
 
 
 def _unknown(path: Path) -> InputError:
+    if known := unsupported_format(decode_start(_start(path))):
+        return InputError(
+            f"{path}: this looks like {known.name}, which Cuebook does not read; {known.remedy}, "
+            "or give --format"
+        )
     return InputError(
         f"{path}: this is in no format that Cuebook knows ({', '.join(FORMATS)}); "
         "unpack or convert it, or give --format"

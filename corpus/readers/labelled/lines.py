@@ -8,10 +8,12 @@ from typing import Any
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import file_stem, read_text
+from cuebook.corpus.io.files import file_stem, has_suffix, read_text
 from cuebook.corpus.io.json_records import read_records
 from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.io.tables import header_columns
 from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.labelled.cells import parse_labels, parted
 from cuebook.corpus.readers.labelled.two_columns import (
     QUOTED,
     Layout,
@@ -22,21 +24,12 @@ from cuebook.corpus.readers.labelled.two_columns import (
 
 _LINE_END = re.compile(r"\r*\n|\r")
 _MARKER = re.compile(r'[\s,;]*"?###(?!#)')
-_ITEM = "'[^']*'|\"[^\"]*\""
-_LIST = re.compile(rf"\[(?>(?:{_ITEM}),? ?)*+\]")
 # An editor may have turned the tabs into spaces, which leaves only capitals to tell a label by.
 _SPACED = re.compile(r"[A-Z][A-Z_/-]{2,39} +\S")
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*[^\s,]),?")
 _LONGEST_LABEL = 60
 _SAMPLED = 60
 _NAME_KEYS = ("id", "doc_id", "document_id", "abstract_id", "paper_id", "pmid", "name")
-
-
-def parse_labels(cell: str) -> tuple[str, ...]:
-    """The labels in a cell, where `;` or `|` separates several, or a script wrote a list."""
-    if cell.startswith("[") and _LIST.fullmatch(cell):
-        cell = ";".join(item[1:-1] for item in re.findall(_ITEM, cell))
-    labels = (" ".join(label.split()) for label in re.split(r"[;|]", cell))
-    return tuple(dict.fromkeys(label for label in labels if label))
 
 
 def _lines(text: str) -> list[str]:
@@ -153,7 +146,7 @@ def _json_labels(value: object, place: str) -> tuple[str, ...]:
     labels = [label for label in (value if isinstance(value, list) else [value]) if label != ""]
     if any(isinstance(label, dict | list) for label in labels):
         raise InputError(f"{place}: a label must be a string, a list of strings or null")
-    return parse_labels(";".join(str(label) for label in labels if label is not None))
+    return parse_labels(";".join(str(label) for label in labels if label is not None), place)
 
 
 def _detect_json(path: Path, start: str) -> bool:
@@ -177,7 +170,7 @@ def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Do
                 raise InputError(f"{place}: expected ###id, then lines of label, tab, sentence")
             elif text.strip():
                 repairs.note("tab inside a sentence kept", place, "\t" in text.strip())
-                sentences.append(Sentence(_cell_text(text), parse_labels(label)))
+                sentences.append(Sentence(_cell_text(text), parse_labels(label, place)))
             else:
                 repairs.note("empty sentence skipped", place)
     if name is not None:
@@ -196,9 +189,11 @@ def _detect_rct(path: Path, start: str) -> bool:
 
 def _read_tabbed(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
     lines = _as_published(path, options, repairs, label_first=False)
-    sentences = []
+    blocks: list[list[Sentence]] = [[]]
     for number, line in enumerate(lines, 1):
+        sentences = blocks[-1]
         if not line.strip():
+            blocks += [[]] if sentences else []
             continue
         place = f"{path}, line {number}"
         text, tab, label = line.strip().rpartition("\t")
@@ -213,8 +208,39 @@ def _read_tabbed(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator
             )
         else:
             repairs.note("tab inside a sentence read as a space", place, "\t" in text.strip())
-            sentences.append(Sentence(_cell_text(text).replace("\t", " "), parse_labels(label)))
-    yield Document(file_stem(path), tuple(sentences))
+            sentences.append(
+                Sentence(_cell_text(text).replace("\t", " "), parse_labels(label, place))
+            )
+    for name, sentences in parted(blocks, path, repairs).items():
+        yield Document(name, tuple(sentences))
+
+
+def _read_fasttext(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    blocks: list[list[Sentence]] = [[]]
+    for number, line in enumerate(_lines(read_text(path, repairs, options.encoding)), 1):
+        place = f"{path}, line {number}"
+        labels = tuple(dict.fromkeys(_FASTTEXT_LABEL.findall(line)))
+        # fastText's own sample data has a comma after the label.
+        text = " ".join(_FASTTEXT_LABEL.sub("", line).split()).removeprefix(", ")
+        if text:
+            blocks[-1].append(Sentence(text, labels))
+        elif labels:
+            repairs.note("empty sentence skipped", place)
+        elif blocks[-1]:
+            blocks.append([])
+    for name, sentences in parted(blocks, path, repairs).items():
+        yield Document(name, tuple(sentences))
+
+
+def _detect_fasttext(path: Path, start: str) -> bool:
+    if "__label__" not in start or start.lstrip().startswith(("{", "[", "<")):
+        return False
+    lines = _sample(start)
+    if not lines or (header_columns(lines[0], {"text": ("text", "sentence")})):
+        return False
+    labelled = [line for line in lines if _FASTTEXT_LABEL.search(line)]
+    leading = sum(line.startswith("__label__") for line in labelled)
+    return 2 * len(labelled) > len(lines) or (leading > 1 and not has_suffix(path, ".md"))
 
 
 def _detect_tabbed(path: Path, start: str) -> bool:
@@ -236,4 +262,5 @@ def _detect_tabbed(path: Path, start: str) -> bool:
 
 SENTENCE_LISTS = Format("jsonl", _detect_json, _read_json)
 RCT = Format("rct", _detect_rct, _read_rct)
+FASTTEXT = Format("fasttext", _detect_fasttext, _read_fasttext)
 TABBED = Format("tabbed", _detect_tabbed, _read_tabbed)

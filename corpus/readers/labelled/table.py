@@ -1,17 +1,32 @@
-"""Tables with a row per sentence: CSV, TSV, XLSX, JSON or JSON Lines."""
+"""Tables with a row per sentence: CSV, TSV, XLSX, JSON, JSON Lines or Parquet.
+
+The exports of Prodigy, doccano and Label Studio are first made into such a table.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from cuebook.corpus.documents import Document, Section, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import file_stem, has_suffix
+from cuebook.corpus.io.parquet import PARQUET
 from cuebook.corpus.io.repairs import Repairs
-from cuebook.corpus.io.tables import MissingColumnError, Row, header_columns, is_json, read_table
+from cuebook.corpus.io.tables import (
+    Content,
+    MissingColumnError,
+    Row,
+    Table,
+    find_table,
+    header_columns,
+    is_json,
+    read_content,
+)
+from cuebook.corpus.readers.annotations import doccano, label_studio, prodigy
+from cuebook.corpus.readers.annotations.tasks import task_table
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.readers.labelled.lines import parse_labels
+from cuebook.corpus.readers.labelled.cells import ABSENT, column_labels, parted
 from cuebook.corpus.splits import SPLIT_NAMES
 
 _SOURCES = ("document", "doc", "paper", "article", "abstract", "case", "file")
@@ -32,10 +47,8 @@ _COLUMNS: dict[str, Sequence[str]] = {
 }
 _YES = {"1", "true", "yes", "y", "t", "x", "gold", "✓", "✔", "wahr", "vrai", "verdadero", "ja"}
 _NO = {"", "0", "false", "no", "n", "f", "-", "falsch", "faux", "falso", "nein"}
-# How R, pandas, databases and Excel write an empty cell.
-_ABSENT = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "-"}
 _JSON_CELL = re.compile(r'\[?\{"[^"]*": .*\}\]?', re.DOTALL)
-_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
+_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 
 
 def named_columns(options: ReadOptions) -> dict[str, str]:
@@ -50,12 +63,27 @@ def named_columns(options: ReadOptions) -> dict[str, str]:
     return {column: header for column, header in named.items() if header}
 
 
-def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+def _table(content: Content, path: Path, options: ReadOptions, repairs: Repairs) -> Table:
     named = named_columns(options)
-    columns = {column: (header,) for column, header in named.items()}
-    wanted = {**columns, **{c: s for c, s in _COLUMNS.items() if c not in named}}
+    wanted: dict[str, Sequence[str]] = {column: (header,) for column, header in named.items()}
+    wanted |= {column: headers for column, headers in _COLUMNS.items() if column not in named}
+    tasks = prodigy.tasks(content, wanted, repairs) or label_studio.tasks(
+        content, path, wanted, repairs
+    )
+    if not tasks:
+        if "text" not in named and doccano.has_data_column(content):
+            wanted["text"] = (*wanted["text"], "data")
+        table = find_table(content, path, wanted, ["text", *named], repairs=repairs)
+        if not (tasks := doccano.span_tasks(table)):
+            repairs.note("--labels ignored in a format without layers", path, bool(options.labels))
+            return table
+    return task_table(tasks, path, wanted, options, repairs)
+
+
+def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    content = read_content(path, repairs, options.encoding)
     try:
-        table = read_table(path, wanted, [*named, "text"], repairs, options.encoding)
+        table = _table(content, path, options, repairs)
     except MissingColumnError as error:
         raise MissingColumnError(
             f"{error}; name the columns with --text-column, --label-column and --document-column"
@@ -66,8 +94,8 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
         key = "id"
     if table.rows and "label" not in table.columns and "gold" not in table.columns:
         repairs.note("table without a label column (see --label-column)", path)
-    if table.rows and key not in table.columns:
-        repairs.note("table read as one document (see --document-column)", path)
+    labels = column_labels(table, repairs)
+    blocks: list[list[Row]] = [[]]
     documents: dict[str, list[Row]] = {}
     name = "" if key in table.columns else file_stem(path)
     for row in table.rows:
@@ -78,15 +106,24 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
         name = row[key] or name
         if _JSON_CELL.fullmatch(row["text"]):
             raise InputError(f"{row.place}: the text is a JSON object; give a row per sentence")
+        if row.after_gap:
+            blocks.append([])
         if row["text"]:
             documents.setdefault(name, []).append(row)
+            blocks[-1].append(row)
         else:
             repairs.note("row without text skipped", row.place)
+    if table.rows and key not in table.columns:
+        documents = parted(blocks, path, repairs)
+        whole = len(documents) == 1
+        repairs.note("table read as one document (see --document-column)", path, whole)
     for name, rows in documents.items():
-        yield _document(name, rows, repairs)
+        yield _document(name, rows, labels, repairs)
 
 
-def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
+def _document(
+    name: str, rows: Sequence[Row], labels: Mapping[str, tuple[str, ...]], repairs: Repairs
+) -> Document:
     sections: list[Section] = []
     sentences = []
     paragraph, before = -1, None
@@ -96,13 +133,10 @@ def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
         section = len(sections) - 1 if sections else None
         paragraph += (section, row["paragraph"]) != before
         before = (section, row["paragraph"])
-        absent = row["label"] in _ABSENT
-        repairs.note("label such as NA read as no label", row.place, absent)
-        roles = () if absent else parse_labels(row["label"])
         sentences.append(
             Sentence(
                 text=row["text"],
-                roles=roles,
+                roles=labels[row["label"]],
                 chosen=is_gold(row),
                 aligned=False,
                 section=section,
@@ -125,7 +159,7 @@ def _document(name: str, rows: Sequence[Row], repairs: Repairs) -> Document:
 
 def is_gold(row: Row) -> bool:
     value = re.sub(r"[.,]0+$", "", unicodedata.normalize("NFKC", row["gold"]).casefold())
-    if value not in _YES and value not in _NO and row["gold"] not in _ABSENT:
+    if value not in _YES and value not in _NO and row["gold"] not in ABSENT:
         raise InputError(f"{row.place}: gold is {row['gold']!r}; write yes or no, 1 or 0")
     return value in _YES
 
@@ -135,7 +169,7 @@ def _detect(path: Path, start: str) -> bool:
         return True
     if start.startswith("PK\x03\x04"):
         return "xl/" in start
-    if is_json(start):
+    if is_json(start) or (start.startswith(PARQUET.decode()) and "\0" in start):
         return True
     # The bars of a Markdown table in a paper are no delimiters.
     found = header_columns("\n".join(start.splitlines()[:8]).replace("|", " "), _COLUMNS)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io import tables
+from cuebook.corpus.io import workbooks
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.table_writing import TABLE_SUFFIXES, write_table
 from cuebook.corpus.io.tables import read_table
@@ -97,7 +97,7 @@ def test_the_sheet_with_the_columns_is_read(tmp_path, monkeypatch):
     repairs = Repairs()
     assert cells(tmp_path / "t.xlsx", repairs) == [("a", "3"), ("=b", "-1")]
     assert repairs.counts["other sheet skipped"] == 1
-    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "MAX_WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to over"):
         cells(tmp_path / "t.xlsx")
 

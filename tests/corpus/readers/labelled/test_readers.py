@@ -7,7 +7,7 @@ from openpyxl import Workbook
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.io import tables
+from cuebook.corpus.io import workbooks
 from cuebook.corpus.labels.scheme_files import load_scheme
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.readers.labelled import pubmed
@@ -92,7 +92,7 @@ def test_a_table_groups_rows_into_documents_sections_and_splits(read):
 
 
 def test_a_workbook_may_not_span_too_many_cells(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_WORKBOOK_CELLS", 20_000)
+    monkeypatch.setattr(workbooks, "MAX_WORKBOOK_CELLS", 20_000)
     book = Workbook()
     for row in (1, 2):
         book.active.cell(row, 16_384, "text")

@@ -1,0 +1,161 @@
+"""Texts with their annotators' answers, and the table of sentences that they make."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.files import file_stem
+from cuebook.corpus.io.json_layouts import Item, Record, cell_text, with_paths
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.io.tables import Columns, Row, Table, record_table
+from cuebook.corpus.labels.schemes import label_key
+from cuebook.corpus.readers.annotations.spans import (
+    Span,
+    in_code_points,
+    sentence_bounds,
+    sentence_labels,
+    sentence_texts,
+)
+from cuebook.corpus.readers.formats import ReadOptions
+
+# A label of the whole text, or of a stretch of it.
+Label = str | Span
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one annotator said of a text: labels by layer.
+
+    `asked` is the one label in question, if the annotator could only accept or reject it.
+    """
+
+    layers: Mapping[str, Sequence[Label]] = field(default_factory=dict)
+    asked: str | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """A text that was put to annotators.
+
+    `item` holds the columns that go with it. Tasks of one document that share a `key` are one.
+    """
+
+    item: Item
+    text: str
+    answers: Sequence[Answer]
+    key: str
+
+
+def objects(value: object) -> list[Record]:
+    """The objects in a JSON list, or none if the value is something else."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def flattened(record: Record, *keys: str) -> Record:
+    """The record with the columns of the objects under these keys, where it has none alike."""
+    inner = [record[key] for key in reversed(keys) if isinstance(record.get(key), dict)]
+    return {**{key: value for each in inner for key, value in each.items()}, **record}
+
+
+def find_value(record: Record, headers: Sequence[str]) -> Any:
+    """The value under the first of these headers or paths that the record has."""
+    record = with_paths(record, [header for header in headers if header not in record])
+    keys = {label_key(key): key for key in record}
+    return next((record[keys[label_key(h)]] for h in headers if label_key(h) in keys), None)
+
+
+def task_table(
+    tasks: Sequence[Task], path: Path, columns: Columns, options: ReadOptions, repairs: Repairs
+) -> Table:
+    """A row for each task, or, where spans are labelled, for each of its sentences."""
+    layer = _layer(tasks, path, columns["label"], options, repairs)
+    named = {
+        "document": options.document_column,
+        "section": options.section_column,
+        "gold": options.gold_column,
+        "label": None if layer else options.label_column,
+    }
+    wanted = {c: h for c, h in columns.items() if c not in ("text", "id", "label") or named.get(c)}
+    required = [column for column, header in named.items() if header]
+    # The task's number stands in as a column, so that the table has one whatever the tasks hold.
+    items = [t.item._replace(record={**t.item.record, "#": n}) for n, t in enumerate(tasks, 1)]
+    table = record_table(items, path, {**wanted, "#": ("#",)}, required)
+    merged: dict[tuple[str, str], tuple[Row, Task, list[Answer]]] = {}
+    for row, task in zip(table.rows, tasks, strict=True):
+        merged.setdefault((row["document"], task.key), (row, task, []))[2].extend(task.answers)
+    repairs.note("repeated task merged", path, len(tasks) - len(merged))
+    found = {**table.columns, "text": "text", **({"label": layer} if layer else {})}
+    labels = (x for task in tasks for a in task.answers for x in a.layers.get(layer, ()))
+    by_span = any(isinstance(label, Span) for label in labels)
+    rows: list[Row] = []
+    for row, task, answers in merged.values():
+        if by_span:
+            number = cell_text(task.item.record.get("id")) or row["#"]
+            name = row["document"] or f"{file_stem(path)}-{number}"
+            sentences = _sentences(task, answers, layer, options.language, repairs)
+            for text, paragraph, roles in sentences:
+                cells = {"text": text, "label": "; ".join(roles), "document": name}
+                cells["paragraph"] = f"{row['#']} {paragraph}"
+                rows.append(replace(row, cells={**row.cells, **cells}))
+        else:
+            votes = [([str(x) for x in a.layers.get(layer, ())], a.asked) for a in answers]
+            label = "; ".join(_agreed(votes, row.place, repairs)) if layer else row["label"]
+            rows.append(
+                replace(row, cells={**row.cells, "text": task.text.strip(), "label": label})
+            )
+    return Table({**found, **({"document": "id"} if by_span else {})}, tuple(rows))
+
+
+def _layer(
+    tasks: Sequence[Task], path: Path, usual: Sequence[str], options: ReadOptions, repairs: Repairs
+) -> str:
+    """The layer that holds the roles. It is empty if none does, or if a plain column is named."""
+    layers = sorted({name for task in tasks for answer in task.answers for name in answer.layers})
+    keys = {label_key(name): name for name in layers}
+    listed = ", ".join(repr(name[:40]) for name in layers[:12]) or "none"
+    if asked := options.labels or options.label_column:
+        if options.labels and label_key(asked) not in keys:
+            raise InputError(f"{path}: there is no layer {asked!r}; its layers are {listed}")
+        return keys.get(label_key(asked), "")
+    if len(layers) < 2:
+        return "".join(layers)
+    if not (layer := next((keys[label_key(h)] for h in usual if label_key(h) in keys), "")):
+        raise InputError(f"{path}: has the layers {listed}; name the one with roles in --labels")
+    repairs.note(f"layers other than {layer!r} skipped (see --labels)", path, len(layers) - 1)
+    return layer
+
+
+def _sentences(
+    task: Task, answers: Sequence[Answer], layer: str, language: str, repairs: Repairs
+) -> Iterator[tuple[str, int, list[str]]]:
+    """The text, paragraph and labels of each sentence of a task."""
+    text, place = task.text, task.item.place
+    marked = []
+    for answer in answers:
+        labels = answer.layers.get(layer, ())
+        spans = [x if isinstance(x, Span) else Span(0, len(text), x) for x in labels]
+        marked.append(in_code_points(text, spans, place, repairs))
+    bounds = sentence_bounds(text, [span for spans in marked for span in spans], language)
+    given = [sentence_labels(text, bounds, spans, place, repairs) for spans in marked]
+    for n, (sentence, paragraph) in enumerate(sentence_texts(text, bounds)):
+        yield sentence, paragraph, _agreed([(each[n], None) for each in given], place, repairs)
+
+
+def _agreed(
+    votes: Sequence[tuple[Collection[str], str | None]], place: str, repairs: Repairs
+) -> list[str]:
+    """The labels that at least half of those asked gave, or else the ones that most gave.
+
+    A vote is an annotator's labels, and the one label in question if there was only one.
+    """
+    given = Counter(label for labels, _ in votes for label in dict.fromkeys(labels))
+    asked = Counter(question for _, question in votes)
+    voters = {label: asked[None] + asked[label] for label in given}
+    if any(given[label] < voters[label] for label in given):
+        repairs.note("disagreement between annotators settled by vote", place)
+    kept = [label for label in given if 2 * given[label] >= voters[label]]
+    most = max([*given.values(), sum(not labels for labels, _ in votes)])
+    return kept or [label for label in given if given[label] == most]
