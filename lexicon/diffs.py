@@ -1,9 +1,10 @@
 """How two versions of a lexicon differ."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
+from cuebook.lexicon.entries import Entry, covering_entries
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
@@ -27,17 +28,25 @@ class Difference(Generic[T]):
 
 @dataclass(frozen=True)
 class Diff:
-    """Notes and provenance are left out, as they are from a snapshot's hash."""
+    """Notes and provenance are left out, as they are from a snapshot's hash.
+
+    `entries` are those that both versions have and that differ, each under its head's pattern.
+    `headwords` names the entry of each phrase in `phrases`, where somebody has named it.
+    """
 
     phrases: tuple[Difference[Phrase], ...]
     word_classes: tuple[Difference[tuple[str, ...]], ...]
     settings: tuple[Difference[str], ...]
     documents_added: int
     documents_removed: int
+    entries: tuple[Difference[Entry], ...] = ()
+    headwords: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def same_content(self) -> bool:
-        return not (self.phrases or self.word_classes or self.settings)
+        """Whether nothing differs but, at most, the grouping of phrases."""
+        renamed = any(e.old and e.new and _values(e.old) != _values(e.new) for e in self.entries)
+        return not (self.phrases or self.word_classes or self.settings or renamed)
 
     def count(self, action: Action) -> int:
         return sum(each.action == action for each in self.phrases)
@@ -50,12 +59,16 @@ def diff_snapshots(old: Snapshot, new: Snapshot) -> Diff:
         {name: tuple(sorted(members)) for name, members in side.word_classes.items()}
         for side in (old, new)
     )
+    phrases = sorted(_phrases(old, new), key=lambda each: (each.name.casefold(), each.name))
+    named = {p: e.headword for side in (old, new) for e in side.entries for p in e.patterns}
     return Diff(
-        tuple(sorted(_phrases(old, new), key=lambda each: (each.name.casefold(), each.name))),
+        tuple(phrases),
         _differences(old_words, new_words),
         _differences(_settings(old), _settings(new)),
         len(new_seen - old_seen),
         len(old_seen - new_seen),
+        entries=tuple(_entries(old, new)),
+        headwords={each.name: named[each.name] for each in phrases if named.get(each.name)},
     )
 
 
@@ -75,6 +88,40 @@ def _phrases(old: Snapshot, new: Snapshot) -> Iterator[Difference[Phrase]]:
         yield Difference(phrase.pattern, unmatched.pop(spelling, None), phrase)
     for phrase in unmatched.values():
         yield Difference(phrase.pattern, phrase, None)
+
+
+def _entries(old: Snapshot, new: Snapshot) -> Iterator[Difference[Entry]]:
+    """Each new entry that differs from the old entry of its first phrase, most useful first.
+
+    Phrases that only one side has are listed as phrases, and make no entry differ.
+    """
+    if not old.entries and not new.entries:
+        return
+    before = {pattern: entry for entry in covering_entries(old) for pattern in entry.patterns}
+    common = before.keys() & {phrase.pattern for phrase in new.phrases}
+    for entry in covering_entries(new):
+        shared = [pattern for pattern in entry.patterns if pattern in common]
+        if not shared:
+            continue
+        earlier = before[shared[0]]
+        held = [pattern for pattern in earlier.patterns if pattern in common]
+        regrouped = held[0] != shared[0] or set(held) != set(shared)
+        # A snapshot with no entries may be from before snapshots held them.
+        if not (old.entries and new.entries):
+            regrouped &= "person" in (earlier.patterns_by, entry.patterns_by)
+        if not regrouped:
+            earlier = replace(earlier, patterns=entry.patterns)
+        # A run's headword comes and goes with its head, which is no renaming.
+        if "person" not in (earlier.headword_by, entry.headword_by) and (
+            regrouped or not (earlier.headword and entry.headword)
+        ):
+            earlier = replace(earlier, headword=entry.headword)
+        if regrouped or _values(earlier) != _values(entry):
+            yield Difference(entry.patterns[0], earlier, entry)
+
+
+def _values(entry: Entry) -> tuple[str, str, bool]:
+    return entry.headword, entry.function, entry.is_cue
 
 
 def _settings(snapshot: Snapshot) -> dict[str, str]:

@@ -1,9 +1,11 @@
-"""What a person changes about a phrase."""
+"""What a person changes about a phrase or an entry."""
 
 from dataclasses import dataclass, replace
 
-from cuebook.corpus.errors import RefusedError
+from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.lexicon.phrases import Phrase, Status
+
+MAX_NAME_CHARACTERS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,29 @@ class Edit:
         if self.note is not None:
             phrase = replace(phrase, note=self.note)
         return phrase
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EntryEdit:
+    """New values for an entry. None leaves one as it is, and an empty text clears it."""
+
+    headword: str | None = None
+    function: str | None = None
+    is_cue: bool | None = None
+
+    def values(self) -> dict[str, str | bool]:
+        """The values that are given, by name, with each text on one line."""
+        values: dict[str, str | bool] = {} if self.is_cue is None else {"is_cue": self.is_cue}
+        for name, text in (("headword", self.headword), ("function", self.function)):
+            if text is None:
+                continue
+            if len(text) > MAX_NAME_CHARACTERS:
+                raise InputError(
+                    f"a {name} has at most {MAX_NAME_CHARACTERS} characters, and this one has "
+                    f"{len(text):,}; put the rest in a note"
+                )
+            values[name] = " ".join(text.split())
+        return values
 
 
 def adopted(held: Phrase, wanted: Phrase) -> Phrase:

@@ -1,10 +1,14 @@
 """Entries: what a lexicographer decides on, and what a phrase book lists."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from cuebook.corpus.documents import Setter
-from cuebook.lexicon.phrases import Evidence
+from cuebook.lexicon.phrases import Evidence, WordClasses, evidence_json
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.snapshots import Snapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +28,104 @@ class Entry:
     `wordings`, commonest first, count the sentences that the patterns match in the documents that
     they were acquired from. Where those came from several corpora, `by_corpus` has the evidence in
     each.
+
+    `headword` is empty if nobody has named the entry. `headword_by`, `is_cue_by` and `patterns_by`
+    say who chose the name, the kind and the grouping.
     """
 
     patterns: tuple[str, ...]
-    headword: str
+    headword: str = ""
     function: str = ""
     is_cue: bool = False
     wordings: tuple[Wording, ...] = ()
     evidence: Evidence | None = None
     by_corpus: Mapping[str, Evidence] = field(default_factory=dict)
     headword_by: Setter = "run"
+    is_cue_by: Setter = "run"
+    patterns_by: Setter = "run"
+
+
+def entries_of(snapshot: "Snapshot") -> tuple[Entry, ...]:
+    """Each phrase of a snapshot in exactly one entry: the most useful first, and cues last.
+
+    An entry that nobody has named gets its head's pattern in plain words as its headword.
+    """
+    found = [
+        entry if entry.headword else replace(entry, headword=_derived(entry, snapshot))
+        for entry in covering_entries(snapshot)
+    ]
+    return tuple(sorted(found, key=lambda entry: entry.is_cue))
+
+
+def covering_entries(snapshot: "Snapshot") -> list[Entry]:
+    """The snapshot's own entries, and then an unnamed one for each phrase that is in none."""
+    found = list(held_entries(snapshot))
+    covered = {pattern for entry in found for pattern in entry.patterns}
+    others = (phrase.pattern for phrase in snapshot.phrases if phrase.pattern not in covered)
+    return found + [Entry(patterns=(pattern,)) for pattern in others]
+
+
+def held_entries(snapshot: "Snapshot") -> tuple[Entry, ...]:
+    """`snapshot.entries` without any pattern that is not among its phrases, or is given twice."""
+    left = {phrase.pattern for phrase in snapshot.phrases} if snapshot.entries else set()
+    found = []
+    for entry in snapshot.entries:
+        if patterns := tuple(p for p in dict.fromkeys(entry.patterns) if p in left):
+            left.difference_update(patterns)
+            found.append(with_patterns(entry, patterns))
+    return tuple(found)
+
+
+def with_patterns(entry: Entry, patterns: tuple[str, ...]) -> Entry:
+    """The entry with other patterns, and without what was true only of the old ones.
+
+    Counts hold for the same patterns in any order, and a run's headword for the same head.
+    """
+    if patterns == entry.patterns:
+        return entry
+    if patterns[0] != entry.patterns[0] and entry.headword_by == "run":
+        entry = replace(entry, headword="")
+    if set(patterns) != set(entry.patterns):
+        entry = replace(entry, wordings=(), evidence=None, by_corpus={})
+    return replace(entry, patterns=patterns)
+
+
+def derived_headword(pattern: str, word_classes: WordClasses, language: str) -> str:
+    """A pattern in plain words, for an entry that nobody has named."""
+    # It brings in NumPy, which listings of named entries can do without.
+    from cuebook.lexicon.matching.wordings import headword_for
+
+    return headword_for(pattern, word_classes, language)
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    """An entry as stores and bundles hold it. Fields that have their default are left out."""
+    values = {
+        "patterns": list(entry.patterns),
+        "headword": entry.headword,
+        "function": entry.function,
+        "is_cue": bool(entry.is_cue),
+        "wordings": [[each.text, int(each.count)] for each in entry.wordings],
+        "evidence": entry.evidence and evidence_json(entry.evidence),
+        "by_corpus": {name: evidence_json(each) for name, each in entry.by_corpus.items()},
+    }
+    setters = ("headword_by", "is_cue_by", "patterns_by")
+    values |= {name: "person" for name in setters if getattr(entry, name) == "person"}
+    return {name: value for name, value in values.items() if value}
+
+
+def entry_from_json(values: Mapping[str, Any]) -> Entry:
+    """The entry that `entry_json` wrote."""
+    evidence, by_corpus = values.get("evidence"), values.get("by_corpus", {})
+    parsed: dict[str, Any] = {
+        **values,
+        "patterns": tuple(values["patterns"]),
+        "wordings": tuple(Wording(*each) for each in values.get("wordings", ())),
+        "evidence": Evidence(**evidence) if evidence else None,
+        "by_corpus": {name: Evidence(**each) for name, each in by_corpus.items()},
+    }
+    return Entry(**parsed)
+
+
+def _derived(entry: Entry, snapshot: "Snapshot") -> str:
+    return derived_headword(entry.patterns[0], snapshot.word_classes, snapshot.language)

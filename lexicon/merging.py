@@ -22,7 +22,7 @@ _SETTERS = {"quality": "quality_by", "class_": "class_by"}
 class Conflict:
     """One value that the sides changed in different ways. `base` is None if there was none."""
 
-    kind: Literal["phrase", "word_class"]
+    kind: Literal["phrase", "entry", "word_class"]
     name: str
     field: str
     base: Any
@@ -38,13 +38,19 @@ def merge_phrase(
     Several bases arise when two lexicons have merged each other's snapshots. They count only where
     they agree.
     """
+    if theirs and bases and all(base and base.status == "rejected" for base in bases):
+        # They have taken back a rejection, which is no conflict with our having kept it.
+        if ours and ours.status == "rejected":
+            merged, conflicts = _merge_values(bases, ours, theirs, prefer)
+            return replace(merged, status="accepted", status_by=theirs.status_by), conflicts
+    bases = [base if base and base.status == "accepted" else None for base in bases]
     if ours and theirs and ours.status == "accepted":
         return _merge_values(bases, ours, theirs, prefer)
     if theirs:
         return _merge_accepted(bases, ours, theirs, prefer)
     if ours is None or ours.status != "accepted" or not any(bases):
         return ours, []
-    # They dropped it. A snapshot does not say why, so it waits among the candidates.
+    # They dropped it without rejecting it, so it waits among the candidates.
     dropped = Edit(status="candidate").applied_to(ours)
     if all(base and not _person_changed(base, ours) for base in bases):
         return dropped, []
@@ -57,6 +63,34 @@ def merge_phrase(
         theirs="dropped",
     )
     return ours if prefer == "ours" else dropped, [conflict]
+
+
+def merge_rejection(
+    bases: Sequence[Phrase | None], ours: Phrase | None, theirs: Phrase, prefer: Side
+) -> tuple[Phrase | None, list[Conflict]]:
+    """A phrase that they have rejected. A base has it as accepted, as rejected, or not at all."""
+    known = bases and all(base and base.status == "rejected" for base in bases)
+    if known or (ours and ours.status == "rejected"):
+        return ours, []
+    if ours is None:
+        # If a base had it, we have removed it, and a run could bring it back.
+        return theirs, []
+    rejected = Edit(status="rejected", note=ours.note or theirs.note).applied_to(ours)
+    if any(bases):
+        contested = any(not base or _person_changed(base, ours) for base in bases)
+    else:
+        contested = ours.status_by == "person"
+    if ours.status != "accepted" or not contested:
+        return rejected, []
+    conflict = Conflict(
+        kind="phrase",
+        name=ours.pattern,
+        field="status",
+        base=_graded(bases[0] if bases else None),
+        ours=_graded(ours),
+        theirs="rejected",
+    )
+    return ours if prefer == "ours" else rejected, [conflict]
 
 
 def merge_word_classes(
@@ -175,4 +209,4 @@ def _person_changed(base: Phrase, phrase: Phrase) -> bool:
 
 
 def _graded(phrase: Phrase | None) -> str | None:
-    return f"accepted, quality {phrase.quality}, {phrase.class_}" if phrase else None
+    return f"{phrase.status}, quality {phrase.quality}, {phrase.class_}" if phrase else None

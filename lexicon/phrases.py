@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.labels.schemes import ZERO
@@ -45,3 +45,13 @@ class Evidence:
     documents: int
     gold: int
     roles: Mapping[str, float] = field(default_factory=dict)
+
+
+def evidence_json(evidence: Evidence) -> dict[str, Any]:
+    """The arguments of `Evidence`, as plain numbers even where they came from NumPy."""
+    return {
+        "sentences": int(evidence.sentences),
+        "documents": int(evidence.documents),
+        "gold": int(evidence.gold),
+        "roles": {role: float(count) for role, count in evidence.roles.items()},
+    }

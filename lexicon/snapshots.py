@@ -10,6 +10,7 @@ from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.tokens import RULES_VERSION
 from cuebook.lexicon.entries import Entry
+from cuebook.lexicon.origins import count_unknown
 from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
 
 if TYPE_CHECKING:
@@ -22,6 +23,9 @@ class Snapshot:
 
     `seen` holds the fingerprint of every document that fed the phrases. `number` is 0 outside a
     store. `rules` is the version of the tokenising rules under which it was made.
+
+    `entries` groups and names the phrases, most useful first; a phrase in none is an entry of its
+    own. `rejected` holds the phrases that people had rejected. The hash covers neither.
     """
 
     lexicon: str
@@ -34,6 +38,7 @@ class Snapshot:
     seen: tuple[Fingerprint, ...] = ()
     rules: int = RULES_VERSION
     entries: tuple[Entry, ...] = ()
+    rejected: tuple[Phrase, ...] = ()
 
     @property
     def ref(self) -> str:
@@ -42,8 +47,8 @@ class Snapshot:
 
     @property
     def unknown_origin(self) -> int:
-        """How many phrases came from a plain list, so that what fed them is not known."""
-        return sum(phrase.origin == "imported" for phrase in self.phrases)
+        """How many phrases a plain table added or changed, so that what fed them is not known."""
+        return count_unknown(self.phrases, self.seen)
 
     @cached_property
     def hash(self) -> str:

@@ -141,7 +141,9 @@ def import_model(
 def _is_starter(db: Transaction, snapshot: Snapshot) -> bool:
     """Whether this is the snapshot that comes with Cuebook, and has its name here too."""
     named = names_starter(snapshot.ref) and find_lexicon(db, STARTER) is None
-    return named and starter_snapshot().hash == snapshot.hash
+    if not named or starter_snapshot().hash != snapshot.hash:
+        return False
+    return not snapshot.entries or snapshot.entries == starter_snapshot().entries
 
 
 def _check_weights(content: ModelFile, place: str) -> None:

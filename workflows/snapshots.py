@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cuebook.corpus.errors import NotFoundError
 from cuebook.corpus.text.tokens import RULES_VERSION
+from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.starter import names_starter, starter_snapshot
 from cuebook.lexicon.store import lexicons, phrases, snapshots
@@ -41,7 +42,13 @@ def create_snapshot(store: Store, lexicon: str, *, tag: str | None = None) -> Sn
     if undecided:
         notes.append(f"{counted(undecided, 'candidate')} left out, as not yet accepted")
     if earlier and earlier[-1].hash == info.hash:
-        notes.append(f"{info.ref} has the same content as {earlier[-1].ref}")
+        previous = resolve_snapshot(store, earlier[-1].ref)
+        same = (
+            "phrases, and so the same hash,"
+            if diff_snapshots(previous, snapshot).entries
+            else "content"
+        )
+        notes.append(f"{info.ref} has the same {same} as {earlier[-1].ref}")
     return SnapshotResult(snapshot=snapshot, info=info, notes=tuple(notes), caveats=tuple(caveats))
 
 

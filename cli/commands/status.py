@@ -43,5 +43,5 @@ def status(context: typer.Context, name: LexiconArgument, as_json: JsonFlag = Fa
         return
     say(f"{name}: {accepted:,} accepted, {counted(waiting, 'candidate')}, {rejected:,} rejected")
     print_diff(diff, f"Since {last.ref}" if last else "No snapshot yet", _STATUS_LINES)
-    if last and len(diff.phrases) > _STATUS_LINES:
+    if last and len(diff.phrases) + len(diff.entries) > _STATUS_LINES:
         tell(f"`cuebook snapshot diff {last.ref} {name}` lists them all")

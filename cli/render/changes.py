@@ -26,7 +26,8 @@ DryRunFlag = Annotated[
 
 ACTIONS: tuple[Action, ...] = ("added", "changed", "removed")
 SIGNS = {"added": "+", "changed": "~", "removed": "-"}
-_KINDS: tuple[Kind, ...] = ("run", "snapshot", "phrase", "cluster", "word_class", "tag")
+_KINDS: tuple[Kind, ...] = ("run", "snapshot", "phrase", "cluster", "entry", "word_class", "tag")
+_PLURALS = {"word_class": "word classes", "entry": "entries"}
 _LINES_SHOWN = 12
 
 
@@ -78,10 +79,14 @@ def summary(tally: Tally) -> str:
         done = [(tally[kind, action], action) for action in ACTIONS if (kind, action) in tally]
         if done:
             noun = kind.replace("_", " ")
-            first = counted(done[0][0], noun, "word classes" if kind == "word_class" else "")
+            first = counted(done[0][0], noun, _PLURALS.get(kind, ""))
             rest = (f"{count:,} {action}" for count, action in done[1:])
             parts.append(", ".join([f"{first} {done[0][1]}", *rest]))
     text = "; ".join(parts).replace("run removed", "run withdrawn")
+    # A run or a fork sets the values of entries that are new, which "changed" would belie.
+    text = text.replace("entry changed", "entry updated").replace(
+        "entries changed", "entries updated"
+    )
     return text or ("settings or seen documents changed" if tally else "")
 
 
@@ -90,9 +95,11 @@ def change_line(change: Mapping[str, Any]) -> str:
     kind, name, old, new = change["kind"], change["name"], change["old"], change["new"]
     start = f"{SIGNS[change['action']]} {kind.replace('_', ' ')} {name}"
     if kind == "phrase":
-        return phrase_line(old, new)
+        return phrase_line(old, new, change.get("headword"))
     if kind == "word_class":
         return word_class_line(name, old and old["members"], new and new["members"])
+    if kind == "entry":
+        return entry_line(name, old, new)
     if kind == "cluster":
         return f"{SIGNS[change['action']]} cluster: {some_of((new or old)['members'], 5)}"
     if old and new:
@@ -107,13 +114,40 @@ def some_of(patterns: Sequence[str], most: int) -> str:
     return ", ".join(f'"{pattern}"' for pattern in patterns[:most]) + more
 
 
-def phrase_line(old: Mapping[str, Any] | None, new: Mapping[str, Any] | None) -> str:
+def phrase_line(
+    old: Mapping[str, Any] | None, new: Mapping[str, Any] | None, headword: str | None = None
+) -> str:
     if old and new:
-        return f'~ "{old["pattern"]}": {_altered(old, new)}'
+        return f"~ {titled(old['pattern'], headword)}: {_altered(old, new)}"
     held = new or old or {}
     status = f"{held['status']}, " if "status" in held else ""
     values = f"{status}quality {held['quality']}, {held['class']}"
-    return f'{"+" if new else "-"} "{held["pattern"]}": {values}'
+    return f"{'+' if new else '-'} {titled(held['pattern'], headword)}: {values}"
+
+
+def entry_line(head: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """How the values of the entry with this head pattern changed, headword first."""
+    parts = []
+    for name in ("headword", "function"):
+        before, after = (f'"{side[name]}"' if side[name] else "none" for side in (old, new))
+        if before != after:
+            parts.append(f"{name} {before} -> {after}")
+        elif old.get(f"{name}_by") != new.get(f"{name}_by"):
+            parts.append(f"{name} now set by a {new[f'{name}_by']}")
+    if (old["is_cue"], old.get("is_cue_by")) != (new["is_cue"], new.get("is_cue_by")):
+        verb = "still" if old["is_cue"] == new["is_cue"] else "now"
+        parts.append(f"{verb} {'a cue' if new['is_cue'] else 'an entry'}")
+    if old.get("patterns") != new.get("patterns"):
+        parts.append(f"now holds {some_of(new['patterns'], 5)}")
+    if not parts and old.get("sentences") != new.get("sentences"):
+        parts.append("counts of sentences")
+    title = titled(head, new["headword"] or old["headword"])
+    return f"~ entry {title}: {'; '.join(parts) or 'provenance'}"
+
+
+def titled(pattern: str, headword: str | None) -> str:
+    """A pattern in quotes, after its entry's headword if that says something else."""
+    return f'"{pattern}"' if headword in (None, "", pattern) else f'{headword} ("{pattern}")'
 
 
 def word_class_line(name: str, old: Sequence[str] | None, new: Sequence[str] | None) -> str:

@@ -1,6 +1,7 @@
 """Bringing a snapshot, from the store or not, into a lexicon: fork, restore and merge.
 
-The snapshot's seen documents always come with it.
+The snapshot's seen documents and entries always come with it. A fork or a merge also takes its
+rejected phrases, so that no run revives them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,11 +9,20 @@ from dataclasses import replace
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.lexicon.edits import Edit
-from cuebook.lexicon.merging import Conflict, Side, merge_phrase, merge_word_classes
+from cuebook.lexicon.entries import Entry, covering_entries, held_entries, with_patterns
+from cuebook.lexicon.entry_merging import merge_entries, restored_entries
+from cuebook.lexicon.merging import (
+    Conflict,
+    Side,
+    merge_phrase,
+    merge_rejection,
+    merge_word_classes,
+)
 from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.change_kinds import stored_key
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.entries import list_entries, put_entries
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     Parent,
@@ -25,14 +35,16 @@ from cuebook.lexicon.store.lexicons import (
     with_pairs,
 )
 from cuebook.lexicon.store.phrases import (
+    PhraseFilter,
     StoredPhrase,
     add_phrases,
     check_phrase,
+    list_patterns,
     list_phrases,
     remove_phrases,
     update_phrases,
 )
-from cuebook.lexicon.store.snapshots import list_snapshots
+from cuebook.lexicon.store.snapshots import list_snapshots, rejected_at
 from cuebook.lexicon.word_classes import default_word_classes
 
 
@@ -42,7 +54,9 @@ def fork_lexicon(db: Transaction, name: str, snapshot: Snapshot) -> Lexicon:
     # Not part of the creation, so that an undo takes the parent away with the phrases.
     lexicon = replace(empty, parent=Parent(snapshot.ref, snapshot.hash))
     update_lexicon(db, lexicon)
-    add_phrases(db, lexicon, snapshot.phrases)
+    add_phrases(db, lexicon, (*snapshot.phrases, *_rejected(db, snapshot)))
+    entries = held_entries(snapshot)
+    _write_entries(db, lexicon, entries, ranked=entries)
     _replace_word_classes(db, lexicon, snapshot.word_classes)
     add_seen(db, lexicon, snapshot.seen)
     return lexicon
@@ -51,7 +65,7 @@ def fork_lexicon(db: Transaction, name: str, snapshot: Snapshot) -> Lexicon:
 def fork_part(db: Transaction, name: str, whole: Snapshot, part: Snapshot) -> Lexicon:
     """A fork of `whole` that keeps only the phrases of `part`, and knows what fed either."""
     lexicon, wanted = fork_lexicon(db, name, whole), set(part.phrases)
-    held = list_phrases(db, lexicon)
+    held = list_phrases(db, lexicon, PhraseFilter(statuses=["accepted"]))
     remove_phrases(db, lexicon, [each for each in held if each.phrase not in wanted])
     add_seen(db, lexicon, part.seen)
     return lexicon
@@ -78,7 +92,7 @@ def inherit(db: Transaction, name: str, snapshot: Snapshot) -> bool:
 
 
 def restore_snapshot(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> None:
-    """Give the lexicon the snapshot's accepted phrases and word classes.
+    """Give the lexicon the snapshot's accepted phrases, entries and word classes.
 
     Nothing is deleted: other accepted phrases become candidates, and later notes stay. So does a
     confusion pair that the snapshot lacks, while a phrase has it.
@@ -95,6 +109,11 @@ def restore_snapshot(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> N
     for key, phrase in wanted.items():
         result[key] = replace(phrase, note=result.get(key, phrase).note or phrase.note)
     _write(db, wide, held, result)
+    theirs = _respelt_entries(snapshot, result)
+    ours = [stored.entry for stored in list_entries(db, wide)]
+    # A snapshot with no entries may be from before snapshots held them.
+    entries = restored_entries(ours, theirs, regroup=bool(snapshot.entries))
+    _write_entries(db, wide, entries, ranked=theirs if snapshot.entries else ())
     used = {wide.scheme.classes[phrase.class_] for phrase in result.values()}
     scheme = with_pairs(snapshot.scheme, (pair for pair in wide.scheme.pairs if pair in used))
     if used <= set(scheme.classes.values()):
@@ -144,7 +163,9 @@ def merge_snapshot(
     wide = lexicon
     for snapshot in (theirs, *bases):
         wide = replace(wide, scheme=with_pairs(wide.scheme, snapshot.scheme.pairs))
-    other, *before = (_keyed(wide, each.phrases, held) for each in (theirs, *bases))
+    other, *before = (
+        _keyed(wide, (*each.phrases, *_rejected(db, each)), held) for each in (theirs, *bases)
+    )
     # A lexicon's meaning of quality is only a default until a run has graded something by it.
     meaning = lexicon.quality_meaning
     if meaning != theirs.quality_meaning and any(p.quality_by == "run" for p in theirs.phrases):
@@ -158,12 +179,23 @@ def merge_snapshot(
     result, conflicts = {}, []
     for key in {**held, **other}:
         ours = held[key].phrase if key in held else None
-        phrase, found = merge_phrase(
-            [base.get(key) for base in before], ours, other.get(key), prefer or "ours"
-        )
+        earlier, wanted = [base.get(key) for base in before], other.get(key)
+        if wanted and wanted.status == "rejected":
+            phrase, found = merge_rejection(earlier, ours, wanted, prefer or "ours")
+        else:
+            phrase, found = merge_phrase(earlier, ours, wanted, prefer or "ours")
         conflicts += found
         if phrase:
             result[key] = phrase
+    spellings = {stored.phrase.pattern: result[key].pattern for key, stored in held.items()}
+    their_entries = _respelt_entries(theirs, result)
+    entries, found = merge_entries(
+        [_respelt_entries(base, result) for base in bases],
+        [_respelt(stored.entry, spellings) for stored in list_entries(db, lexicon)],
+        their_entries,
+        prefer or "ours",
+    )
+    conflicts += found
     word_classes, found = merge_word_classes(
         [base.word_classes for base in bases] or [default_word_classes(lexicon.language)],
         load_word_classes(db, lexicon),
@@ -179,6 +211,7 @@ def merge_snapshot(
     wide = replace(wide, quality_meaning=meaning, merged=lexicon.merged + (source,) * (not known))
     update_lexicon(db, wide)
     _write(db, wide, held, result)
+    _write_entries(db, wide, entries, ranked=their_entries[: len(held_entries(theirs))])
     _replace_word_classes(db, wide, word_classes)
     add_seen(db, wide, theirs.seen)
     return conflicts
@@ -223,6 +256,42 @@ def _write(
     edits = [(held[k], p) for k, p in result.items() if k in held and held[k].phrase != p]
     update_phrases(db, lexicon, edits)
     add_phrases(db, lexicon, (phrase for key, phrase in result.items() if key not in held))
+
+
+def _rejected(db: Transaction, snapshot: Snapshot) -> list[Phrase]:
+    """The snapshot's rejected phrases, but for any that has since been given to it as accepted."""
+    accepted = {phrase.pattern for phrase in snapshot.phrases}
+    return [phrase for phrase in rejected_at(db, snapshot) if phrase.pattern not in accepted]
+
+
+def _respelt_entries(snapshot: Snapshot, phrases: Mapping[str, Phrase]) -> list[Entry]:
+    """The snapshot's entries, cut down to `phrases`, which are by key, and spelt as those are."""
+    known = {phrase.pattern for phrase in phrases.values()}
+    spellings = {}
+    for phrase in snapshot.phrases:
+        same = phrase if phrase.pattern in known else phrases.get(stored_key(phrase.pattern))
+        if same:
+            spellings[phrase.pattern] = same.pattern
+    return [
+        _respelt(with_patterns(entry, patterns), spellings)
+        for entry in covering_entries(snapshot)
+        if (patterns := tuple(pattern for pattern in entry.patterns if pattern in spellings))
+    ]
+
+
+def _respelt(entry: Entry, spellings: Mapping[str, str]) -> Entry:
+    patterns = tuple(spellings[pattern] for pattern in entry.patterns)
+    return entry if patterns == entry.patterns else replace(entry, patterns=patterns)
+
+
+def _write_entries(
+    db: Transaction, lexicon: Lexicon, entries: Sequence[Entry], ranked: Sequence[Entry]
+) -> None:
+    """Store entries. Those that have no rank yet take their place in `ranked`."""
+    if entries:
+        ids = {pattern: id_ for id_, pattern in list_patterns(db, lexicon).items()}
+        positions = {p: at for at, entry in enumerate(ranked) for p in entry.patterns}
+        put_entries(db, lexicon, entries, ids, positions)
 
 
 def _replace_word_classes(db: Transaction, lexicon: Lexicon, wanted: WordClasses) -> None:

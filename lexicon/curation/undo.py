@@ -10,6 +10,7 @@ from cuebook.lexicon.store.change_kinds import KEEPERS, Values
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.entry_rows import BLANK, personal_values, unless_blank
 from cuebook.lexicon.store.history import (
     Changeset,
     LoggedChange,
@@ -31,6 +32,7 @@ _LINKED = (
     ("class", "class_by"),
     ("status", "status_by"),
     ("run_id", "score"),
+    ("proposed", "proposed_cue"),
 )
 
 
@@ -109,6 +111,13 @@ def _reversals(db: Transaction, lexicon_id: int, made: Sequence[LoggedChange]) -
             if reversal is None:
                 raise _overtaken(db, lexicon_id, change, made)
             reversals.append(reversal)
+    # To remove a phrase would also remove what a person has since said of its entry.
+    removed = [each.subject for each in reversals if each.kind == "phrase" and each.new is None]
+    rows = dict(KEEPERS["entry"].read(db, lexicon_id, removed))
+    rows |= {c.subject: c.new for c in reversals if c.kind == "entry" and c.subject in rows}
+    for head, row in rows.items():
+        if personal_values(row):
+            raise _overtaken(db, lexicon_id, Change("entry", head, None, row), made)
     return reversals
 
 
@@ -125,13 +134,23 @@ def _reversal(change: Change, now: Values | None) -> Change | None:
     old, new = change.old, change.new
     if now == new:
         return change.reversed()
+    if change.kind == "entry":
+        row = _reverted(old or BLANK, new or BLANK, now or BLANK)
+        return None if row is None else Change("entry", change.subject, now, unless_blank(row))
     if change.kind not in ("phrase", "lexicon") or old is None or new is None or now is None:
         return None
+    state = _reverted(old, new, now)
+    return None if state is None else Change(change.kind, change.subject, now, state)
+
+
+def _reverted(old: Values, new: Values, now: Values) -> Values | None:
+    """`now` with the old values that `new` replaced; None if any of those has changed again."""
     names = _differing(old, new)
     names.update(name for linked in _LINKED if names.intersection(linked) for name in linked)
+    names.intersection_update(now)
     if any(now[name] != new[name] for name in names):
         return None
-    return Change(change.kind, change.subject, now, {**now, **{name: old[name] for name in names}})
+    return {**now, **{name: old[name] for name in names}}
 
 
 def _overtaken(

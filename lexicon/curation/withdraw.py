@@ -5,12 +5,19 @@ from dataclasses import dataclass, replace
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.lexicon.curation.evidence import consulted_documents
-from cuebook.lexicon.phrases import Phrase
+from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.runs import Candidate, Run
 from cuebook.lexicon.store.change_kinds import Values, stored_key
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state
-from cuebook.lexicon.store.clusters import list_clusters, update_clusters
+from cuebook.lexicon.store.clusters import (
+    StoredCluster,
+    add_clusters,
+    list_clusters,
+    update_clusters,
+)
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.entries import edited_phrases, entry_rows, update_rows
+from cuebook.lexicon.store.entry_rows import BLANK
 from cuebook.lexicon.store.history import (
     last_change_by_a_person,
     list_changes,
@@ -29,9 +36,11 @@ from cuebook.lexicon.store.phrases import (
     check_phrase,
     find_phrases,
     phrase_state,
+    phrases_by_id,
     phrases_by_key,
 )
-from cuebook.lexicon.store.runs import RunInfo, get_run, list_runs, load_run, propose_clusters
+from cuebook.lexicon.store.proposals import propose_entries
+from cuebook.lexicon.store.runs import RunInfo, get_run, list_runs, load_run
 from cuebook.lexicon.store.seen import load_seen
 
 
@@ -75,7 +84,9 @@ def withdraw_run(db: Transaction, run_id: int) -> Withdrawal:
     before_runs = _before_runs(db, lexicon)
     clusters = list_clusters(db, lexicon)
     worked_on, brought_in = _peoples_work(db, lexicon)
-    worked_on.update(m for each in clusters if each.set_by == "person" for m in each.members)
+    settled = edited_phrases(db, lexicon)
+    settled.update(m for each in clusters if each.set_by == "person" for m in each.members)
+    worked_on |= settled
 
     changes = [Change("run", str(run_id), {"corpus": run.corpus}, None)]
     removed = kept = 0
@@ -96,9 +107,10 @@ def withdraw_run(db: Transaction, run_id: int) -> Withdrawal:
             else:
                 removed, new = removed + 1, None
         changes.append(Change("phrase", str(stored.id), stored.state, new))
-    dissolved = [(each, None) for each in clusters if each.run == run_id and each.set_by == "run"]
+    dissolved = [(c, None) for c in clusters if c.run == run_id and c.members[0] not in settled]
     update_clusters(db, lexicon, dissolved, run_id)
     apply_changes(db, lexicon.id, changes, run_id)
+    _entries_back(db, lexicon, run_id, settled)
     _regroup(db, lexicon, others, run_id)
     apply_changes(db, lexicon.id, _word_classes_back(db, lexicon, run, others), run_id)
 
@@ -162,14 +174,50 @@ def _regraded(
     return phrase_state(check_phrase(lexicon, phrase), run, score)
 
 
+def _entries_back(db: Transaction, lexicon: Lexicon, run_id: int, settled: set[int]) -> None:
+    """Put back the entries that came from a snapshot, where runs replaced them.
+
+    A phrase that rests on this run alone, and stays, keeps the run's headword.
+    """
+    inherited: dict[int, Values] = {}
+    groups: dict[str, Values] = {}
+    for run in list_runs(db, lexicon):
+        for logged in list_changes(db, lexicon.id, changeset=run.stamp.changeset, run=run.id):
+            change = logged.change
+            if change.kind == "entry" and change.old and change.old["run_id"] is None:
+                inherited.setdefault(int(change.subject), change.old)
+            elif change.kind == "cluster" and change.old and change.old["run_id"] is None:
+                groups.setdefault(change.subject, change.old)
+    rows = {h: row for h, row in entry_rows(db, lexicon, None).items() if row["run_id"] == run_id}
+    members = [member for state in groups.values() for member in state["members"]]
+    held = phrases_by_id(db, [*members, *rows])
+    current = {each.members for each in list_clusters(db, lexicon)}
+    restored, taken = [], set(settled)
+    for state in groups.values():
+        group = tuple(m for m in state["members"] if m in held and m not in taken)
+        taken.update(group)
+        if len(group) > 1 and group not in current:
+            counts = state["evidence"] if len(group) == len(state["members"]) else None
+            evidence = Evidence(**counts) if counts else None
+            restored.append(StoredCluster(group, evidence, set_by="run"))
+    add_clusters(db, lexicon, restored, run_id)
+    names = ("proposed", "proposed_cue", "run_id")
+    values = {
+        head: {name: inherited.get(head, BLANK)[name] for name in names}
+        for head in rows
+        if held[head].run != run_id
+    }
+    update_rows(db, lexicon, values, run_id)
+
+
 def _regroup(
     db: Transaction, lexicon: Lexicon, others: Sequence[tuple[RunInfo, Run]], run_id: int
 ) -> None:
-    """Bring back the other runs' clusters, which this one may have replaced."""
+    """Bring back the other runs' clusters and entries, which this one may have replaced."""
     for other, content in others:
         found = find_phrases(db, lexicon, (each.pattern for each in content.candidates))
         held = {pattern: stored.id for pattern, stored in found.items()}
-        propose_clusters(db, lexicon, content, other.id, held, logged_as=run_id)
+        propose_entries(db, lexicon, content, run_id=other.id, ids=held, logged_as=run_id)
 
 
 def _word_classes_back(

@@ -1,7 +1,8 @@
 """A snapshot as one text file, with its hash and the fingerprints of the documents that fed it.
 
-The file is checksummed JSON Lines: a header, the word classes, the phrases and the seen documents.
-The snapshot's hash leaves out notes, provenance and seen documents; the checksum covers them too.
+The file is checksummed JSON Lines: a header, the word classes, the phrases, the entries and the
+seen documents. The snapshot's hash leaves out notes, provenance, rejected phrases, entries and seen
+documents; the checksum covers them too. Version 1 has no entries and no rejected phrases.
 """
 
 import json
@@ -19,16 +20,17 @@ from cuebook.corpus.io.json_records import Shape, checked_fields
 from cuebook.corpus.labels.scheme_files import checked_scheme
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.languages import check_language
+from cuebook.lexicon.entries import Entry, entry_from_json, entry_json, held_entries
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import QUALITIES, Origin, Phrase, QualityMeaning, phrase_row
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.word_classes import check_word_class
 
 FORMAT = "cuebook-bundle"
-VERSION = 1
+VERSION = 2
 MAX_BUNDLE_BYTES = 256 * 2**20
 MAX_LINE_CHARACTERS = 2**20
-_MAX_SKETCH_BYTES = 4096
+_MAX_SKETCH_BYTES = 2**19 + 64
 
 _HEADER: Shape = {
     "format": (str,),
@@ -49,13 +51,21 @@ _PHRASE: Shape = {
     **dict.fromkeys(("class", "status", "note", "origin"), (str,)),
     **dict.fromkeys(("quality_by", "class_by", "status_by"), (str,)),
 }
+_ENTRY_SETTERS = ("headword_by", "is_cue_by", "patterns_by")
+_ENTRY: Shape = {
+    **dict.fromkeys(("patterns", "wordings"), (list,)),
+    **dict.fromkeys(("headword", "function", *_ENTRY_SETTERS), (str,)),
+    **dict.fromkeys(("evidence", "by_corpus"), (dict,)),
+    "is_cue": (bool,),
+}
+_EVIDENCE: Shape = {**dict.fromkeys(("sentences", "documents", "gold"), (int,)), "roles": (dict,)}
 _SEEN: Shape = dict.fromkeys(("seen", "name", "sketch"), (str,))
 _CHOICES: dict[str, Sequence[object]] = {
     "quality": QUALITIES,
-    "status": ("accepted",),
+    "status": ("accepted", "rejected"),
     "origin": get_args(Origin),
     "quality_meaning": get_args(QualityMeaning),
-    **dict.fromkeys(("quality_by", "class_by", "status_by"), get_args(Setter)),
+    **dict.fromkeys(("quality_by", "class_by", "status_by", *_ENTRY_SETTERS), get_args(Setter)),
 }
 BUNDLE = BlockFormat(
     name=FORMAT,
@@ -98,6 +108,8 @@ def parse_bundle(lines: Lines, path: Path) -> Snapshot:
         scheme = checked_scheme(header["scheme"])
     word_classes: dict[str, tuple[str, ...]] = {}
     phrases: dict[str, Phrase] = {}
+    entries: list[Entry] = []
+    ungrouped: set[str] = set()
     seen = []
     for place, record in records:
         with BUNDLE.checking(place):
@@ -105,21 +117,29 @@ def parse_bundle(lines: Lines, path: Path) -> Snapshot:
                 word_classes[record["word_class"]] = _members(record)
             elif "seen" in record:
                 seen.append(parse_seen(record))
+            elif "patterns" in record and header["version"] > 1:
+                entries.append(_entry(record, ungrouped))
             else:
                 phrase = _phrase(record, scheme)
+                if phrase.status == "accepted":
+                    ungrouped.add(phrase.pattern)
+                elif header["version"] == 1:
+                    raise ValueError("'status' cannot be \"rejected\"")
                 if phrases.setdefault(phrase.pattern, phrase) is not phrase:
                     raise ValueError(f"{phrase.pattern!r} is listed twice")
     BUNDLE.check_end(lines, path)
     snapshot = Snapshot(
         lexicon=header["lexicon"],
         number=header["number"],
-        phrases=tuple(phrases.values()),
+        phrases=tuple(p for p in phrases.values() if p.status == "accepted"),
         word_classes=word_classes,
         scheme=scheme,
         language=header["language"],
         quality_meaning=header["quality_meaning"],
         seen=tuple(seen),
         rules=header["rules"],
+        entries=tuple(entries),
+        rejected=tuple(p for p in phrases.values() if p.status == "rejected"),
     )
     if snapshot.hash != header["hash"]:
         raise BUNDLE.damaged(path, "its content does not match its hash")
@@ -127,9 +147,13 @@ def parse_bundle(lines: Lines, path: Path) -> Snapshot:
 
 
 def _records(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+    entries = held_entries(snapshot)
+    accepted = {phrase.pattern for phrase in snapshot.phrases}
+    rejected = [phrase for phrase in snapshot.rejected if phrase.pattern not in accepted]
     yield {
         "format": FORMAT,
-        "version": VERSION,
+        # The oldest version that holds everything, so that older releases can read it.
+        "version": VERSION if entries or rejected else 1,
         "lexicon": snapshot.lexicon,
         "number": snapshot.number,
         "hash": snapshot.hash,
@@ -140,8 +164,9 @@ def _records(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
     }
     for name, members in sorted(snapshot.word_classes.items()):
         yield {"word_class": name, "members": list(members)}
-    for phrase in sorted(snapshot.phrases, key=lambda phrase: phrase.pattern):
+    for phrase in sorted((*snapshot.phrases, *rejected), key=lambda phrase: phrase.pattern):
         yield dict(zip(_PHRASE, phrase_row(phrase), strict=True))
+    yield from map(entry_json, entries)
     yield from seen_records(snapshot.seen)
 
 
@@ -150,8 +175,8 @@ def seen_records(seen: Sequence[Fingerprint]) -> Iterator[dict[str, Any]]:
         yield {"seen": digest, "name": name, "sketch": b64encode(sketch).decode()}
 
 
-def _checked(record: dict[str, Any], shape: Shape) -> dict[str, Any]:
-    checked_fields(record, shape, *shape, least=-1 if "quality" in shape else 0)
+def _checked(record: dict[str, Any], shape: Shape, *required: str) -> dict[str, Any]:
+    checked_fields(record, shape, *(required or shape), least=-1 if "quality" in shape else 0)
     for key, value in record.items():
         if key in _CHOICES and value not in _CHOICES[key]:
             raise ValueError(f"{key!r} cannot be {json.dumps(value)[:60]}")
@@ -179,6 +204,29 @@ def _phrase(record: dict[str, Any], scheme: Scheme) -> Phrase:
     if record["class"] not in scheme.classes:
         raise ValueError(f"{record['class'][:60]!r} is no class of its scheme")
     return Phrase(*(record[key] for key in _PHRASE))
+
+
+def _entry(record: dict[str, Any], ungrouped: set[str]) -> Entry:
+    """An entry of accepted phrases that no other has; they are taken out of `ungrouped`."""
+    if not _checked(record, _ENTRY, "patterns")["patterns"]:
+        raise ValueError("an entry needs a pattern")
+    for pattern in record["patterns"]:
+        if not isinstance(pattern, str) or pattern not in ungrouped:
+            raise ValueError(f"{str(pattern)[:60]!r} is no accepted phrase, or is in two entries")
+        ungrouped.remove(pattern)
+    for wording in record.get("wordings", ()):
+        if (
+            not isinstance(wording, list)
+            or list(map(type, wording)) != [str, int]
+            or wording[1] < 0
+        ):
+            raise ValueError("a wording is a text and a count")
+    whole = [record["evidence"]] if "evidence" in record else []
+    for evidence in (*whole, *record.get("by_corpus", {}).values()):
+        counts = _checked(evidence, _EVIDENCE)["roles"].values()
+        if not all(type(n) in (int, float) and 0 <= n < 2**31 for n in counts):
+            raise ValueError("the count of a role must be a number of sentences")
+    return entry_from_json(record)
 
 
 def parse_seen(record: dict[str, Any]) -> Fingerprint:

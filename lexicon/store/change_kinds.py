@@ -17,7 +17,7 @@ from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.transactions import Transaction, batches
 
-Kind = Literal["lexicon", "word_class", "run", "phrase", "cluster", "snapshot", "tag"]
+Kind = Literal["lexicon", "word_class", "run", "phrase", "cluster", "entry", "snapshot", "tag"]
 Values = Mapping[str, Any]
 States = Mapping[str, Values | None]
 
@@ -25,6 +25,7 @@ PHRASE_FIELDS = tuple(tables.snapshot_phrases.c.keys()[2:])
 PHRASE_STATE = (*PHRASE_FIELDS, "run_id", "score")
 LEXICON_STATE = tuple(tables.lexicons.c.keys()[1:])
 _CLUSTER_STATE = tuple(tables.clusters.c.keys()[2:])
+_ENTRY_STATE = tuple(tables.entries.c.keys()[2:])
 
 
 def stored_key(pattern: str) -> str:
@@ -39,7 +40,7 @@ def _rows(
     """Rows of a lexicon whose column `by` is among `wanted`: that column, then `names`."""
     query = select(table.c[by], *(table.c[name] for name in names))
     # Ids are unique already. Adding 0 keeps the planner from scanning the whole lexicon instead.
-    owner = table.c.lexicon_id + 0 if by == "id" else table.c.lexicon_id
+    owner = table.c.lexicon_id + 0 if by.endswith("id") else table.c.lexicon_id
     for batch in batches(wanted):
         yield from db.connection.execute(query.where(owner == lexicon_id, table.c[by].in_(batch)))
 
@@ -52,7 +53,7 @@ def _read_rows(
     lexicon_id: int,
     subjects: Collection[str],
 ) -> dict[str, dict[str, Any]]:
-    wanted = [int(subject) if by == "id" else subject for subject in subjects]
+    wanted = [int(subject) if by.endswith("id") else subject for subject in subjects]
     rows = _rows(db, table, lexicon_id, by, wanted, *names)
     return {str(row[0]): dict(zip(names, row[1:], strict=True)) for row in rows}
 
@@ -168,6 +169,19 @@ def _write_clusters(db: Transaction, lexicon_id: int, states: States) -> None:
     db.insert_rows(members, places)
 
 
+def _write_entries(db: Transaction, lexicon_id: int, states: States) -> None:
+    entries = tables.entries
+    for batch in batches(map(int, states)):
+        db.connection.execute(entries.delete().where(entries.c.phrase_id.in_(batch)))
+    kept = {int(subject): values for subject, values in states.items() if values is not None}
+    if len(list(_rows(db, tables.phrases, lexicon_id, "id", list(kept)))) < len(kept):
+        raise RefusedError("the phrase that heads the entry is no longer in the lexicon")
+    db.insert_rows(
+        entries,
+        ((id_, lexicon_id, *(values[n] for n in _ENTRY_STATE)) for id_, values in kept.items()),
+    )
+
+
 @dataclass(frozen=True)
 class Keeper:
     """Reads and writes states by subject, within the lexicon of the given id."""
@@ -186,6 +200,7 @@ KEEPERS: Mapping[Kind, Keeper] = {
     "run": Keeper(_read_runs, _write_runs),
     "phrase": Keeper(partial(_read_rows, tables.phrases, "id", PHRASE_STATE), _write_phrases),
     "cluster": Keeper(_read_clusters, _write_clusters),
+    "entry": Keeper(partial(_read_rows, tables.entries, "phrase_id", _ENTRY_STATE), _write_entries),
     "tag": Keeper(
         partial(_read_rows, tables.tags, "name", ("number",)), partial(_write_named, tables.tags)
     ),

@@ -10,14 +10,15 @@ from cuebook.lexicon.store.change_kinds import KEEPERS, Kind, Values
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction, batches
+from cuebook.lexicon.store.entry_rows import BLANK, personal_values, unless_blank
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     """The whole state of one thing before and after; None where it does not exist.
 
-    `subject` is the id of a phrase, cluster or run, the name of a word class or tag, the number
-    of a snapshot, and empty for the lexicon's settings.
+    `subject` is the id of a phrase, cluster, run or entry's head, the name of a word class or
+    tag, the number of a snapshot, and empty for the lexicon's settings.
     """
 
     kind: Kind
@@ -35,6 +36,10 @@ class Change:
         """The changed thing, in words."""
         if self.kind == "phrase":
             return f"the phrase {(self.old or self.new or {}).get('pattern')!r}"
+        if self.kind == "entry":
+            row = self.new or self.old or BLANK
+            headword = row["headword"] or (row["proposed"] or {}).get("headword")
+            return f"the entry {headword!r}" if headword else "an entry"
         return f"the {self.kind.replace('_', ' ')} {self.subject}".rstrip()
 
     def reversed(self) -> "Change":
@@ -51,7 +56,8 @@ def apply_changes(
     """Make and log `changes`, on behalf of `run` if given.
 
     Raises `StaleError` unless each `old` is what the store holds at that point. A removed phrase
-    leaves its cluster. After any error the transaction must be abandoned.
+    leaves its cluster, and an entry's values pass to its new head. After any error the
+    transaction must be abandoned.
     """
     by_kind: dict[Kind, list[Change]] = {}
     for change in changes:
@@ -66,8 +72,14 @@ def apply_changes(
     log_changes(db, lexicon_id, made, run)
     if "lexicon" in by_kind:
         _check_classes(db, lexicon_id)
-    if removed := {int(c.subject) for c in made if c.kind == "phrase" and c.new is None}:
+    removed = {int(c.subject) for c in made if c.kind == "phrase" and c.new is None}
+    if handed := _hand_over(db, lexicon_id, made):
+        apply_changes(db, lexicon_id, handed, run)
+    if removed:
         apply_changes(db, lexicon_id, leave_clusters(db, lexicon_id, removed, removed), run)
+        rows = KEEPERS["entry"].read(db, lexicon_id, [str(id_) for id_ in removed])
+        gone = [Change("entry", head, rows[head], None) for head in sorted(rows, key=int)]
+        apply_changes(db, lexicon_id, gone, run)
 
 
 def log_changes(
@@ -109,6 +121,48 @@ def leave_clusters(
         changes.append(
             Change("cluster", subject, old, new if len(new["members"]) >= fewest else None)
         )
+    return changes
+
+
+def _hand_over(db: Transaction, lexicon_id: int, made: Sequence[Change]) -> list[Change]:
+    """The changes that move an entry's row to its new head, after clusters have changed.
+
+    The row moves if the old head is now a mere member, or has been removed. Where entries are
+    joined, the first to have a value gives it. Rows that were changed along with the clusters,
+    as by an undo, are taken to be right.
+    """
+    regrouped = [change for change in made if change.kind == "cluster"]
+    old_heads = {m: c.old["members"][0] for c in regrouped if c.old for m in c.old["members"]}
+    groups = [change.new["members"] for change in regrouped if change.new]
+    grouped = {member for group in groups for member in group}
+    subjects = [str(id_) for id_ in grouped | old_heads.keys()]
+    rows = {int(s): row for s, row in KEEPERS["entry"].read(db, lexicon_id, subjects).items()}
+    if not rows:
+        return []
+    present = set(map(int, KEEPERS["phrase"].read(db, lexicon_id, subjects)))
+    groups += [[member] for member in old_heads if member not in grouped and member in present]
+    settled = {int(change.subject) for change in made if change.kind == "entry"}
+    changes = []
+    for group in groups:
+        head = group[0]
+        former = dict.fromkeys(old_heads.get(member, member) for member in group)
+        sources = [s for s in former if s in rows and (s in group or s not in present)]
+        if not sources or settled.intersection([head, *sources]):
+            continue
+        own = rows.get(head)
+        base = rows.get(next(iter(former))) if sources[0] == next(iter(former)) else own
+        new = {**(base or BLANK), **personal_values(own)}
+        for source in reversed(sources):
+            new |= personal_values(rows[source])
+        changes.append(Change("entry", str(head), own, unless_blank(new)))
+        for source in sources:
+            row = rows[source]
+            if source != head and row is not None:
+                # A value that lost to another stays, and is back if the entries are split again.
+                moved = {
+                    n: BLANK[n] for n, value in personal_values(row).items() if new[n] == value
+                }
+                changes.append(Change("entry", str(source), row, unless_blank({**row, **moved})))
     return changes
 
 

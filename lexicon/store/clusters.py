@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from cuebook.corpus.documents import Setter
-from cuebook.lexicon.phrases import Evidence
+from cuebook.lexicon.phrases import Evidence, evidence_json
 from cuebook.lexicon.store.change_kinds import KEEPERS, Values
 from cuebook.lexicon.store.changes import Change, apply_changes, leave_clusters
 from cuebook.lexicon.store.db.tables import clusters
@@ -39,16 +39,6 @@ class StoredCluster:
         }
 
 
-def evidence_json(evidence: Evidence) -> Values:
-    """The arguments of `Evidence`, as plain numbers even where they came from NumPy."""
-    return {
-        "sentences": int(evidence.sentences),
-        "documents": int(evidence.documents),
-        "gold": int(evidence.gold),
-        "roles": {role: float(count) for role, count in evidence.roles.items()},
-    }
-
-
 def list_clusters(
     db: Transaction, lexicon: Lexicon, ids: Collection[int] | None = None
 ) -> list[StoredCluster]:
@@ -62,11 +52,20 @@ def list_clusters(
 
 
 def add_clusters(
-    db: Transaction, lexicon: Lexicon, new: Sequence[StoredCluster], run: int | None = None
+    db: Transaction,
+    lexicon: Lexicon,
+    new: Sequence[StoredCluster],
+    run: int | None = None,
+    *,
+    alone: Iterable[int] = (),
 ) -> range:
-    """Store clusters, taking their members out of any others, and return their ids."""
+    """Store clusters, and return their ids.
+
+    Their members leave any other cluster, and so do the phrases in `alone`.
+    """
     ids = db.new_ids(clusters, len(new))
-    changes = leave_clusters(db, lexicon.id, {member for each in new for member in each.members})
+    leaving = {*alone, *(member for each in new for member in each.members)}
+    changes = leave_clusters(db, lexicon.id, leaving)
     changes += [Change("cluster", str(i), None, c.state) for i, c in zip(ids, new, strict=True)]
     apply_changes(db, lexicon.id, changes, run)
     return ids

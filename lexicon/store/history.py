@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import Text, exists, func, literal_column, select, type_coerce
 
 from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.diffs import Action
-from cuebook.lexicon.store.change_kinds import Kind
+from cuebook.lexicon.store.change_kinds import Kind, Values
 from cuebook.lexicon.store.changes import Change
 from cuebook.lexicon.store.db.tables import changes, changesets, events, lexicons
 from cuebook.lexicon.store.db.transactions import (
@@ -102,8 +102,12 @@ def changed_lexicons(db: Transaction, changeset: int) -> list[str]:
 def tally_changes(
     db: Transaction, changeset: int, lexicon_id: int | None = None
 ) -> dict[tuple[Kind, Action], int]:
-    """How many things of each kind a changeset added, changed and removed."""
-    groups = (changes.c.kind, changes.c.old.is_(None), changes.c.new.is_(None))
+    """How many things of each kind a changeset added, changed and removed.
+
+    Entries come and go with their phrases, so they only ever count as changed.
+    """
+    other = changes.c.kind != literal_column("'entry'")
+    groups = (changes.c.kind, changes.c.old.is_(None) & other, changes.c.new.is_(None) & other)
     query = select(*groups, func.count(changes.c.subject.distinct())).group_by(*groups)
     query = query.where(changes.c.changeset_id == changeset)
     if lexicon_id is not None:
@@ -124,6 +128,21 @@ def last_patterns(db: Transaction, ids: Iterable[int]) -> dict[int, str]:
         rows = db.connection.execute(query.where(changes.c.subject.in_(batch)))
         found |= {int(row.subject): row.old["pattern"] for row in rows}
     return found
+
+
+def rejected_before(db: Transaction, lexicon_id: int, changeset: int) -> list[Values]:
+    """The state of each phrase that stood rejected at the end of `changeset`."""
+    latest = select(func.max(changes.c.id)).where(
+        changes.c.lexicon_id == lexicon_id,
+        changes.c.kind == "phrase",
+        changes.c.changeset_id <= changeset,
+    )
+    # Only the few states that hold the word are decoded.
+    query = select(changes.c.new).where(
+        changes.c.id.in_(latest.group_by(changes.c.subject)),
+        type_coerce(changes.c.new, Text).contains('"rejected"'),
+    )
+    return [state for state in db.connection.scalars(query) if state["status"] == "rejected"]
 
 
 def seen_id_before(db: Transaction, lexicon_id: int, change_id: int) -> str:

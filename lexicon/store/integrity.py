@@ -13,13 +13,15 @@ from cuebook.lexicon.store.changes import Change
 from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.entries import entry_rows
 from cuebook.lexicon.store.lexicons import list_lexicons
 from cuebook.lexicon.store.phrases import list_patterns
 from cuebook.lexicon.store.runs import list_runs, load_run
 from cuebook.lexicon.store.seen import load_seen, seen_hash
 from cuebook.lexicon.store.snapshots import list_snapshots, load_snapshot
 
-_FROZEN = ("snapshots", "snapshot_phrases", "seen_sets", "seen_documents")
+_SEALED = tuple(table.name for table in tables.SEALED)
+_FROZEN = ("snapshots", "seen_sets", *_SEALED)
 _GUARDS = {
     "sqlite": {
         *(f"{table}_guard_{act}" for table in _FROZEN for act in ("insert", "update", "delete")),
@@ -28,8 +30,7 @@ _GUARDS = {
     },
     "postgresql": {
         *(f"{table}_guard" for table in _FROZEN),
-        "snapshot_phrases_guard_insert",
-        "seen_documents_guard_insert",
+        *(f"{table}_guard_insert" for table in _SEALED),
     },
 }
 _TRIGGERS = {
@@ -129,6 +130,8 @@ def _log(db: Transaction) -> Iterator[str]:
             logged: dict[str, Values | None] = {}
             if kind == "phrase":
                 logged = dict.fromkeys(map(str, list_patterns(db, lexicon)))
+            elif kind == "entry":
+                logged = dict.fromkeys(map(str, entry_rows(db, lexicon, None)))
             logged |= {row.subject: row.new for row in db.connection.execute(query)}
             held = keeper.read(db, lexicon.id, logged.keys())
             for subject, state in logged.items():

@@ -38,8 +38,6 @@ def copy_store(source: Store, target: Store) -> dict[str, int]:
     """
     from cuebook.lexicon.store.db.upgrades import upgrade
 
-    # A snapshot's rows are written before the row that seals them.
-    first = [tables.seen_documents, tables.snapshot_phrases]
     with source.reading() as old:
         expected = count_rows(old)
         with target.connect(write=True) as connection:
@@ -50,7 +48,7 @@ def copy_store(source: Store, target: Store) -> dict[str, int]:
                 )
             upgrade(connection)
             new = Transaction(connection)
-            for table in dict.fromkeys([*first, *tables.metadata.sorted_tables]):
+            for table in dict.fromkeys([*tables.SEALED, *tables.metadata.sorted_tables]):
                 for batch in _batches(source, old, table):
                     new.insert_rows(table, batch)
             if count_rows(new) != expected:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter, itemgetter
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Select, Text, func, literal, select, type_coerce
+from sqlalchemy import ColumnElement, Select, Text, false, func, literal, select, type_coerce
 
 from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status, phrase_row
@@ -13,7 +13,7 @@ from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS, PHRASE_STATE, Valu
 from cuebook.lexicon.store.changes import Change, apply_changes
 from cuebook.lexicon.store.db.columns import AnyText, unescape
 from cuebook.lexicon.store.db.errors import StaleError
-from cuebook.lexicon.store.db.tables import candidates, cluster_members, phrases
+from cuebook.lexicon.store.db.tables import candidates, cluster_members, entries, phrases
 from cuebook.lexicon.store.db.transactions import LARGEST_ID, Transaction, batches
 from cuebook.lexicon.store.lexicons import Lexicon
 from cuebook.lexicon.variants.lookup import closest
@@ -51,7 +51,10 @@ class StoredPhrase:
 
 @dataclass(frozen=True)
 class PhraseFilter:
-    """Phrases that meet every condition given. `text` is part of the pattern, in any case."""
+    """Phrases that meet every condition given. `text` is part of the pattern, in any case.
+
+    `functions` and `cue` are those of the phrase's entry; the function of one not filed is empty.
+    """
 
     text: str | None = None
     statuses: Collection[str] = ()
@@ -60,6 +63,8 @@ class PhraseFilter:
     origins: Collection[str] = ()
     run: int | None = None
     cluster: int | None = None
+    functions: Collection[str] = ()
+    cue: bool | None = None
 
 
 EVERY_PHRASE = PhraseFilter()
@@ -137,10 +142,10 @@ def ranked_clusters(
     return list(db.connection.scalars(query.group_by(cluster).order_by(best, cluster)))
 
 
-def accepted_phrases(db: Transaction, lexicon: Lexicon) -> tuple[Phrase, ...]:
-    """What a snapshot would hold, in its order."""
+def phrases_with_status(db: Transaction, lexicon: Lexicon, status: Status) -> tuple[Phrase, ...]:
+    """As a snapshot would hold them, in its order."""
     query = select(*phrases.c[PHRASE_FIELDS]).where(
-        phrases.c.lexicon_id == lexicon.id, phrases.c.status == "accepted"
+        phrases.c.lexicon_id == lexicon.id, phrases.c.status == status
     )
     found = [Phrase(*row) for row in db.connection.execute(query).all()]
     return tuple(sorted(found, key=attrgetter("pattern")))
@@ -273,4 +278,19 @@ def _conditions(lexicon: Lexicon, where: PhraseFilter) -> list[ColumnElement[boo
         within = cluster_members.c.cluster_id == min(where.cluster, LARGEST_ID)
         members = select(cluster_members.c.phrase_id).where(within).correlate(None)
         conditions.append(phrases.c.id.in_(members))
+    if where.functions:
+        conditions.append(func.coalesce(_of_entry(entries.c.function), "").in_(where.functions))
+    if where.cue is not None:
+        is_cue = _of_entry(func.coalesce(entries.c.is_cue, entries.c.proposed_cue))
+        conditions.append(func.coalesce(is_cue, false()) == where.cue)
     return conditions
+
+
+def _of_entry(value: ColumnElement[Any]) -> ColumnElement[Any]:
+    """A value in the row of each phrase's entry, or NULL if that has no row."""
+    own, first = cluster_members.alias(), cluster_members.alias()
+    same = (first.c.cluster_id == own.c.cluster_id) & (first.c.position == 0)
+    head = select(first.c.phrase_id).join_from(own, first, same)
+    head = head.where(own.c.phrase_id == phrases.c.id).correlate(phrases)
+    named = entries.c.phrase_id == func.coalesce(head.scalar_subquery(), phrases.c.id)
+    return select(value).where(named).correlate(phrases).scalar_subquery()

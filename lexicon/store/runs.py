@@ -9,17 +9,11 @@ from sqlalchemy import select
 
 from cuebook.corpus.errors import NotFoundError, RefusedError
 from cuebook.corpus.labels.schemes import Scheme
-from cuebook.lexicon.phrases import Evidence, Phrase
+from cuebook.lexicon.entries import entry_from_json, entry_json
+from cuebook.lexicon.phrases import Evidence, Phrase, evidence_json
 from cuebook.lexicon.runs import Candidate, Cluster, Run
 from cuebook.lexicon.store.change_kinds import stored_key
 from cuebook.lexicon.store.changes import Change, apply_changes, log_changes
-from cuebook.lexicon.store.clusters import (
-    StoredCluster,
-    add_clusters,
-    evidence_json,
-    list_clusters,
-    update_clusters,
-)
 from cuebook.lexicon.store.db.tables import (
     candidates,
     changesets,
@@ -44,6 +38,7 @@ from cuebook.lexicon.store.lexicons import (
     with_pairs,
 )
 from cuebook.lexicon.store.phrases import check_phrase, phrase_state, phrases_by_key, tally_phrases
+from cuebook.lexicon.store.proposals import propose_entries
 from cuebook.lexicon.store.seen import load_seen, save_seen
 
 
@@ -76,8 +71,8 @@ class RunInfo:
 def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> SavedRun:
     """Record `run` and propose its candidates to the lexicon `name`, creating that if need be.
 
-    Values that an earlier run set are brought up to date; a person's values, word classes and
-    clusters, and rejected phrases, stay as they are. `accept` accepts undecided candidates.
+    Values that an earlier run set are brought up to date; a person's values, word classes, clusters
+    and entries, and rejected phrases, stay as they are. `accept` accepts undecided candidates.
     """
     before = find_lexicon(db, name) or create_lexicon(
         db, name, run.scheme, run.language, run.quality_meaning
@@ -110,7 +105,7 @@ def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> Save
         changes.append(Change("phrase", str(ids[key]), old, state))
     apply_changes(db, lexicon.id, changes, run_id)
     by_pattern = {pattern: ids[key] for pattern, key in keys.items()}
-    propose_clusters(db, lexicon, run, run_id, by_pattern, logged_as=run_id)
+    propose_entries(db, lexicon, run, run_id=run_id, ids=by_pattern, logged_as=run_id)
     return SavedRun(run_id, len(new), len(best) - len(changes))
 
 
@@ -170,6 +165,7 @@ def load_run(db: Transaction, run_id: int) -> Run:
             for pattern, quality, class_, score, evidence, origin in db.connection.execute(query)
         ),
         tuple(Cluster(tuple(m), Evidence(**e), proposal) for m, e, proposal in row.clusters),
+        entries=tuple(map(entry_from_json, row.entries or ())),
     )
 
 
@@ -256,6 +252,7 @@ def _record(
         accepted=accept,
         withdrawn=False,
         clusters=[(c.members, evidence_json(c.evidence), c.proposal) for c in run.clusters],
+        entries=[entry_json(entry) for entry in run.entries],
     )
     db.insert_rows(
         candidates,
@@ -276,30 +273,3 @@ def _record(
     )
     log_changes(db, lexicon.id, [Change("run", str(run_id), None, {"corpus": run.corpus})], run_id)
     return run_id
-
-
-def propose_clusters(
-    db: Transaction, lexicon: Lexicon, run: Run, run_id: int, ids: Mapping[str, int], logged_as: int
-) -> None:
-    """A run's clusters replace those of earlier runs, and go round a person's.
-
-    `ids` gives the phrase of each pattern; the log names the run `logged_as`.
-    """
-    held = list_clusters(db, lexicon)
-    taken = {member for each in held if each.set_by == "person" for member in each.members}
-    by_members = {frozenset(each.members): each for each in held}
-    new, edits = [], []
-    for cluster in run.clusters:
-        named = dict.fromkeys(ids[pattern] for pattern in cluster.members if pattern in ids)
-        members = tuple(member for member in named if member not in taken)
-        if len(members) < 2:
-            continue
-        taken.update(members)
-        evidence = cluster.evidence if len(members) == len(cluster.members) else None
-        stored = StoredCluster(members, evidence, ids.get(cluster.proposal or ""), run_id, "run")
-        if same := by_members.get(frozenset(members)):
-            edits.append((same, stored))
-        else:
-            new.append(stored)
-    update_clusters(db, lexicon, edits, logged_as)
-    add_clusters(db, lexicon, new, logged_as)

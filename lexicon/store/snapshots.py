@@ -1,18 +1,32 @@
 """Freezing a lexicon, and finding its snapshots by number or tag."""
 
+import hashlib
+import json
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Table, func, select
 
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.labels.schemes import Scheme
+from cuebook.lexicon.entries import entry_from_json, entry_json, held_entries
 from cuebook.lexicon.phrases import Phrase, phrase_row
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS
 from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
 from cuebook.lexicon.store.db.errors import StoreError
-from cuebook.lexicon.store.db.tables import changesets, lexicons, snapshot_phrases, snapshots, tags
+from cuebook.lexicon.store.db.tables import (
+    changesets,
+    lexicons,
+    snapshot_entries,
+    snapshot_phrases,
+    snapshot_rejections,
+    snapshots,
+    tags,
+)
 from cuebook.lexicon.store.db.transactions import STAMP_COLUMNS, Stamp, Transaction
+from cuebook.lexicon.store.entries import accepted_entries
+from cuebook.lexicon.store.history import rejected_before
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     Parent,
@@ -21,7 +35,7 @@ from cuebook.lexicon.store.lexicons import (
     load_word_classes,
 )
 from cuebook.lexicon.store.names import check_name
-from cuebook.lexicon.store.phrases import accepted_phrases
+from cuebook.lexicon.store.phrases import phrases_with_status
 from cuebook.lexicon.store.seen import load_seen, save_seen
 
 LATEST = "latest"
@@ -52,12 +66,14 @@ def working_snapshot(db: Transaction, lexicon: Lexicon) -> Snapshot:
     return Snapshot(
         lexicon.name,
         0,
-        accepted_phrases(db, lexicon),
+        phrases_with_status(db, lexicon, "accepted"),
         load_word_classes(db, lexicon),
         lexicon.scheme,
         lexicon.language,
         lexicon.quality_meaning,
         lexicon_seen(db, lexicon),
+        entries=accepted_entries(db, lexicon),
+        rejected=phrases_with_status(db, lexicon, "rejected"),
     )
 
 
@@ -74,12 +90,14 @@ def save_snapshot(db: Transaction, lexicon: Lexicon, content: Snapshot) -> Snaps
     """Store `content`, perhaps from elsewhere, as the lexicon's next snapshot. Its hash is kept."""
     last = select(func.max(snapshots.c.number)).where(snapshots.c.lexicon_id == lexicon.id)
     number = (db.connection.scalar(last) or 0) + 1
-    snapshot = replace(content, lexicon=lexicon.name, number=number)
+    snapshot = replace(content, lexicon=lexicon.name, number=number, entries=held_entries(content))
     snapshot_id = db.new_id(snapshots)
-    db.insert_rows(
-        snapshot_phrases,
-        ((snapshot_id, at, *phrase_row(phrase)) for at, phrase in enumerate(snapshot.phrases)),
-    )
+    for table, rows in (
+        (snapshot_phrases, map(phrase_row, snapshot.phrases)),
+        (snapshot_rejections, map(phrase_row, snapshot.rejected)),
+        (snapshot_entries, ((entry_json(entry),) for entry in snapshot.entries)),
+    ):
+        db.insert_rows(table, ((snapshot_id, at, *row) for at, row in enumerate(rows)))
     parent_ref, parent_hash = lexicon.parent or (None, None)
     summary = {"hash": snapshot.hash, "phrases": len(snapshot.phrases)}
     db.insert(
@@ -97,6 +115,7 @@ def save_snapshot(db: Transaction, lexicon: Lexicon, content: Snapshot) -> Snaps
         parent_ref=parent_ref,
         parent_hash=parent_hash,
         merged=lexicon.merged,
+        checksum=_checksum(snapshot),
         **summary,
     )
     log_changes(db, lexicon.id, [Change("snapshot", str(number), None, summary)])
@@ -165,24 +184,45 @@ def load_snapshot(db: Transaction, ref: str) -> Snapshot:
     """
     info = find_snapshot(db, ref)
     row = db.connection.execute(select(snapshots).where(snapshots.c.id == info.id)).one()
-    columns = snapshot_phrases.c
-    query = select(*columns[PHRASE_FIELDS]).where(columns.snapshot_id == info.id)
+    query = select(snapshot_entries.c.entry).where(snapshot_entries.c.snapshot_id == info.id)
+    entries = db.connection.scalars(query.order_by(snapshot_entries.c.position)).all()
     snapshot = Snapshot(
         info.lexicon,
         info.number,
-        tuple(Phrase(*each) for each in db.connection.execute(query.order_by(columns.position))),
+        _frozen_phrases(db, snapshot_phrases, info),
         {name: tuple(members) for name, members in row.word_classes.items()},
         Scheme.from_json(row.scheme),
         row.language,
         row.quality_meaning,
         load_seen(db, row.seen_id),
         row.rules,
+        entries=tuple(map(entry_from_json, entries)),
+        rejected=_frozen_phrases(db, snapshot_rejections, info),
     )
-    if snapshot.hash != info.hash:
+    if snapshot.hash != info.hash or row.checksum not in (None, _checksum(snapshot)):
         raise StoreError(
             f"the snapshot {info.ref} no longer matches its hash; restore the store from a backup"
         )
     return snapshot
+
+
+def rejected_at(db: Transaction, snapshot: Snapshot) -> tuple[Phrase, ...]:
+    """The phrases that were rejected when the snapshot was made, in order of pattern.
+
+    A snapshot from before schema 0002 does not hold them, so the store's log is asked.
+    """
+    query = select(snapshots.c.lexicon_id, snapshots.c.changeset_id).join(lexicons)
+    query = query.where(
+        lexicons.c.name == snapshot.lexicon,
+        snapshots.c.number == snapshot.number,
+        snapshots.c.hash == snapshot.hash,
+        snapshots.c.checksum.is_(None),
+    )
+    if snapshot.rejected or not (row := db.connection.execute(query).first()):
+        return snapshot.rejected
+    states = rejected_before(db, row.lexicon_id, row.changeset_id)
+    found = (Phrase(*(state[name] for name in PHRASE_FIELDS)) for state in states)
+    return tuple(sorted(found, key=attrgetter("pattern")))
 
 
 def tag_snapshot(db: Transaction, snapshot: SnapshotInfo, tag: str, move: bool = False) -> None:
@@ -203,3 +243,13 @@ def untag_snapshot(db: Transaction, snapshot: SnapshotInfo, tag: str) -> None:
     if tag not in snapshot.tags:
         raise NotFoundError(f"{snapshot.ref} has no tag {tag!r}; see `cuebook snapshot list`")
     apply_changes(db, snapshot.lexicon_id, [Change("tag", tag, {"number": snapshot.number}, None)])
+
+
+def _frozen_phrases(db: Transaction, table: Table, info: SnapshotInfo) -> tuple[Phrase, ...]:
+    query = select(*table.c[PHRASE_FIELDS]).where(table.c.snapshot_id == info.id)
+    return tuple(Phrase(*row) for row in db.connection.execute(query.order_by(table.c.position)))
+
+
+def _checksum(snapshot: Snapshot) -> str:
+    content = [list(map(entry_json, snapshot.entries)), list(map(phrase_row, snapshot.rejected))]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

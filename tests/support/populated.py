@@ -21,8 +21,8 @@ REBUILDING = """
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0002"
-down_revision = "0001"
+revision = "0003"
+down_revision = "0002"
 
 
 def upgrade():
@@ -58,8 +58,8 @@ def populate(store):
 
 def install_later_schema(monkeypatch, folder, revision=REBUILDING):
     """Make this process a later Cuebook, whose one new revision rebuilds five tables."""
-    assert tables.REVISION == "0001", "put the test revision after the newest real one"
+    assert tables.REVISION == "0002", "put the test revision after the newest real one"
     scripts = shutil.copytree(upgrades.SCRIPTS, folder / "migrations")
-    (scripts / "versions" / "r0002_later.py").write_text(revision)
+    (scripts / "versions" / "r0003_later.py").write_text(revision)
     monkeypatch.setattr(upgrades, "SCRIPTS", scripts)
-    monkeypatch.setattr(tables, "REVISION", "0002")
+    monkeypatch.setattr(tables, "REVISION", "0003")

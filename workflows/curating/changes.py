@@ -9,8 +9,13 @@ from cuebook.lexicon.diffs import Action
 from cuebook.lexicon.store.change_kinds import Kind, Values
 from cuebook.lexicon.store.changes import Change
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.entry_rows import BLANK, row_entry
 from cuebook.lexicon.store.history import LoggedChange, last_patterns, list_changes, tally_changes
+from cuebook.lexicon.store.entries import list_entries
+from cuebook.lexicon.store.lexicons import list_lexicons
 from cuebook.lexicon.store.seen import count_seen
+
+_ENTRY_VALUES = ("headword", "headword_by", "function", "is_cue", "is_cue_by")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,17 +43,36 @@ def changes_so_far(db: Transaction, *, dry_run: bool, list_up_to: int | None = N
 
 
 def changes_json(db: Transaction, logged: Sequence[LoggedChange]) -> list[dict[str, Any]]:
-    """Changes with patterns and counts in the place of the store's ids."""
-
+    """Changes with patterns and counts in the place of the store's ids, and today's headwords."""
     changes = [each.change for each in logged]
     states = (s for c in changes if c.kind == "cluster" for s in (c.old, c.new) if s)
-    patterns = last_patterns(
-        db, (id_ for s in states for id_ in (*s["members"], s["proposal_id"]) if id_)
-    )
-    return [_change_json(db, change, patterns) for change in changes]
+    ids = [id_ for s in states for id_ in (*s["members"], s["proposal_id"]) if id_]
+    patterns = last_patterns(db, ids + [int(c.subject) for c in changes if c.kind == "entry"])
+    listed = [_change_json(db, change, patterns) for change in changes]
+    changed = {int(change.subject) for change in changes if change.kind == "phrase"}
+    owners = {each.lexicon_id for each in logged}
+    headwords = {
+        str(id_): stored.entry.headword
+        for lexicon in (list_lexicons(db) if changed else ())
+        if lexicon.id in owners
+        for stored in list_entries(db, lexicon, changed)
+        for id_ in stored.phrases
+    }
+    for change, each in zip(changes, listed, strict=True):
+        if change.kind == "phrase" and headwords.get(change.subject):
+            each["headword"] = headwords[change.subject]
+    return listed
 
 
 def _change_json(db: Transaction, change: Change, patterns: Mapping[int, str]) -> dict[str, Any]:
+    if change.kind == "entry":
+        sides = {"old": _entry_json(change.old), "new": _entry_json(change.new)}
+        return {
+            "kind": "entry",
+            "name": patterns[int(change.subject)],
+            "action": "changed",
+            **sides,
+        }
     old, new = (
         state and _state_json(db, change.kind, state, patterns)
         for state in (change.old, change.new)
@@ -61,6 +85,14 @@ def _change_json(db: Transaction, change: Change, patterns: Mapping[int, str]) -
         name = held["members"][0]
     action = "added" if old is None else "removed" if new is None else "changed"
     return {"kind": change.kind, "name": name, "action": action, "old": old, "new": new}
+
+
+def _entry_json(row: Values | None) -> Values:
+    entry = row_entry(row, tuple(((row or BLANK)["proposed"] or {"patterns": [""]})["patterns"]))
+    return {
+        **{name: getattr(entry, name) for name in _ENTRY_VALUES},
+        "sentences": entry.evidence.sentences if entry.evidence else None,
+    }
 
 
 def _state_json(db: Transaction, kind: Kind, state: Values, patterns: Mapping[int, str]) -> Values:

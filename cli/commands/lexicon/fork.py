@@ -24,7 +24,7 @@ def fork_lexicon(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new lexicon's name.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """Start a new lexicon from a snapshot's phrases, word classes and seen documents."""
+    """Start a new lexicon from a snapshot's phrases, entries, rejections and seen documents."""
     from cuebook.lexicon.curation import forks
     from cuebook.lexicon.store.names import check_name
 

@@ -32,7 +32,7 @@ def diff_snapshots(
     check: Annotated[bool, typer.Option("--check", help="Exit with 1 if they differ.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show how the phrases, word classes and settings of two versions differ."""
+    """Show how the phrases, entries, word classes and settings of two versions differ."""
     from cuebook.lexicon import diffs
     from cuebook.lexicon.store import lexicons, snapshots
 

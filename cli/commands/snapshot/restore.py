@@ -29,7 +29,7 @@ def restore_snapshot(
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Put a lexicon's accepted phrases and word classes back as a snapshot has them.
+    """Put a lexicon's accepted phrases, entries and word classes back as a snapshot has them.
 
     Nothing is deleted: phrases accepted since become candidates, and `undo` takes it all back.
     """

@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from cuebook.lexicon.store.db.columns import AnyText, Json, Moment
 
-REVISION = "0001"
+REVISION = "0002"
 # Not Alembic's default name, so that another program's database is never taken for a store.
 VERSION_TABLE = "cuebook_version"
 
@@ -154,6 +154,7 @@ runs = Table(
     _required("accepted", Boolean),
     _required("withdrawn", Boolean),
     _required("clusters", Json),
+    Column("entries", Json),
 )
 
 candidates = Table(
@@ -218,6 +219,22 @@ cluster_members = Table(
     UniqueConstraint("cluster_id", "position"),
 )
 
+# Under the id of an entry's head. `entry_rows` explains the columns.
+entries = Table(
+    "entries",
+    metadata,
+    _key("phrase_id", Integer, _deferred("phrases.id")),
+    _required("lexicon_id", Integer, ForeignKey("lexicons.id")),
+    _required("headword", AnyText),
+    _required("function", AnyText),
+    Column("is_cue", Boolean),
+    _required("proposed_cue", Boolean),
+    Column("proposed", Json),
+    Column("run_id", Integer, ForeignKey("runs.id")),
+    Column("position", Integer),
+    Index("entries_by_lexicon", "lexicon_id"),
+)
+
 changes = Table(
     "changes",
     metadata,
@@ -252,6 +269,8 @@ snapshots = Table(
     Column("parent_hash", AnyText),
     # The ref and hash of each snapshot that has been merged in.
     _required("merged", Json),
+    # Of the entries and rejected phrases, which the hash leaves out. None before schema 0002.
+    Column("checksum", AnyText),
     UniqueConstraint("lexicon_id", "number"),
 )
 
@@ -263,6 +282,26 @@ snapshot_phrases = Table(
     _key("position", Integer),
     *_phrase_columns(),
 )
+
+# These two are sealed in the same way.
+snapshot_entries = Table(
+    "snapshot_entries",
+    metadata,
+    _key("snapshot_id", Integer, _deferred("snapshots.id")),
+    _key("position", Integer),
+    _required("entry", Json),
+)
+
+snapshot_rejections = Table(
+    "snapshot_rejections",
+    metadata,
+    _key("snapshot_id", Integer, _deferred("snapshots.id")),
+    _key("position", Integer),
+    *_phrase_columns(),
+)
+
+# The tables whose rows are written before the row that seals them.
+SEALED = (seen_documents, snapshot_phrases, snapshot_entries, snapshot_rejections)
 
 tags = Table(
     "tags",

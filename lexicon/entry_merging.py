@@ -1,0 +1,196 @@
+"""The three-way merge of entries: which phrases belong together, and what people call them.
+
+The sides and bases are as in `merging`. An entry is known by its phrases, which every side must
+spell alike. A snapshot holds only accepted phrases, so groups are compared on the phrases that
+both sides have.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from cuebook.lexicon.entries import Entry, with_patterns
+from cuebook.lexicon.merging import Conflict, Side
+
+ByPattern = Mapping[str, Entry]
+
+_FIELDS = ("headword", "function", "is_cue")
+_UNSET = {"headword": "", "function": "", "is_cue": False}
+
+
+def merge_entries(
+    bases: Sequence[Sequence[Entry]], ours: Sequence[Entry], theirs: Sequence[Entry], prefer: Side
+) -> tuple[list[Entry], list[Conflict]]:
+    """The entries that we should now have in place of ours, and the conflicts.
+
+    Entries that stay as they are are left out. `prefer` settles the conflicts.
+    """
+    mine, other = _by_pattern(ours), _by_pattern(theirs)
+    before = [_by_pattern(base) for base in bases] or [{}]
+    taken, conflicts = [], []
+    for entry in theirs:
+        side = _grouping_winner(before, mine, other, entry)
+        if side is None:
+            held = mine[_first(entry, mine)]
+            base = before[0].get(held.patterns[0])
+            sides = (base and base.patterns, held.patterns, entry.patterns)
+            conflicts.append(Conflict("entry", _name(held), "patterns", *sides))
+        if (side or prefer) == "theirs":
+            taken.append(entry)
+    regrouped = _regrouped(mine, other, taken)
+    moved = {pattern for entry in regrouped.values() for pattern in entry.patterns}
+    merged: dict[str, Entry] = {}
+    for entry in theirs:
+        known = [mine[pattern] for pattern in entry.patterns if pattern in mine]
+        if result := regrouped.get(entry.patterns[0]):
+            # Our values come along from each of our entries whose head is in the new group.
+            for held in reversed(known):
+                if held.patterns[0] in result.patterns:
+                    result = _with_values(result, _values(held))
+        elif known and (left := tuple(p for p in known[0].patterns if p not in moved)):
+            result = merged.get(left[0]) or _remainder(known[0], left, entry)
+            if new := tuple(p for p in entry.patterns if p not in mine):
+                merged[new[0]] = Entry(patterns=new, is_cue=entry.is_cue)
+        else:
+            continue
+        result, found = _merge_values(before, result, entry, prefer)
+        conflicts += found
+        merged[result.patterns[0]] = result
+    return [entry for head, entry in merged.items() if entry != mine.get(head)], conflicts
+
+
+def restored_entries(ours: Sequence[Entry], theirs: Sequence[Entry], regroup: bool) -> list[Entry]:
+    """The entries that make ours like a snapshot's. Without `regroup` our groups stay."""
+    mine, other = _by_pattern(ours), _by_pattern(theirs)
+    differing = [entry for entry in theirs if regroup and not _alike(entry, mine, other)]
+    regrouped = _regrouped(mine, other, differing)
+    restored = {}
+    for entry in theirs:
+        held = mine[entry.patterns[0]]
+        result = regrouped.get(entry.patterns[0], held)
+        if regroup and result.patterns == entry.patterns:
+            result = entry
+        values = {name: _value(entry, name) for name in _FIELDS}
+        restored[result.patterns[0]] = _with_values(result, values)
+    return [entry for head, entry in restored.items() if entry != mine.get(head)]
+
+
+def _grouping_winner(
+    before: Sequence[ByPattern], mine: ByPattern, other: ByPattern, entry: Entry
+) -> Side | None:
+    """The side whose grouping of the phrases of their `entry` stands; None for a conflict."""
+    known = [pattern for pattern in entry.patterns if pattern in mine]
+    if not known:
+        return "theirs"
+    if _alike(entry, mine, other) or all(_alike(entry, base, other) for base in before):
+        return "ours"
+    we_changed = any(
+        pattern not in base or _shape(mine[pattern], base) != _shape(base[pattern], mine)
+        for base in before
+        for pattern in known
+    )
+    by_us = any(mine[pattern].patterns_by == "person" for pattern in known)
+    if entry.patterns_by == "person":
+        return None if we_changed and by_us else "theirs"
+    # A run may add to an entry that a person has worked on, but not take it apart or join it.
+    if _shape(entry, mine) == _shape(mine[known[0]], other):
+        return "ours" if by_us else "theirs"
+    edited = any(_values(mine[pattern]) for pattern in known)
+    return "ours" if we_changed or by_us or edited else "theirs"
+
+
+def _regrouped(mine: ByPattern, other: ByPattern, taken: Iterable[Entry]) -> dict[str, Entry]:
+    """Their groups by head, without people's values, and with the members that only we have."""
+    found = {}
+    for entry in taken:
+        ours = [mine[p] for p in entry.patterns if p in mine and _first(mine[p], other) == p]
+        extra = [pattern for held in ours for pattern in held.patterns if pattern not in other]
+        plain = _with_values(entry, dict.fromkeys(_FIELDS))
+        found[entry.patterns[0]] = with_patterns(plain, (*entry.patterns, *extra))
+    return found
+
+
+def _remainder(held: Entry, left: tuple[str, ...], theirs: Entry) -> Entry:
+    """What is left of our entry. It takes a run's headword and counts if it has none."""
+    result = with_patterns(held, left)
+    if result.headword or result.evidence or left != theirs.patterns:
+        return result
+    plain = _with_values(theirs, dict.fromkeys(_FIELDS))
+    return _with_values(replace(plain, patterns_by=held.patterns_by), _values(held))
+
+
+def _merge_values(
+    before: Sequence[ByPattern], ours: Entry, theirs: Entry, prefer: Side
+) -> tuple[Entry, list[Conflict]]:
+    taken, conflicts = {}, []
+    for name in _FIELDS:
+        mine, other = _value(ours, name), _value(theirs, name)
+        old = [_base_value(base, theirs, name) for base in before]
+        if mine == other or set(old) == {other}:
+            continue
+        # Ours may be a new group, to which the base's value never applied.
+        contested = mine is not None and set(old) != {mine}
+        if mine is None and _base_value(before[0], ours, name) is not None:
+            contested = other is not None and ours.patterns[0] == theirs.patterns[0]
+        if contested:
+            sides = (_shown(name, value) for value in (old[0], mine, other))
+            conflicts.append(Conflict("entry", _name(ours), name.replace("is_cue", "kind"), *sides))
+        if not contested or prefer == "theirs":
+            taken[name] = other
+    return _with_values(ours, taken), conflicts
+
+
+def _base_value(base: ByPattern, entry: Entry, name: str) -> Any:
+    """The value that a base has for the entry: that of the first whose head is among its phrases."""
+    heads = (base[p] for p in entry.patterns if p in base and base[p].patterns[0] == p)
+    values = (_value(each, name) for each in heads)
+    return next((value for value in values if value is not None), None)
+
+
+def _value(entry: Entry, name: str) -> Any:
+    """The value that a person gave, or None."""
+    if name == "function":
+        return entry.function or None
+    return getattr(entry, name) if getattr(entry, f"{name}_by") == "person" else None
+
+
+def _values(entry: Entry) -> dict[str, Any]:
+    return {name: value for name in _FIELDS if (value := _value(entry, name)) is not None}
+
+
+def _with_values(entry: Entry, values: Mapping[str, Any]) -> Entry:
+    """The entry with these as a person's values. None takes a person's value away."""
+    fields = {}
+    for name, value in values.items():
+        if value != _value(entry, name):
+            fields[name] = _UNSET[name] if value is None else value
+            if name != "function":
+                fields[f"{name}_by"] = "run" if value is None else "person"
+    return replace(entry, **fields) if fields else entry
+
+
+def _shown(name: str, value: Any) -> Any:
+    return ("cue" if value else "entry") if name == "is_cue" and value is not None else value
+
+
+def _alike(entry: Entry, side: ByPattern, within: Collection[str]) -> bool:
+    """Whether `side` has the same group, as far as the phrases `within` go."""
+    held = side.get(entry.patterns[0])
+    return held is not None and _shape(held, within) == _shape(entry, within)
+
+
+def _shape(entry: Entry, within: Collection[str]) -> tuple[list[str], set[str]]:
+    patterns = [pattern for pattern in entry.patterns if pattern in within]
+    return patterns[:1], set(patterns)
+
+
+def _first(entry: Entry, within: Collection[str]) -> str:
+    return next(pattern for pattern in entry.patterns if pattern in within)
+
+
+def _name(entry: Entry) -> str:
+    return entry.headword or entry.patterns[0]
+
+
+def _by_pattern(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {pattern: entry for entry in entries for pattern in entry.patterns}
