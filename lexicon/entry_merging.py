@@ -141,7 +141,7 @@ def _merge_values(
 
 
 def _base_value(base: ByPattern, entry: Entry, name: str) -> Any:
-    """The value that a base has for the entry: that of the first whose head is among its phrases."""
+    """The first value among the base's entries whose heads are in `entry`."""
     heads = (base[p] for p in entry.patterns if p in base and base[p].patterns[0] == p)
     values = (_value(each, name) for each in heads)
     return next((value for value in values if value is not None), None)

@@ -38,11 +38,10 @@ def merge_phrase(
     Several bases arise when two lexicons have merged each other's snapshots. They count only where
     they agree.
     """
-    if theirs and bases and all(base and base.status == "rejected" for base in bases):
+    if ours and theirs and bases and all(p and p.status == "rejected" for p in (ours, *bases)):
         # They have taken back a rejection, which is no conflict with our having kept it.
-        if ours and ours.status == "rejected":
-            merged, conflicts = _merge_values(bases, ours, theirs, prefer)
-            return replace(merged, status="accepted", status_by=theirs.status_by), conflicts
+        merged, conflicts = _merge_values(bases, ours, theirs, prefer)
+        return replace(merged, status="accepted", status_by=theirs.status_by), conflicts
     bases = [base if base and base.status == "accepted" else None for base in bases]
     if ours and theirs and ours.status == "accepted":
         return _merge_values(bases, ours, theirs, prefer)

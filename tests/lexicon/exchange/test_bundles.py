@@ -73,7 +73,7 @@ def test_a_bundle_survives_windows(path, encoding):
         ('"quality": 3', '"quality": 2', "does not match its checksum"),
         ('"origin": "imported"', '"origin": "added"', "does not match its checksum"),
         ('"name": "moss"', '"name": "fern"', "does not match its checksum"),
-        ('"version": 1', '"version": 2, "more": 1', "version 2 .* upgrade Cuebook"),
+        ('"version": 1', '"version": 3, "more": 1', "version 3 .* upgrade Cuebook"),
         ('"quality": 3', '"quality": 3,', "line 3: .*not valid JSON"),
         ('"quality": 3', '"quality": ' + "[" * 100_000, "nested too deeply"),
         ('"note": ""', '"note": "' + "x" * 2**20 + '"', "line 4: .*more than 1,048,576"),
