@@ -16,14 +16,21 @@ from cuebook.classifier.features.grades import (
 )
 from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.features.structure import Structure
 from cuebook.classifier.features.teufel_moens import Collection, heuristic_columns
 from cuebook.classifier.fitting.crf import Chains
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
+from cuebook.classifier.input_caveats import (
+    lacking_structure,
+    overlong_sentences,
+    unrecorded_structure,
+)
 from cuebook.classifier.options import Options
 from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.corpus.text.placeholders import REF
 from cuebook.lexicon.snapshots import Snapshot
 
 # The strength of the correction for class imbalance in a sequence: see `Model._logit_adjustment`.
@@ -36,7 +43,9 @@ class Predictions:
 
     `gold` is the probability of being worth extracting, and `roles` that of each of the model's
     roles. Either is None if the model lacks that step. `matches` has a column for each phrase.
-    `grades` and `features` are what the predictions were computed from.
+    `grades` and `features` are what the predictions were computed from. `role_features` replace
+    the latter for the role step, if it was trained with other structure than extraction.
+    `structures` has the kinds of structure in each sentence's document.
     """
 
     gold: Floats | None
@@ -44,19 +53,23 @@ class Predictions:
     matches: sparse.csr_array
     grades: SentenceGrades
     features: Features
+    role_features: Features | None = None
+    structures: tuple[Structure, ...] = ()
 
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
         """The predictions for several batches of documents, one after another."""
         gold, roles = ([p.gold for p in parts], [p.roles for p in parts])
         grades = zip(*(vars(part.grades).values() for part in parts), strict=True)
-        features = sparse.vstack([part.features.matrix for part in parts], format="csr")
+        for_roles = [part.role_features for part in parts if part.role_features]
         return cls(
             None if gold[0] is None else np.concatenate([a for a in gold if a is not None]),
             None if roles[0] is None else np.concatenate([a for a in roles if a is not None]),
             sparse.vstack([part.matches for part in parts], format="csr"),
             SentenceGrades(*map(np.concatenate, grades)),
-            Features(parts[0].features.names, features),
+            Features.stacked([part.features for part in parts]),
+            Features.stacked(for_roles) if for_roles else None,
+            tuple(each for part in parts for each in part.structures),
         )
 
 
@@ -71,7 +84,8 @@ class Model:
 
     `specificity` says how reliably each phrase signals its class: of the phrases in a sentence, the
     most reliable gives the sentence its class. `collection` has the document frequencies that the
-    `bayes` classifier needs for tf-idf.
+    `bayes` classifier needs for tf-idf. `structure_known` is false for a model of release 0.1.0,
+    whose `structure` had to be inferred from its weights.
     """
 
     snapshot: Snapshot
@@ -84,6 +98,17 @@ class Model:
     collection: Collection | None
     extraction_step: Step | None
     role_step: Step | None
+    structure_known: bool = True
+
+    @property
+    def steps(self) -> list[Step]:
+        """The steps that the model has."""
+        return [step for step in (self.extraction_step, self.role_step) if step]
+
+    @property
+    def structure(self) -> Structure:
+        """The kinds of structure that it was trained with, such as `paragraphs` and `title`."""
+        return frozenset().union(*(step.structure for step in self.steps))
 
     def predict(self, documents: Corpus | PreparedCorpus) -> Predictions:
         """Each sentence's probability of being worth extracting, and of having each role."""
@@ -94,27 +119,50 @@ class Model:
                 batches = (PreparedCorpus.of(documents.with_documents(part)) for part in parts)
                 return Predictions.joined([self.predict(batch) for batch in batches])
         prepared = PreparedCorpus.of(documents)
+        if "citations" not in self.structure and not any(
+            REF in phrase.pattern for phrase in self.snapshot.phrases
+        ):
+            prepared = prepared.without_citation_marks()
         matches = prepared.matches(self.snapshot)
         stated = Grades.stated(self.snapshot, self.specificity)
         grades = sentence_grades(matches, stated[matches.indices], self.snapshot)
-        features = sentence_features(
-            prepared,
-            snapshot=self.snapshot,
-            grades=grades,
-            options=self.options,
-            collection=self.collection,
-        )
+        by_structure = [
+            sentence_features(
+                # Fallbacks were fitted to strictly stripped documents; older models saw them raw.
+                prepared.keeping(kinds, strictly=self.structure_known),
+                snapshot=self.snapshot,
+                grades=grades,
+                options=self.options,
+                collection=self.collection,
+            )
+            for kinds in dict.fromkeys([step.structure for step in self.steps] or [self.structure])
+        ]
+        features, role_features = by_structure[0], by_structure[1] if by_structure[1:] else None
+        structures = tuple(prepared.structures[i] for i in prepared.labels.document.tolist())
         gold = roles = None
         if step := self.extraction_step:
-            gold = sigmoid(step.scores(features, matches)[:, 0])
+            gold = sigmoid(step.scores(features, matches, structures)[:, 0])
         if step := self.role_step:
-            scores = step.scores(features, matches)
+            scores = step.scores(role_features or features, matches, structures)
             if step.transitions is None:
                 roles = softmax(scores)
             else:
                 roles = Chains(prepared.labels.bounds).marginals(scores, step.transitions)[0]
                 roles = softmax(np.log(roles + 1e-300) + self._logit_adjustment)
-        return Predictions(gold, roles, matches, grades, features)
+        return Predictions(gold, roles, matches, grades, features, role_features, structures)
+
+    def caveats(self, documents: Corpus | PreparedCorpus) -> tuple[str, ...]:
+        """Reasons to doubt the predictions for these documents, as sentences for people to read.
+
+        They tell of structure that the model relies on and the documents lack, and of "sentences"
+        that run to thousands of characters.
+        """
+        prepared = PreparedCorpus.of(documents)
+        return (
+            *lacking_structure(self.steps, prepared),
+            *(() if self.structure_known else unrecorded_structure(self.structure, prepared)),
+            *overlong_sentences(prepared.corpus.documents),
+        )
 
     def explain(
         self, predictions: Predictions, sentence: int, role: str | None = None
@@ -127,7 +175,10 @@ class Model:
         step = self.extraction_step if role is None else self.role_step
         if step is None:
             return []
-        features, matches = predictions.features.rows(np.array([sentence])), predictions.matches
+        if predictions.structures:
+            step = step.for_structure(predictions.structures[sentence])
+        used = (None if role is None else predictions.role_features) or predictions.features
+        features, matches = used.rows(np.array([sentence])), predictions.matches
         present, values = features.matrix.indices, features.matrix.data
         phrases = matches.indices[matches.indptr[sentence] : matches.indptr[sentence + 1]]
         names = ["prior", *(features.names[i] for i in present)]

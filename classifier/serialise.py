@@ -2,21 +2,23 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
+from cuebook.classifier.features.structure import KINDS, Structure, in_order
 from cuebook.classifier.features.teufel_moens import Collection
+from cuebook.classifier.inferred_structure import with_inferred_structure
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
-from cuebook.classifier.steps import Step
+from cuebook.classifier.steps import Fallback, Step
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.snapshots import Snapshot
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LARGEST_WEIGHT = 100
 
 
@@ -28,6 +30,7 @@ def dump_model(model: Model) -> str:
         "snapshot": model.snapshot.hash,
         "options": model.options.to_json(),
         "corpus": model.corpus,
+        "structure_known": model.structure_known,
         "roles": list(zip(model.roles, model.role_counts, strict=True)),
         "specificity": dict(zip(patterns, (model.specificity + 0.0).tolist(), strict=True)),
         "collection": model.collection and asdict(model.collection),
@@ -53,7 +56,7 @@ def parse_model(
             max(int(value["collection"]["documents"]), 0),
             {str(stem): max(int(n), 1) for stem, n in value["collection"]["spread"].items()},
         )
-        return Model(
+        model = Model(
             snapshot,
             Options(**value["options"]),
             str(value["corpus"]),
@@ -65,6 +68,9 @@ def parse_model(
             _step(value["extraction"], patterns, 1),
             _step(value["role"], patterns, len(roles)),
         )
+        if value["version"] == 1:
+            return with_inferred_structure(model)
+        return replace(model, structure_known=bool(value["structure_known"]))
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as e:
         raise InputError(f"{place} is damaged ({type(e).__name__}: {e}); train it again") from None
 
@@ -76,6 +82,22 @@ def _step_json(step: Step, patterns: Sequence[str]) -> dict[str, Any]:
         "features": dict(zip(step.features, step.weights.tolist(), strict=True)),
         "phrases": {pattern: weights for pattern, weights in by_phrase if any(weights)},
         "transitions": None if step.transitions is None else step.transitions.tolist(),
+        "structure": in_order(step.structure),
+        "expected": in_order(step.expected),
+        "means": dict(step.means),
+        "fallbacks": {
+            " ".join(in_order(divisions)): _fallback_json(fallback, step.features)
+            for divisions, fallback in step.fallbacks.items()
+        },
+    }
+
+
+def _fallback_json(fallback: Fallback, features: Sequence[str]) -> dict[str, Any]:
+    by_feature = zip(features, fallback.weights.tolist(), strict=True)
+    return {
+        "features": {name: weights for name, weights in by_feature if any(weights)},
+        "shift": fallback.shift.tolist(),
+        "means": dict(fallback.means),
     }
 
 
@@ -92,7 +114,33 @@ def _step(value: Mapping[str, Any] | None, patterns: Sequence[str], outputs: int
         _numbers(value["bias"], outputs),
         _numbers(by_phrase, len(patterns), outputs),
         None if transitions is None else _numbers(transitions, outputs, outputs),
+        structure=_structure(value.get("structure", KINDS)),
+        expected=_structure(value.get("expected", ())),
+        means=_means(value.get("means", {})),
+        fallbacks={
+            _structure(divisions.split()): _fallback(each, list(features), outputs)
+            for divisions, each in value.get("fallbacks", {}).items()
+        },
     )
+
+
+def _fallback(value: Mapping[str, Any], features: Sequence[str], outputs: int) -> Fallback:
+    weights = [value["features"].get(name, [0] * outputs) for name in features]
+    return Fallback(
+        _numbers(weights, len(features), outputs),
+        _numbers(value["shift"], outputs),
+        _means(value["means"]),
+    )
+
+
+def _structure(kinds: Sequence[str]) -> Structure:
+    if not set(kinds) <= set(KINDS):
+        raise ValueError("a kind of structure is unknown")
+    return frozenset(kinds)
+
+
+def _means(value: Mapping[str, float]) -> dict[str, float]:
+    return dict(zip(value, _numbers(list(value.values()), len(value)).tolist(), strict=True))
 
 
 def _numbers(values: Any, *shape: int) -> Floats:

@@ -28,7 +28,9 @@ def starter_model() -> Model:
     """Trained on `starter@latest` and the very documents that fed it."""
     snapshot = starter_snapshot()
     text = (files("cuebook.data") / "starter" / "model.json").read_text(encoding="utf-8")
-    return parse_model(text, snapshot, snapshot.seen, "the starter model")
+    model = parse_model(text, snapshot, snapshot.seen, "the starter model")
+    # Its training papers are public, and have all the structure that its weights show.
+    return replace(model, structure_known=True)
 
 
 def train_starter(snapshot: Snapshot, corpus: Corpus) -> Model:

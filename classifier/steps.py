@@ -1,14 +1,28 @@
 """One step of a model. Both classifiers come down to weights that add up."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
 
 from cuebook.classifier.features.matrix import Features
+from cuebook.classifier.features.structure import DIVISIONS, FEATURES_OF, KINDS, Structure
 from cuebook.corpus.arrays import Floats
 
 _DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """A step's `weights` and `means` where divisions are lacking. `shift` adds to its bias."""
+
+    weights: Floats
+    shift: Floats
+    means: Mapping[str, float]
+
+    def __post_init__(self) -> None:
+        _round(self, "weights", "shift")
 
 
 @dataclass(frozen=True)
@@ -18,6 +32,11 @@ class Step:
     Extraction has one output, the log-odds of gold. The role step has one for each role.
     `weights` is `features` by outputs, `phrase_weights` the snapshot's phrases by outputs, and
     `transitions`, where roles form a sequence, roles by the roles that follow them.
+
+    `structure` has the kinds that the step was trained with, and it is shown no others. `expected`
+    are those that hardly a training document lacked. A document that lacks divisions is scored by
+    the `fallbacks` for those that it has. In one that lacks an expected title, abstract or
+    citations, their features take their `means` in training.
     """
 
     features: tuple[str, ...]
@@ -25,12 +44,32 @@ class Step:
     bias: Floats
     phrase_weights: Floats
     transitions: Floats | None = None
+    structure: Structure = frozenset(KINDS)
+    expected: Structure = frozenset()
+    means: Mapping[str, float] = field(default_factory=dict)
+    fallbacks: Mapping[Structure, Fallback] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # So that a model is the same before and after it is stored, and small.
-        for field in ("weights", "bias", "phrase_weights", "transitions"):
-            if (values := getattr(self, field)) is not None:
-                object.__setattr__(self, field, np.round(values, _DECIMALS) + 0.0)
+        _round(self, "weights", "bias", "phrase_weights", "transitions")
+
+    @property
+    def weighed(self) -> Structure:
+        """The kinds of structure that some feature with a weight depends on."""
+        names = [name for name, row in zip(self.features, self.weights, strict=True) if row.any()]
+        return frozenset(k for k in KINDS if any(n.startswith(FEATURES_OF[k]) for n in names))
+
+    def for_structure(self, present: Structure) -> "Step":
+        """The step that scores a document with these kinds of structure."""
+        if present >= self.structure:
+            return self
+        weights, bias, means = self.weights, self.bias, self.means
+        if fallback := self.fallbacks.get(present & self.structure & DIVISIONS):
+            weights, bias, means = fallback.weights, bias + fallback.shift, fallback.means
+        lacking = self.expected - present - DIVISIONS
+        starts = tuple(start for kind in lacking for start in FEATURES_OF[kind])
+        absent = np.array([n in means and n.startswith(starts) for n in self.features], bool)
+        typical = np.array([means.get(name, 0) for name in self.features]) * absent
+        return replace(self, weights=weights * ~absent[:, None], bias=bias + typical @ weights)
 
     def weights_for(self, features: Features) -> Floats:
         """`weights` in the order of `features`, with zeros for those that the step does not use."""
@@ -38,7 +77,23 @@ class Step:
         padded = np.vstack([self.weights, np.zeros(len(self.bias))])
         return padded[[row.get(name, -1) for name in features.names]]
 
-    def scores(self, features: Features, matches: sparse.csr_array) -> Floats:
-        """Each sentence's score for each output, before the sigmoid or softmax."""
-        total = features.matrix @ self.weights_for(features) + matches @ self.phrase_weights
-        return np.asarray(total + self.bias)
+    def scores(
+        self, features: Features, matches: sparse.csr_array, structures: Sequence[Structure] = ()
+    ) -> Floats:
+        """Each sentence's score for each output, before the sigmoid or softmax.
+
+        `structures` has that of each sentence's document. Without it, none is taken to be lacking.
+        """
+        total = np.asarray(features.matrix @ self.weights_for(features) + self.bias)
+        for present in set(structures):
+            if (step := self.for_structure(present)) is not self:
+                rows = np.flatnonzero([each == present for each in structures])
+                total[rows] = features.matrix[rows] @ step.weights_for(features) + step.bias
+        return np.asarray(total + matches @ self.phrase_weights)
+
+
+def _round(frozen: object, *names: str) -> None:
+    """Round these arrays, so that a model is small, and the same before and after it is stored."""
+    for name in names:
+        if (values := getattr(frozen, name)) is not None:
+            object.__setattr__(frozen, name, np.round(values, _DECIMALS) + 0.0)

@@ -7,23 +7,30 @@ documents' structure into `features`, and has `fitting` find each step's weights
 
 import hashlib
 import json
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib.metadata import version
 
 import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.shards.source import Shard
-from cuebook.classifier.features.grades import Regrading, sentence_grades
+from cuebook.classifier.features.grades import Regrading, SentenceGrades, sentence_grades
 from cuebook.classifier.features.matrix import Features
+from cuebook.classifier.features.position import EDGES
 from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.features.structure import DIVISIONS, Structure
 from cuebook.classifier.features.teufel_moens import Collection
 from cuebook.classifier.fitting.bayes import bayes_extraction, bayes_roles
 from cuebook.classifier.fitting.curated_weights import with_peoples_classes, with_peoples_qualities
+from cuebook.classifier.fitting.fallbacks import learnable, with_fallbacks
 from cuebook.classifier.fitting.linear import linear_extraction, linear_roles
 from cuebook.classifier.model import Model, sentence_features
 from cuebook.classifier.options import GoldStandard, Options
+from cuebook.classifier.serialise import FORMAT_VERSION
 from cuebook.classifier.steps import Step
+from cuebook.corpus.arrays import Bools, Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
@@ -31,6 +38,7 @@ from cuebook.corpus.labels.arrays import Labels
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Options()
+_NEARLY_ALL = 0.9
 
 
 def train(
@@ -48,23 +56,18 @@ def train(
 
     matches, regrading = prepared.matches(snapshot), Regrading.of(snapshot, prepared)
     collection = Collection.of(prepared) if options.classifier == "bayes" else None
-    features = sentence_features(
-        prepared,
-        snapshot=snapshot,
-        grades=sentence_grades(matches, regrading.of_matches, snapshot),
-        options=options,
-        collection=collection,
-    )
+    grades = sentence_grades(matches, regrading.of_matches, snapshot)
+    data = _TrainingData(prepared, snapshot, grades, options, collection)
     counts = labels.has_role.sum(axis=0).tolist()
     role_counts = dict(zip(prepared.corpus.scheme.roles, counts, strict=True))
 
     extraction_step = role_step = None
     if _singles_out_gold(labels):
-        extraction_step = _fit_extraction(features, matches, labels=labels, options=options)
+        extraction_step = data.fitted(_fit_extraction, _marked(labels))
         if "phrases" in options.extraction_groups:
             extraction_step = with_peoples_qualities(extraction_step, snapshot, regrading)
     if labels.labelled.any():
-        role_step = _fit_roles(features, matches, labels=labels, options=options)
+        role_step = data.fitted(_fit_roles, labels.labelled)
         if "phrases" in options.role_groups:
             role_step = with_peoples_classes(role_step, snapshot, regrading, roles=role_counts)
 
@@ -80,6 +83,91 @@ def train(
         extraction_step=extraction_step,
         role_step=role_step,
     )
+
+
+def with_structure(model: Model, corpus: PreparedCorpus) -> Model:
+    """A model of release 0.1.0, with the structure and the fallbacks that its training gives.
+
+    Its weights stay as they are. If `corpus` does not hold the documents that it was trained on,
+    the model is returned unchanged.
+    """
+    snapshot, seen = model.snapshot, {each.digest for each in model.seen}
+    prepared = corpus.select([i for i, f in enumerate(corpus.fingerprints) if f.digest in seen])
+    if model.options.gold != "both" or not prepared.labels.documents:
+        return model
+    prepared = _in_fixed_order(prepared)
+    counts = tuple(prepared.labels.has_role.sum(axis=0).tolist())
+    if (prepared.corpus.scheme.roles, counts) != (model.roles, model.role_counts):
+        return model
+    # That release took a break after every sentence for paragraphs, and its weights expect them.
+    if (prepared.layout.in_paragraph.edge == EDGES.index("only")).mean() > _NEARLY_ALL:
+        return model
+    of_matches = Regrading.of(snapshot, prepared).of_matches
+    grades = sentence_grades(prepared.matches(snapshot), of_matches, snapshot)
+    data = _TrainingData(prepared, snapshot, grades, model.options, model.collection)
+
+    extraction, role, labels = model.extraction_step, model.role_step, prepared.labels
+    if extraction and not _singles_out_gold(labels):
+        return model
+    return replace(
+        model,
+        extraction_step=extraction and data.fitted(_fit_extraction, _marked(labels), extraction),
+        role_step=role and data.fitted(_fit_roles, labels.labelled, role),
+        structure_known=True,
+    )
+
+
+@dataclass(frozen=True)
+class _TrainingData:
+    """The training documents, and their features under each structure that a step is shown."""
+
+    prepared: PreparedCorpus
+    snapshot: Snapshot
+    grades: SentenceGrades
+    options: Options
+    collection: Collection | None
+    _features: dict[tuple[Structure, bytes], Features] = field(default_factory=dict)
+
+    def fitted(self, fit: Callable[..., Step], rows: Bools, given: Step | None = None) -> Step:
+        """The step that `fit` makes, from the structure that enough of these sentences have.
+
+        A `given` step keeps its weights, and gains only the structure and the fallbacks.
+        """
+        labels, matches = self.prepared.labels, self.prepared.matches(self.snapshot)
+        known, expected = learnable(self.prepared, rows)
+        known -= set() if self.options.abstract else {"abstract"}
+        if given:
+            known, expected = known & given.structure, expected & given.expected
+        features = self.features(self.prepared, np.arange(len(rows)), known)
+        fit = partial(fit, matches=matches, labels=labels, options=self.options)
+        step = given or fit(features)
+        return with_fallbacks(
+            replace(step, structure=known, expected=expected & known),
+            self.prepared,
+            rows=rows,
+            features=features,
+            matches=matches,
+            features_of=self.features,
+            refit=fit if self.options.classifier == "bayes" else None,
+        )
+
+    def features(self, part: PreparedCorpus, rows: Ints, kinds: Structure) -> Features:
+        """The features of a part, which has these `rows`, under these kinds of structure alone."""
+        key = (kinds & (DIVISIONS | {"title"}), rows.tobytes())
+        if key not in self._features:
+            self._features[key] = sentence_features(
+                part.keeping(kinds),
+                snapshot=self.snapshot,
+                grades=self.grades[rows],
+                options=self.options,
+                collection=self.collection,
+            )
+        return self._features[key]
+
+
+def _marked(labels: Labels) -> Bools:
+    """The sentences of documents with some gold. The other documents were marked by nobody."""
+    return (labels.by_document(labels.gold) > 0)[labels.document]
 
 
 def _check_trainable(snapshot: Snapshot, prepared: PreparedCorpus) -> None:
@@ -108,7 +196,6 @@ def _singles_out_gold(labels: Labels) -> bool:
 def _fit_extraction(
     features: Features, matches: sparse.csr_array, *, labels: Labels, options: Options
 ) -> Step:
-    # A document without any gold is one that nobody marked, not one with nothing to extract.
     marked = np.flatnonzero(labels.by_document(labels.gold))
     rows = labels.rows(marked)
     features = features.in_groups(options.extraction_groups).rows(rows)
@@ -136,7 +223,8 @@ def training_key(prepared: PreparedCorpus, options: Options) -> str:
         hashlib.sha256(repr(replace(document, split=None)).encode()).hexdigest()
         for document in prepared.corpus.documents
     )
-    parts = [version("cuebook"), options.to_json(), prepared.corpus.scheme.roles, documents]
+    made_by = [version("cuebook"), FORMAT_VERSION]
+    parts = [*made_by, options.to_json(), prepared.corpus.scheme.roles, documents]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

@@ -11,13 +11,13 @@ from cuebook.classifier.options import FEATURES, Kind, Options
 from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.classifier.serialise import dump_model, parse_model
 from cuebook.classifier.starter import adapted_starter, starter_model
-from cuebook.classifier.training import train, training_key
+from cuebook.classifier.training import train, training_key, with_structure
 from cuebook.corpus.documents import Split
 from cuebook.corpus.errors import NotFoundError, RefusedError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store import models
-from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
+from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.workflows.results import Result
@@ -166,7 +166,7 @@ def find_or_train(
 
     key = training_key(training, options)
     if db and (stored := models.find_model(db, snapshot.ref, snapshot.hash, key)):
-        return _opened(stored, snapshot)
+        return _opened(db, stored, snapshot)
     return Trained(train(snapshot, training, options), key)
 
 
@@ -176,7 +176,7 @@ def named_model(db: Transaction, name: str, snapshot: Snapshot | None = None) ->
     stored = models.load_model(db, name)
     if stored.info.kind not in FEATURES:
         raise RefusedError(f"{name!r} is a model of discourse trees; use `cuebook discourse`")
-    return _opened(stored, snapshot or snapshot_in(db, stored.info.snapshot_ref))
+    return _opened(db, stored, snapshot or snapshot_in(db, stored.info.snapshot_ref))
 
 
 def newest_model(db: Transaction, snapshot: Snapshot, kind: Kind | None = None) -> Trained | None:
@@ -184,12 +184,14 @@ def newest_model(db: Transaction, snapshot: Snapshot, kind: Kind | None = None) 
 
     for info in reversed(models.list_models(db, snapshot.hash)):
         if info.snapshot_ref == snapshot.ref and info.kind in ([kind] if kind else FEATURES):
-            return _opened(models.load_model(db, info.name), snapshot)
+            return _opened(db, models.load_model(db, info.name), snapshot)
     return None
 
 
-def _opened(stored: models.StoredModel, snapshot: Snapshot) -> Trained:
+def _opened(db: Transaction, stored: models.StoredModel, snapshot: Snapshot) -> Trained:
 
     name = stored.info.name
     model = parse_model(stored.payload, snapshot, stored.seen, f"the model {name!r}")
+    if not model.structure_known and model.corpus in corpus_names(db):
+        model = with_structure(model, load_prepared(db, model.corpus, "train"))
     return Trained(model, stored.info.key, name)

@@ -32,6 +32,18 @@ class Batch:
     errors: list[str] = field(default_factory=list)
     repairs: Repairs = field(default_factory=Repairs)
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Each of the extracts' caveats once, after the first file that it holds for."""
+        paths: dict[str, list[Path]] = {}
+        for path, extract in self.extracts:
+            for caveat in extract.caveats:
+                paths.setdefault(caveat, []).append(path)
+        return tuple(
+            f"{first}{f' (and {len(others):,} more)' if others else ''}: {caveat}"
+            for caveat, (first, *others) in paths.items()
+        )
+
     def add(self, other: Batch) -> None:
         self.extracts += other.extracts
         self.errors += other.errors

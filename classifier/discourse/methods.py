@@ -91,12 +91,16 @@ class Summarizer:
             selected = Ranking(scores, ranks, []).best(length)
         return Ranking(scores, ranks, selected)
 
+    def caveats(self, document: Document) -> tuple[str, ...]:
+        """Reasons to doubt the ranking. Only `combined` reads any structure besides the tree."""
+        if not isinstance(self.learned, Model):
+            return ()
+        return self.learned.caveats(_alone(document, self.learned.snapshot))
+
     def _scores(self, document: Document) -> Floats:
         tree, learned = tree_of(document), self.learned
         if isinstance(learned, Model):
-            snapshot = learned.snapshot
-            alone = Corpus(document.name, (document,), snapshot.scheme, snapshot.language)
-            return np.asarray(learned.predict(TreeSample.of(alone)).gold)
+            return np.asarray(learned.predict(_alone(document, learned.snapshot)).gold)
         if learned is not None:
             return learned.probabilities(document)
         if self.method == "position":
@@ -105,6 +109,10 @@ class Summarizer:
             return np.array([tree.penalties[leaf] for leaf in tree.leaves], float)
         depths = np.array([tree.depths[tree.promoted[leaf]] for leaf in tree.leaves], float)
         return np.asarray(tree.heights[0] + 1 - depths)
+
+
+def _alone(document: Document, snapshot: Snapshot) -> PreparedCorpus:
+    return TreeSample.of(Corpus(document.name, (document,), snapshot.scheme, snapshot.language))
 
 
 def check_method(name: str) -> None:

@@ -66,6 +66,13 @@ class Terms:
     def vectors(self) -> sparse.csr_array:
         return self.unit(self.body)
 
+    def with_documents(self, documents: Sequence[Document]) -> "Terms":
+        """The terms of the same sentences under other titles and headers. The body's are shared."""
+        other = Terms(documents, self.shard, self.language)
+        for name in ("stems", "body", "spread", "vectors", "_keys", "_body_columns"):
+            vars(other)[name] = getattr(self, name)
+        return other
+
     def counts(self, texts: Tokens, owner: Ints) -> sparse.csr_array:
         """Texts by columns. `owner` gives each text's document."""
         return self._counted(texts, self._columns(self._token_keys(texts, owner)))

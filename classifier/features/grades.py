@@ -58,6 +58,9 @@ class SentenceGrades:
     support: Ints
     against: Ints
 
+    def __getitem__(self, rows: Ints) -> "SentenceGrades":
+        return SentenceGrades(*(values[rows] for values in vars(self).values()))
+
 
 def sentence_grades(
     matches: sparse.csr_array, of_matches: Grades, snapshot: Snapshot

@@ -38,12 +38,23 @@ class Features:
         names = tuple(name for part in parts for name in part.names)
         return cls(names, sparse.hstack([part.matrix for part in parts], format="csr"))
 
+    @classmethod
+    def stacked(cls, parts: Sequence["Features"]) -> "Features":
+        """The same features of several batches of sentences, one after another."""
+        return cls(parts[0].names, sparse.vstack([part.matrix for part in parts], format="csr"))
+
     def rows(self, sentences: Ints) -> "Features":
         return Features(self.names, self.matrix[sentences])
 
     def column(self, name: str) -> Floats:
         """The values of one feature; zeros if there is none of that name."""
         return np.asarray(self.matrix @ np.array([each == name for each in self.names], np.float64))
+
+    def dense(self, names: Sequence[str]) -> Floats:
+        """Sentences by these features; zeros for a name that is not among them."""
+        column = {name: index for index, name in enumerate(self.names)}
+        padded = np.pad(self.matrix.toarray(), ((0, 0), (0, 1)))
+        return padded[:, [column.get(name, -1) for name in names]].astype(np.float64)
 
     def in_groups(self, groups: Collection[str]) -> "Features":
         """The features of these groups. One that is crossed with a zone also needs `location`."""

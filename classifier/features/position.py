@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -69,8 +69,12 @@ class Layout:
     section_in_document: Place
 
     @classmethod
-    def of(cls, documents: Sequence[Document], labels: Labels) -> "Layout":
-        rows = [row for document in documents for row in _placed(document)]
+    def of(
+        cls, documents: Sequence[Document], labels: Labels, hidden: Sequence[Collection[str]] = ()
+    ) -> "Layout":
+        """`hidden` says for each document whether to overlook its `paragraphs` or `sections`."""
+        pairs = zip(documents, hidden or [()] * len(documents), strict=True)
+        rows = [row for document, kinds in pairs for row in _placed(document, kinds)]
         header, depth, zone, section, top, paragraph = np.array(rows, np.int64).reshape(-1, 6).T
         sentence, document = np.arange(len(rows)), _numbered(labels.document)
         section, top = _numbered(document, section), _numbered(document, top)
@@ -133,7 +137,7 @@ def _group(header: str) -> str:
     return next((group for group, keys in _header_words().items() if words & keys), _OTHER_HEADER)
 
 
-def _placed(document: Document) -> Iterator[tuple[int, ...]]:
+def _placed(document: Document, hidden: Collection[str]) -> Iterator[tuple[int, ...]]:
     """For each sentence: header group, depth, zone, section, top-level section and paragraph."""
     groups, tops, above = list[str](), list[int](), list[int]()
     for index, section in enumerate(document.sections):
@@ -142,27 +146,28 @@ def _placed(document: Document) -> Iterator[tuple[int, ...]]:
         groups.append(groups[above[-1]] if own == _OTHER_HEADER and above else own)
         tops.append(above[0] if above else index)
         above.append(index)
-    used = sorted({tops[s.section] for s in document.sentences if s.section is not None})
+    sectioned, divided = "sections" not in hidden, "paragraphs" not in hidden
+    places = [(s.section if sectioned else None, s.paragraph * divided) for s in document.sentences]
+    used = sorted({tops[at] for at, _ in places if at is not None})
     zones = _zones({top: groups[top] for top in used})
-    paragraphs = sorted({sentence.paragraph for sentence in document.sentences})
+    paragraphs = sorted({paragraph for _, paragraph in places})
     numbers = {group: number for number, group in enumerate(header_groups())}
-    for sentence in document.sentences:
-        at = sentence.section
+    for at, paragraph in places:
         if zones:
             zone = OPENING if at is None else zones[tops[at]]
             if zone == MIDDLE and at is not None and groups[at] == "conclusion":
                 zone = CLOSING
         elif len(paragraphs) <= _OPENING_PARAGRAPHS + _CLOSING_PARAGRAPHS:
             zone = MIDDLE
-        elif sentence.paragraph < paragraphs[_OPENING_PARAGRAPHS]:
+        elif paragraph < paragraphs[_OPENING_PARAGRAPHS]:
             zone = OPENING
         else:
-            zone = CLOSING if sentence.paragraph >= paragraphs[-_CLOSING_PARAGRAPHS] else MIDDLE
+            zone = CLOSING if paragraph >= paragraphs[-_CLOSING_PARAGRAPHS] else MIDDLE
         if at is None:
-            yield numbers[_OTHER_HEADER], 0, zone, -1, -1, sentence.paragraph
+            yield numbers[_OTHER_HEADER], 0, zone, -1, -1, paragraph
         else:
             depth = document.sections[at].depth
-            yield numbers[groups[at]], depth, zone, at, tops[at], sentence.paragraph
+            yield numbers[groups[at]], depth, zone, at, tops[at], paragraph
 
 
 def _zones(groups: dict[int, str]) -> dict[int, int]:

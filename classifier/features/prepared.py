@@ -14,6 +14,7 @@ from cuebook.classifier.features.content import Terms, content_columns
 from cuebook.classifier.features.form import wording_columns
 from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.position import Layout, layout_columns
+from cuebook.classifier.features.structure import Structure, stripped, structures_of, traces
 from cuebook.corpus.arrays import Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
@@ -52,6 +53,52 @@ class PreparedCorpus:
         chosen = np.asarray(documents, np.int64)
         corpus = self.corpus.with_documents(self.corpus.documents[i] for i in chosen)
         return PreparedCorpus(corpus, self.shard.select(chosen), whole=(self, chosen))
+
+    def keeping(self, kinds: Structure, *, strictly: bool = True) -> "PreparedCorpus":
+        """The same tokens, with features that see no divisions or title beyond `kinds`.
+
+        `strictly` also hides what is too slight to count, such as a single section.
+        """
+        documents = self.corpus.documents
+        hidden = [
+            traces(document) - (kinds & own if strictly else kinds)
+            for document, own in zip(documents, self.structures, strict=True)
+        ]
+        if not any(hidden):
+            return self
+        # Copying every sentence would be slow, so the layout is told what to overlook instead.
+        headless = [
+            stripped(d, h & {"headers", "title"}) for d, h in zip(documents, hidden, strict=True)
+        ]
+        other = self._like(self.corpus.with_documents(headless), self.shard)
+        vars(other).update(
+            layout=Layout.of(headless, self.labels, hidden),
+            terms=self.terms.with_documents(headless),
+            wording=self.wording,
+        )
+        return other
+
+    def without_citation_marks(self) -> "PreparedCorpus":
+        """The same documents, tokenised again if a reader marked citations in them."""
+        documents = [
+            stripped(document, {"citations"}) if "citations" in own else document
+            for document, own in zip(self.corpus.documents, self.structures, strict=True)
+        ]
+        if all(new is old for new, old in zip(documents, self.corpus.documents, strict=True)):
+            return self
+        corpus = self.corpus.with_documents(documents)
+        return self._like(corpus, Shard.of(corpus))
+
+    def _like(self, corpus: Corpus, shard: Shard) -> "PreparedCorpus":
+        """Other documents, with the features of the class that these were first prepared by."""
+        return self.whole[0]._like(corpus, shard) if self.whole else type(self)(corpus, shard)
+
+    @cached_property
+    def structures(self) -> tuple[Structure, ...]:
+        """The kinds of structure that each document has."""
+        if self.whole:
+            return tuple(self.whole[0].structures[i] for i in self.whole[1])
+        return structures_of(self.corpus.documents, self.shard.tokens)
 
     @property
     def labels(self) -> Labels:
@@ -94,11 +141,14 @@ class PreparedCorpus:
         """The linear model's features that owe nothing to a lexicon or to other documents."""
         if self.whole:
             return self.whole[0].structure.rows(self._rows)
-        columns = chain(
-            layout_columns(self.layout),
-            content_columns(self.terms, self.layout),
-            wording_columns(self.corpus.documents, self.shard.tokens, self.corpus.language),
-        )
+        columns = chain(layout_columns(self.layout), content_columns(self.terms, self.layout))
+        return Features.joined([Features.of(columns, len(self.shard.tokens)), self.wording])
+
+    @cached_property
+    def wording(self) -> Features:
+        if self.whole:
+            return self.whole[0].wording.rows(self._rows)
+        columns = wording_columns(self.corpus.documents, self.shard.tokens, self.corpus.language)
         return Features.of(columns, len(self.shard.tokens))
 
     @property

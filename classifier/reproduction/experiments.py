@@ -106,9 +106,11 @@ class _FoldScorer:
             self._bayes[options.gold] = model, model.predict(self._held_out)
         model, found = self._bayes[options.gold]
         if step := model.extraction_step:
-            scores = step.scores(found.features.in_groups(options.extraction_groups), found.matches)
+            features = found.features.in_groups(options.extraction_groups)
+            scores = step.scores(features, found.matches, found.structures)
             found = replace(found, gold=sigmoid(scores[:, 0]))
         if step := model.role_step:
-            scores = step.scores(found.features.in_groups(options.role_groups), found.matches)
+            features = (found.role_features or found.features).in_groups(options.role_groups)
+            scores = step.scores(features, found.matches, found.structures)
             found = replace(found, roles=softmax(scores))
         return Outcomes.of(model, self._held_out, found)

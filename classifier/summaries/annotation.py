@@ -49,13 +49,15 @@ class AnnotatedSentence:
 class AnnotatedPaper:
     """A document with the model's predictions for every sentence of its body.
 
-    `roles` are the model's, in the order of its scheme.
+    `roles` are the model's, in the order of its scheme. `caveats` are reasons to doubt the
+    predictions, such as that the paper lacks headers which the model relies on.
     """
 
     document: Document
     sentences: tuple[AnnotatedSentence, ...]
     roles: tuple[str, ...]
     language: str = "en"
+    caveats: tuple[str, ...] = ()
 
 
 PaperSource = str | PathLike[str] | Document | AnnotatedPaper
@@ -119,7 +121,9 @@ def annotate(paper: PaperSource, model: Model | None = None) -> AnnotatedPaper:
                 _telling(sentence, matches[index], support[:, best], model),
             )
         )
-    return AnnotatedPaper(paper, tuple(sentences), roles, snapshot.language)
+    return AnnotatedPaper(
+        paper, tuple(sentences), roles, snapshot.language, model.caveats(prepared)
+    )
 
 
 def _support(model: Model) -> Floats:

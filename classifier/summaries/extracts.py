@@ -29,6 +29,11 @@ class Extract:
         return self.paper.document.title or self.paper.document.name
 
     @property
+    def caveats(self) -> tuple[str, ...]:
+        """Reasons to doubt the choice, as sentences for people to read."""
+        return self.paper.caveats
+
+    @property
     def text(self) -> str:
         """The chosen sentences, joined by spaces."""
         return " ".join(sentence.text for sentence in self.sentences)

@@ -59,6 +59,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
 def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = False) -> None:
     """Show what a model was trained on, its strongest phrases and its recorded scores."""
     from cuebook.classifier.comparing.pruning import strongest_phrases
+    from cuebook.classifier.features.structure import in_order
     from cuebook.classifier.options import FEATURES
     from cuebook.lexicon.store.models import list_evaluations, load_model
     from cuebook.workflows.models import named_model
@@ -71,14 +72,23 @@ def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = 
         strongest = strongest_phrases(model, _STRONGEST) if model else {}
         scores = [e for e in list_evaluations(db, info.snapshot_hash) if e.model == name]
     warn_of(rules_caveats(model.snapshot if model else None))
+    structure = in_order(model.structure) if model else None
     if as_json:
-        more = {"seen_documents": len(stored.seen), "strongest": strongest}
+        more = {
+            "seen_documents": len(stored.seen),
+            "structure": structure,
+            "structure_known": model and model.structure_known,
+            "strongest": strongest,
+        }
         print_json({**_info_json(info), **more, "evaluations": [*map(_evaluation_json, scores)]})
         return
     say(f"{name}: {info.kind}, trained on {info.corpus}")
     if info.snapshot_ref:
         say(f"Snapshot: {info.snapshot_ref}, hash {short_hash(info.snapshot_hash)}")
     say(f"Seen: {counted(len(stored.seen), 'document')}")
+    if model:
+        doubt = "" if model.structure_known else " (inferred from its weights)"
+        say(f"Structure: {', '.join(structure or ['none'])}{doubt}")
     if info.stamp:
         say(f"Stored: {stamp_time(info.stamp)}, by {info.stamp.author}")
     for setting, value in sorted(info.settings.items()):

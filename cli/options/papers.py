@@ -91,12 +91,13 @@ def summarised(
 
 
 def tell_batch(batch: Batch, verbose: bool) -> None:
-    """Say what was left out, and exit with status 1 if a file failed.
+    """Give the caveats, say what was left out, and exit with status 1 if a file failed.
 
     Readers leave out captions and the like from every paper, so those share one line.
     """
     from cuebook.corpus.readers.papers.section_words import ROUTINE
 
+    warn_of(batch.caveats)
     listed = batch.repairs if verbose else batch.repairs.without(ROUTINE)
     tell_repairs(listed)
     if total := batch.repairs.counts.total() - listed.counts.total():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cuebook.acquisition.settings import Settings
+from cuebook.classifier.input_caveats import overlong_sentences
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.crossvalidation import CrossValidation, cross_validate
@@ -91,6 +92,7 @@ def evaluate_snapshot(
     except StoreError as error:
         caveats += (f"the evaluation is not recorded: {error}",)
 
+    caveats += trained.model.caveats(scored)
     automatic = automatic_gold(scored.corpus.documents)
     caveats += Caveats(
         shown=shown,
@@ -137,6 +139,7 @@ def cross_validate_corpus(
     )
     automatic = automatic_gold(documents.corpus.documents)
     caveats = Caveats(automatic_gold=automatic).lines()
+    caveats += overlong_sentences(documents.corpus.documents)
     if options.abstract and automatic:
         caveats += ("that gold was found by likeness to the abstract, so --abstract scores itself",)
     return CrossvalResult(crossval=found, automatic_gold=automatic, caveats=caveats)

@@ -17,7 +17,7 @@ from cuebook.cli.options.discourse import (
     find_summarizer,
     read_tree,
 )
-from cuebook.cli.render.output import print_json, print_table
+from cuebook.cli.render.output import print_json, print_table, warn_of
 from cuebook.cli.render.trees import edu_json, print_tree, ranking_figures
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def rank_edus(
     summarizer = find_summarizer(context, method, model)
     document = read_tree(file)
     ranking = summarizer.rank(document)
+    warn_of(summarizer.caveats(document))
     headers, figures = ranking_figures(summarizer.method, ranking)
     if as_json:
         print_json([edu_json(document, ranking, edu) for edu in ranking.order])

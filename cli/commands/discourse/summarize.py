@@ -17,7 +17,7 @@ from cuebook.cli.options.discourse import (
     find_summarizer,
     read_tree,
 )
-from cuebook.cli.render.output import print_json, say, tell
+from cuebook.cli.render.output import print_json, say, tell, warn_of
 from cuebook.cli.render.trees import edu_json, print_tree, ranking_figures
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def summarize_tree(
     summarizer = find_summarizer(context, method, model)
     document = read_tree(file)
     ranking = summarizer.rank(document)
+    warn_of(summarizer.caveats(document))
     selected = set(ranking.best(edus) if edus else ranking.selected)
     units = [unit for unit in tree_of(document).whole_units() if selected.intersection(unit)]
     lines = [" ".join(document.sentences[edu].text for edu in unit) for unit in units]
