@@ -21,6 +21,7 @@ from cuebook.cli.options.selecting import (
 )
 from cuebook.cli.render.changes import DryRunFlag, changing, some_of
 from cuebook.cli.render.output import print_json, print_table
+from cuebook.cli.render.phrases import label_json, marked_headword
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.clusters import StoredCluster
@@ -28,7 +29,9 @@ if TYPE_CHECKING:
 
 clusters_app = group("clusters", "List, merge and split a lexicon's clusters.")
 
-Patterns = Annotated[list[str], typer.Argument(metavar="PATTERN...", help="Phrases, in quotes.")]
+Patterns = Annotated[
+    list[str], typer.Argument(metavar="PATTERN...", help="Patterns or headwords, in quotes.")
+]
 
 
 @clusters_app.command("list", epilog=example("cuebook clusters list papers --text paper"))
@@ -45,6 +48,7 @@ def list_clusters(
 
     `phrase list --cluster` shows all the members of one.
     """
+    from cuebook.lexicon.curation.listing import load_listing
     from cuebook.lexicon.store import clusters, lexicons, phrases
 
     offset = page_offset(limit, page)
@@ -56,20 +60,26 @@ def list_clusters(
         held = {each.id: each for each in clusters.list_clusters(db, lexicon, shown)}
         named = (id_ for each in held.values() for id_ in (*each.members, each.proposal) if id_)
         members = phrases.phrases_by_id(db, named)
-    found = [_cluster_json(held[id_], members) for id_ in shown]
+        holders = load_listing(db, lexicon, [each.members[0] for each in held.values()]).by_phrase()
+    entries = [holders[held[id_].members[0]] for id_ in shown]
+    found = [
+        label_json(entry) | _cluster_json(held[id_], members)
+        for id_, entry in zip(shown, entries, strict=True)
+    ]
     if as_json:
         print_json(found)
     else:
         print_table(
-            ["Head", "Sentences", "Status", "Other members"],
+            ["Headword", "Head", "Sentences", "Status", "Other members"],
             (
                 (
+                    marked_headword(entry),
                     each["head"],
                     each["sentences"],
                     ", ".join(f"{count} {status}" for status, count in each["statuses"].items()),
                     some_of(each["members"][1:], 3),
                 )
-                for each in found
+                for entry, each in zip(entries, found, strict=True)
             ),
         )
     tell_page(limit, page, len(ids), "cluster")
@@ -103,10 +113,12 @@ def merge_clusters(
     A phrase that is in no cluster joins too. Members keep their own quality and class.
     """
     from cuebook.lexicon.curation import clusters as regrouping
+    from cuebook.lexicon.curation.selection import Names
     from cuebook.lexicon.store import lexicons
 
     with changing(context, as_json, dry_run) as (db, _):
-        regrouping.merge_clusters(db, lexicons.get_lexicon(db, name), patterns)
+        lexicon = lexicons.get_lexicon(db, name)
+        regrouping.merge_clusters(db, lexicon, list(map(Names(db, lexicon).pattern, patterns)))
 
 
 @clusters_app.command("split", epilog=example('cuebook clusters split papers "we will show"'))
@@ -120,23 +132,28 @@ def split_cluster(
 ) -> None:
     """Take phrases out of their cluster into one of their own. No run puts them back."""
     from cuebook.lexicon.curation import clusters as regrouping
+    from cuebook.lexicon.curation.selection import Names
     from cuebook.lexicon.store import lexicons
 
     with changing(context, as_json, dry_run) as (db, _):
-        regrouping.split_cluster(db, lexicons.get_lexicon(db, name), patterns, singly)
+        lexicon = lexicons.get_lexicon(db, name)
+        named = list(map(Names(db, lexicon).pattern, patterns))
+        regrouping.split_cluster(db, lexicon, named, singly)
 
 
 @clusters_app.command("head", epilog=example('cuebook clusters head papers "in this paper"'))
 def choose_head(
     context: typer.Context,
     name: LexiconArgument,
-    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="A member, in quotes.")],
+    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="A pattern, in quotes.")],
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Make a phrase the head of its cluster."""
     from cuebook.lexicon.curation import clusters as regrouping
+    from cuebook.lexicon.curation.selection import Names
     from cuebook.lexicon.store import lexicons
 
     with changing(context, as_json, dry_run) as (db, _):
-        regrouping.choose_head(db, lexicons.get_lexicon(db, name), pattern)
+        lexicon = lexicons.get_lexicon(db, name)
+        regrouping.choose_head(db, lexicon, Names(db, lexicon).pattern(pattern))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,9 +15,11 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import reading, writing
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.reading import tell_repairs
+from cuebook.cli.options.selecting import CuesOption, RoleOption
 from cuebook.cli.render.changes import DryRunFlag
 from cuebook.cli.render.evidence import EvidenceOption, note_seen
-from cuebook.cli.render.output import plain, print_json, say, tell
+from cuebook.cli.render.output import plain, print_json, print_table, say, tell
+from cuebook.cli.render.progress import COVERAGE_NOTE, progress_table
 from cuebook.corpus.errors import RefusedError
 from cuebook.workflows.results import counted
 
@@ -31,6 +35,8 @@ _LOCK_SECONDS = 5
 @app.command(
     epilog=example(
         "cuebook review cues",
+        "cuebook review cues --role RESU --no-cues",
+        "cuebook review cues --progress",
         "cuebook review cues --limit 200 --export queue.xlsx",
         "cuebook review cues --import queue.xlsx",
     )
@@ -41,13 +47,18 @@ def review(
     corpus: EvidenceOption = None,
     classes: Annotated[
         list[str] | None,
-        typer.Option("--class", metavar="CLASS", help="Only clusters with a phrase of this class."),
+        typer.Option("--class", metavar="CLASS", help="Only entries with a phrase of this class."),
     ] = None,
+    roles: RoleOption = None,
+    cues: CuesOption = None,
     limit: Annotated[
         int | None, typer.Option("--limit", metavar="N", min=1, help="Only the first N entries.")
     ] = None,
     decided: Annotated[
         bool, typer.Option("--all", help="Also what people have already decided.")
+    ] = False,
+    progress: Annotated[
+        bool, typer.Option("--progress", help="Print each role's progress and coverage instead.")
     ] = False,
     export: Annotated[
         Path | None,
@@ -63,7 +74,7 @@ def review(
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Accept, reject and grade candidates, most useful first, with their evidence.
+    """Accept, reject and grade entries, most useful first, with their evidence.
 
     Each decision is saved at once; press ? for the keys. Without a terminal the queue is printed
     as CSV, which --import reads back.
@@ -73,7 +84,7 @@ def review(
     from cuebook.lexicon.store.lexicons import get_lexicon
 
     if import_:
-        if export or corpus or classes or limit or decided:
+        if export or corpus or classes or limit or decided or roles or progress or cues is not None:
             raise typer.BadParameter(
                 "it takes only --skip-invalid, --dry-run and --json", param_hint="--import"
             )
@@ -81,19 +92,37 @@ def review(
         return
     if skip_invalid or dry_run:
         raise typer.BadParameter("--skip-invalid and --dry-run go with --import")
+    if progress and (export or classes or limit or cues is not None):
+        raise typer.BadParameter(
+            "it takes only --role, --corpus and --json", param_hint="--progress"
+        )
     if export:
         _check_target(export)
     with reading(context) as db:
         lexicon = get_lexicon(db, name)
-        queue = review_queue(db, lexicon, decided=decided, classes=classes or (), limit=limit)
+        queue = review_queue(
+            db,
+            lexicon,
+            decided=decided,
+            classes=classes or (),
+            roles=roles or (),
+            cues=cues,
+            limit=limit,
+        )
         corpus = corpus or usual_corpus(db, lexicon)
-        consultation = consult(db, corpus, lexicon) if corpus and queue.entries else None
+        needs_corpus = progress or queue.entries
+        consultation = consult(db, corpus, lexicon) if corpus and needs_corpus else None
     if consultation:
         note_seen(context, consultation)
     concordance = consultation.concordance if consultation else None
+    if progress:
+        _print_progress(lexicon, queue, concordance, roles=roles or (), as_json=as_json)
+        return
     if not queue.entries:
+        narrowed = " with these options" * bool(classes or roles or cues is not None)
         tell(
-            f"nothing in {name} is left to review" + "; --all shows decided phrases" * (not decided)
+            f"nothing in {name} is left to review{narrowed}"
+            + "; --all shows decided phrases" * (not decided)
         )
     if export or as_json or not sys.stdout.isatty():
         _export(queue, concordance, export, as_json)
@@ -113,6 +142,29 @@ def _check_target(path: Path) -> None:
         raise RefusedError(f"{path} exists and may hold decisions; delete it or name another file")
 
 
+def _print_progress(
+    lexicon: Lexicon,
+    queue: Queue,
+    concordance: Concordance | None,
+    *,
+    roles: Sequence[str],
+    as_json: bool,
+) -> None:
+    from cuebook.lexicon.curation.findings import Findings
+    from cuebook.lexicon.curation.listing import parse_roles
+    from cuebook.lexicon.curation.progress import lexicon_progress
+
+    findings, wanted = concordance and Findings(concordance), parse_roles(lexicon, roles)
+    found = lexicon_progress(lexicon.scheme, queue.listing.entries, queue.listing.phrases, findings)
+    shown = [each for each in found if not wanted or each.role in wanted]
+    if as_json:
+        print_json([asdict(each) for each in shown])
+        return
+    headers, *rows = progress_table(shown)
+    print_table(headers, rows)
+    tell(COVERAGE_NOTE if findings else "name a corpus with --corpus to see the coverage")
+
+
 def _sit(
     context: typer.Context, lexicon: Lexicon, queue: Queue, concordance: Concordance | None
 ) -> None:
@@ -125,9 +177,11 @@ def _sit(
     # Without the mouse, the terminal's own selecting and copying still work.
     screen.run(mouse=False)
     done = ", ".join(f"{count:,} {what}" for what, count in session.outcome().items())
-    left = sum(bool(session.open_members(entry)) for entry in queue.entries)
     say(f"Phrases in {lexicon.name}: {done}")
-    say(f"Entries still open: {left:,} of {len(queue.entries):,}")
+    for kind, is_cue in (("Entries", False), ("Cues", True)):
+        if listed := [entry for entry in session.entries if entry.is_cue == is_cue]:
+            left = sum(bool(session.open_members(entry)) for entry in listed)
+            say(f"{kind} still open: {left:,} of {len(listed):,}")
     if screen.return_code:
         raise typer.Exit(1)
 
@@ -136,9 +190,10 @@ def _export(
     queue: Queue, concordance: Concordance | None, path: Path | None, as_json: bool
 ) -> None:
     from cuebook.corpus.io.table_writing import delimited_text, write_table
-    from cuebook.lexicon.curation.review_sheets import HEADERS, sheet_rows
+    from cuebook.lexicon.curation.review_sheets import HEADERS, sheet_records, sheet_row
 
-    rows = list(sheet_rows(queue, concordance))
+    records = list(sheet_records(queue, concordance))
+    rows = list(map(sheet_row, records))
     if path:
         write_table(path, HEADERS, rows)
         if as_json:
@@ -147,7 +202,7 @@ def _export(
         entries = counted(len(queue.entries), "entry", "entries")
         say(f"Wrote {counted(len(rows), 'phrase')} in {entries} to {path}")
     elif as_json:
-        print_json([dict(zip(HEADERS, row, strict=True)) for row in rows])
+        print_json(records)
         return
     else:
         sys.stdout.write(plain(delimited_text(HEADERS, rows)))
@@ -159,6 +214,7 @@ def _import(
     context: typer.Context, name: str, path: Path, skip_invalid: bool, dry_run: bool, as_json: bool
 ) -> None:
     from cuebook.corpus.io.repairs import Repairs
+    from cuebook.lexicon.curation.listing import label_entries
     from cuebook.lexicon.curation.review import outcome_of
     from cuebook.lexicon.curation.review_sheets import plan_sheet, read_sheet
     from cuebook.lexicon.store.lexicons import get_lexicon
@@ -178,8 +234,10 @@ def _import(
                 "mend the file, or pass --skip-invalid to apply the rest"
             )
         if not dry_run:
+            label_entries(db, lexicon, plan.labels)
             update_phrases(db, lexicon, plan.edits)
     done = Counter(outcome_of(old.phrase, new) for old, new in plan.edits)
+    done["edited"] += plan.labelled
     counts = {what: done[what] for what in ("accepted", "rejected", "edited")}
     counts |= {"unchanged": plan.unchanged, "skipped": len(plan.faults)}
     if as_json:

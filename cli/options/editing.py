@@ -9,7 +9,7 @@ import typer
 from cuebook.cli.context import command_name, open_store
 from cuebook.cli.render.changes import most_listed, print_changes
 from cuebook.cli.render.output import tell, warn_of
-from cuebook.lexicon.edits import Edit
+from cuebook.lexicon.edits import Edit, EntryEdit
 
 if TYPE_CHECKING:
     from cuebook.lexicon.curation.selection import Selection
@@ -25,6 +25,12 @@ ClassOption = Annotated[str | None, typer.Option("--class", metavar="CLASS", hel
 
 NoteOption = Annotated[
     str | None, typer.Option("--note", metavar="TEXT", help='Set the note; "" clears it.')
+]
+
+
+FunctionOption = Annotated[
+    str | None,
+    typer.Option("--function", metavar="TEXT", help='File the entry under this; "" clears it.'),
 ]
 
 
@@ -45,6 +51,7 @@ def apply_edit(
     which: Selection,
     edit: Edit,
     *,
+    label: EntryEdit | None = None,
     if_version: int | None,
     dry_run: bool,
     as_json: bool,
@@ -57,6 +64,7 @@ def apply_edit(
         which,
         edit,
         command=command_name(context),
+        label=label,
         if_version=if_version,
         dry_run=dry_run,
         list_up_to=most_listed(as_json, dry_run),
@@ -78,6 +86,6 @@ def require_choice(which: Selection, every: bool) -> None:
         raise typer.BadParameter("it excludes patterns and filters", param_hint="--all")
     if which.everything and not every:
         raise typer.BadParameter(
-            "say which phrases: by pattern, by --cluster, by a filter such as --with-quality, "
+            "say which phrases: by pattern or headword, by a filter such as --with-quality, "
             "or with --all"
         )

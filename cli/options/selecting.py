@@ -17,7 +17,22 @@ if TYPE_CHECKING:
 _STATUSES, _ORIGINS = get_args(Status), get_args(Origin)
 
 PatternsArgument = Annotated[
-    list[str] | None, typer.Argument(metavar="[PATTERN]...", help="Phrases, each in quotes.")
+    list[str] | None,
+    typer.Argument(metavar="[PATTERN]...", help="Patterns or headwords, each in quotes."),
+]
+EntryOption = Annotated[
+    list[str] | None,
+    typer.Option("--entry", metavar="HEADWORD", help="In the entry with this headword or pattern."),
+]
+RoleOption = Annotated[
+    list[str] | None, typer.Option("--role", metavar="ROLE", help="Only entries of this role.")
+]
+CuesOption = Annotated[
+    bool | None, typer.Option("--cues/--no-cues", help="Only the cues, or all but the cues.")
+]
+WithFunctionOption = Annotated[
+    list[str] | None,
+    typer.Option("--with-function", metavar="TEXT", help="Now filed under this function."),
 ]
 ClusterOption = Annotated[
     list[str] | None,
@@ -67,6 +82,10 @@ def selection(
     classes: Sequence[str] | None = None,
     origins: Sequence[str] | None = None,
     run: int | None = None,
+    entries: Sequence[str] | None = None,
+    roles: Sequence[str] | None = None,
+    functions: Sequence[str] | None = None,
+    cues: bool | None = None,
 ) -> Selection:
     from cuebook.lexicon.curation.selection import Selection
     from cuebook.lexicon.store.phrases import PhraseFilter
@@ -82,12 +101,16 @@ def selection(
         classes=tuple(classes or ()),
         origins=_among(origins, _ORIGINS, "--origin"),
         run=run,
+        functions=tuple(functions or ()),
+        cue=cues,
     )
     return Selection(
         patterns=tuple(patterns or ()),
         clusters=tuple(clusters or ()),
         similar_to=similar,
         where=where,
+        entries=tuple(entries or ()),
+        roles=tuple(roles or ()),
     )
 
 
@@ -97,9 +120,9 @@ def page_offset(limit: int | None, page: int) -> int:
     return (page - 1) * (limit or 0)
 
 
-def tell_page(limit: int | None, page: int, total: int, noun: str) -> None:
+def tell_page(limit: int | None, page: int, total: int, noun: str, plural: str = "") -> None:
     if limit and total and (total > limit or page > 1):
-        tell(f"page {page:,} of {-(-total // limit):,}; {counted(total, noun)} in all")
+        tell(f"page {page:,} of {-(-total // limit):,}; {counted(total, noun, plural)} in all")
 
 
 def _among(given: Sequence[str] | None, known: Sequence[str], option: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from cuebook.corpus.progress import Progress, silent
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FIGURE = re.compile(r"[-+−]?[\d,.]+%?|-|")
-_NARROWEST_TEXT = 16
+_LONGEST_WORD = 16
 
 
 def plain(text: str) -> str:
@@ -21,6 +21,18 @@ def plain(text: str) -> str:
 
 def say(text: str = "") -> None:
     print(plain(text))
+
+
+def say_wrapped(text: str, *, indent: int, hanging: int) -> None:
+    """One line of text. A terminal gets it broken between words, with a hanging indent."""
+    import textwrap
+
+    line = " " * indent + plain(re.sub(r"[\n\t]", " ", text))
+    if sys.stdout.isatty():
+        line = textwrap.fill(
+            line, shutil.get_terminal_size().columns, subsequent_indent=" " * hanging
+        )
+    print(line)
 
 
 def tell(text: str) -> None:
@@ -51,7 +63,10 @@ def percent(rate: float | None) -> str:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns, figures to the right. Cells wrap in a terminal, never in a pipe."""
+    """Aligned columns, figures to the right. Cells wrap in a terminal, never in a pipe.
+
+    A terminal that is too narrow for the columns gets each row as a block of labelled lines.
+    """
     from rich.cells import cell_len
 
     headers = [_cell(header) for header in headers]
@@ -61,8 +76,13 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     widths = [max(map(cell_len, [h, *column])) for h, column in zip(headers, columns, strict=True)]
     if sys.stdout.isatty():
         room = shutil.get_terminal_size().columns - 2 * (len(headers) - 1)
-        while sum(widths) > room and max(widths) > _NARROWEST_TEXT:
-            widths[widths.index(max(widths))] -= 1
+        words = (" ".join([h, *column]).split() for h, column in zip(headers, columns, strict=True))
+        least = [min(max(map(cell_len, each), default=0), _LONGEST_WORD) for each in words]
+        if sum(least) > room and cells:
+            _print_records(headers, cells)
+            return
+        while sum(widths) > room and (spare := [i for i, w in enumerate(widths) if w > least[i]]):
+            widths[max(spare, key=widths.__getitem__)] -= 1
     for row in [headers, ["-" * width for width in widths], *cells]:
         wrapped = [_wrap(cell, width) for cell, width in zip(row, widths, strict=True)]
         for line in range(max(map(len, wrapped))):
@@ -72,6 +92,16 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
                 padding = " " * (width - cell_len(text))
                 parts.append(padding + text if right else text + padding)
             print("  ".join(parts).rstrip())
+
+
+def _print_records(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    margin = max(map(len, headers)) + 2
+    for number, row in enumerate(rows):
+        if number:
+            print()
+        for header, cell in zip(headers, row, strict=True):
+            if cell:
+                say_wrapped(header.ljust(margin) + cell, indent=0, hanging=margin)
 
 
 def _cell(value: object) -> str:

@@ -6,15 +6,15 @@ is typed ahead must reach exactly the dialog that the keys before it have opened
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_letters
 
 from rich.cells import cell_len
-from rich.console import Console
 from rich.text import Text
 
 from cuebook.cli.render.evidence import one_line
 from cuebook.cli.render.output import plain
+from cuebook.cli.review.panels import wrapped
 from cuebook.corpus.errors import CuebookError
 
 
@@ -33,10 +33,6 @@ class Dialog(ABC):
         """Take a key, with the text that it types if any. True closes the dialog."""
 
 
-def _wrapped(text: Text, width: int) -> list[Text]:
-    return list(text.wrap(Console(), max(width, 1)))
-
-
 class Notice(Dialog):
     """Text that stays until it is dismissed, so that keys typed ahead decide nothing."""
 
@@ -47,7 +43,7 @@ class Notice(Dialog):
         self._top = self._last_top = self._page = 0
 
     def lines(self, width: int, height: int) -> list[Text]:
-        lines = _wrapped(self.text, width)
+        lines = wrapped(self.text, width)
         self._last_top, self._page = max(len(lines) - height, 0), height - 1
         return lines[self._top :]
 
@@ -56,6 +52,60 @@ class Notice(Dialog):
         steps |= dict.fromkeys(("pagedown", "space"), self._page)
         self._top = min(max(self._top + steps.get(key, 0), 0), self._last_top)
         return key in ("enter", "escape", "q")
+
+
+class Confirmation(Dialog):
+    """A question before a decision on many phrases."""
+
+    hint = "y confirms, n or Esc cancels"
+
+    def __init__(self, title: str, text: Text, confirmed: Callable[[], None]) -> None:
+        self.title, self._text, self._confirmed = title, text, confirmed
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        return wrapped(self._text, width)
+
+    def press(self, key: str, text: str) -> bool:
+        if key == "y":
+            self._confirmed()
+        return key in ("y", "n", "escape")
+
+
+class RowPicker(Dialog):
+    """A table, of which one row is chosen. `chosen` is given its index."""
+
+    hint = "↑ ↓ and Enter choose. Esc goes back"
+    tall = True
+
+    def __init__(
+        self,
+        title: str,
+        table: Sequence[Sequence[str]],
+        *,
+        footnote: str,
+        current: int,
+        chosen: Callable[[int], None],
+    ) -> None:
+        self.title, self._footnote, self._at, self._chosen = title, footnote, current, chosen
+        widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+        self._header, *self._rows = (
+            one_line(name)
+            + " " * (widths[0] - cell_len(name))
+            + "".join(f"{cell:>{w + 2}}" for cell, w in zip(cells, widths[1:], strict=True))
+            for name, *cells in table
+        )
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        footnote = wrapped(Text("\n" + self._footnote, "dim"), width)
+        page = max(height - 1 - len(footnote), 1)
+        rows = [Text(row, "reverse" * (at == self._at)) for at, row in enumerate(self._rows)]
+        return [Text(self._header, "bold"), *rows[self._at // page * page :][:page], *footnote]
+
+    def press(self, key: str, text: str) -> bool:
+        self._at = (self._at + {"down": 1, "j": 1, "up": -1, "k": -1}.get(key, 0)) % len(self._rows)
+        if key == "enter":
+            self._chosen(self._at)
+        return key in ("enter", "escape", "q", "p")
 
 
 class ClassPicker(Dialog):
@@ -122,7 +172,7 @@ class Prompt(Dialog):
         try:
             return [line, *self._preview(self.value, width)]
         except CuebookError as error:
-            return [line, *_wrapped(Text(plain(str(error)), "red"), width)]
+            return [line, *wrapped(Text(plain(str(error)), "red"), width)]
 
     def press(self, key: str, text: str) -> bool:
         if key == "enter":
@@ -144,3 +194,36 @@ class Prompt(Dialog):
             "ctrl+w": (before[: before.rstrip().rfind(" ") + 1], after),
         }.get(key, (before + text, after))
         return key in ("enter", "escape")
+
+
+class ChoicePrompt(Prompt):
+    """A line of text, which may be taken from `choices`. Typing narrows them."""
+
+    hint = "Type a new one, or take one with ↑ ↓. Enter confirms, Esc cancels"
+
+    def __init__(
+        self, title: str, value: str, confirmed: Callable[[str], None], choices: Sequence[str]
+    ) -> None:
+        super().__init__(title, value, confirmed)
+        self._choices = self._offered = choices
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        page = max(height - 1, 1)
+        first = max(self._at(), 0) // page * page
+        rows = [
+            Text(f"  {one_line(c)}", "bold" if c == self.value else "dim") for c in self._offered
+        ]
+        return [*super().lines(width, height), *rows[first:]]
+
+    def press(self, key: str, text: str) -> bool:
+        if key in ("down", "tab", "up"):
+            if self._offered:
+                at = max(self._at(), 0) - 1 if key == "up" else self._at() + 1
+                self._before, self._after = self._offered[at % len(self._offered)], ""
+            return False
+        closed = super().press(key, text)
+        self._offered = [c for c in self._choices if self.value.casefold() in c.casefold()]
+        return closed
+
+    def _at(self) -> int:
+        return self._offered.index(self.value) if self.value in self._offered else -1

@@ -1,118 +1,158 @@
-"""What the panels of the review screen show, as lines of a given width."""
+"""The evidence that the review screen shows, as lines of a given width."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
+from rich.console import Console
 from rich.text import Text
 
 from cuebook.cli.render.evidence import aligned, line_label, one_line, share
-from cuebook.lexicon.curation.review import Entry, ReviewSession, is_open
-from cuebook.lexicon.matching.concordance import Concordance, Hit, Line
+from cuebook.cli.render.phrases import word_class_lines
+from cuebook.lexicon.curation.listing import ListedEntry, is_open
+from cuebook.lexicon.curation.review import ReviewSession
+from cuebook.lexicon.entries import Wording
+from cuebook.lexicon.matching.concordance import Line
 from cuebook.lexicon.matching.rates import Rate, class_rate, gold_rate, singles_out_gold
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.workflows.results import counted
 
 MATCH = "bold yellow"
-_MARKS = {"accepted": ("✓", "green"), "rejected": ("✗", "red")}
 _WIDEST_LABEL = 12
+_WORDINGS_LISTED = 200
+_LONGEST_BAR = 30
 
 
-@dataclass(frozen=True)
-class Findings:
-    """The matches of one or more patterns, in the order to show them, and their counts."""
-
-    hits: list[Hit]
-    evidence: Evidence
-
-    @classmethod
-    def of(cls, concordance: Concordance, patterns: tuple[str, ...]) -> "Findings":
-        hits = concordance.hits(*patterns)
-        return cls(concordance.examples(hits), concordance.evidence(hits))
-
-
-def entry_row(session: ReviewSession, entry: Entry, width: int) -> Text:
-    """The head's pattern and values, and how many more phrases stand with it."""
-    members = session.members(entry)
-    if not members:
-        return Text("  (removed by a colleague)", "dim")
-    more = f" +{len(members) - 1}" if len(members) > 1 else ""
-    return _row(_mark(session, members), session.phrases[members[0]].phrase, "", more, width)
-
-
-def member_row(session: ReviewSession, entry: Entry, id_: int, width: int) -> Text:
-    branch = "└ " if id_ == session.members(entry)[-1] else "├ "
-    wider = " wider" if id_ == entry.wider else ""
-    return _row(_mark(session, [id_]), session.phrases[id_].phrase, branch, wider, width)
-
-
-def _mark(session: ReviewSession, ids: Sequence[int]) -> tuple[str, str]:
-    phrases = [session.phrases[id_].phrase for id_ in ids]
-    waiting = [id_ for id_, phrase in zip(ids, phrases, strict=True) if is_open(phrase)]
-    if not waiting:
-        return _MARKS[min(phrase.status for phrase in phrases)]
-    if session.skipped.issuperset(waiting):
-        return "»", "yellow"
-    return ("·", "dim") if len(waiting) == len(ids) else ("…", "yellow")
-
-
-def _row(mark: tuple[str, str], phrase: Phrase, branch: str, suffix: str, width: int) -> Text:
-    values = f" {phrase.quality:>2} {one_line(phrase.class_)[:11]:<11}"
-    room = max(width - len(values) - len(branch) - len(suffix) - 2, 4)
-    pattern = Text(one_line(phrase.pattern))
-    pattern.truncate(room, overflow="ellipsis")
-    padding = " " * (room - pattern.cell_len)
-    return Text.assemble(mark, " ", (branch, "dim"), pattern, (suffix, "cyan"), padding, values)
+def wrapped(text: Text, width: int) -> list[Text]:
+    return list(text.wrap(Console(), max(width, 1)))
 
 
 def count_lines(
-    session: ReviewSession, ids: Sequence[int], findings: Findings, totals: Evidence, width: int
+    session: ReviewSession, entry: ListedEntry, ids: Sequence[int], width: int, height: int
 ) -> list[Text]:
-    """Spread, precision, and a bar for each role."""
-    evidence, phrase = findings.evidence, session.phrases[ids[0]].phrase
-    if not evidence.sentences:
-        return [Text("No match in the training split.", "dim")]
-    spread = f"{counted(evidence.sentences, 'sentence')} in {evidence.documents:,}"
-    lines = [Text(f"{spread} of {counted(totals.documents, 'doc')}")]
-    if singles_out_gold(totals) and (gold := gold_rate(evidence)):
-        lines.append(_rate_line("gold", gold, totals.gold / totals.sentences))
-    scheme = session.lexicon.scheme
-    usual = class_rate(totals, phrase.class_, scheme)
-    if usual and usual.hits and (right := class_rate(evidence, phrase.class_, scheme)):
-        lines.append(_rate_line("class", right, usual.value))
-    roles = sorted(evidence.roles.items(), key=lambda item: -item[1])
-    named = min(max((len(role) for role, _ in roles), default=0), _WIDEST_LABEL)
-    for role, count in roles:
-        bar = "■" * max(1, round((width - named - 8) * count / sum(evidence.roles.values())))
-        style = "cyan" if role in scheme.classes.get(phrase.class_, ()) else "dim"
-        label = f"{one_line(role)[:named]:<{named}} {share(count):>5} "
-        lines.append(Text.assemble(label, (bar, style)))
+    """The values and counts of the first phrase, and the wordings of them all."""
+    phrase = session.phrases[ids[0]].phrase
+    patterns = [session.phrases[id_].phrase.pattern for id_ in ids]
+    lines = wrapped(_values(entry, phrase), width)[:2]
+    if not (findings := session.findings):
+        lines.append(Text("No corpus: name one with --corpus for evidence.", "dim"))
+        return lines + _wording_lines(entry.wordings, width, height - len(lines))
+    evidence = findings.matched(phrase.pattern).evidence
+    spread, *rates = figures(session, phrase.class_, evidence)
+    if len(ids) > 1:
+        pooled = findings.matched(*patterns).evidence
+        spread.append(f"; all {len(ids)} patterns: {pooled.sentences:,}")
+        for name, rate, _ in _rates(session, phrase.class_, pooled)[:1]:
+            spread.append(f", {rate.value:.0%} {one_line(name)}")
+    lines += [spread, *_packed(rates, width)]
+    room = height - len(lines)
+    roles = [Text(f"{one_line(r)} {share(n)}", "dim") for r, n in _commonest_roles(evidence)]
+    if room > 2:
+        lines += _packed(roles, width)[:1]
+    elif rates:
+        lines[-1] = _packed([lines[-1], *roles], width)[0]
+    return lines + _wording_lines(findings.wordings([patterns])[0], width, height - len(lines))
+
+
+def figures(session: ReviewSession, class_: str, evidence: Evidence) -> list[Text]:
+    """How widely something matches, and then how often it is gold and of its class."""
+    if not evidence.sentences or not session.findings:
+        return [Text("No match in the training split", "dim")]
+    documents = counted(session.findings.concordance.totals.documents, "doc")
+    spread = f"{counted(evidence.sentences, 'sentence')} in {evidence.documents:,} of {documents}"
+    return [
+        Text(spread),
+        *(
+            Text.assemble(
+                f"{one_line(name)} ",
+                (f"{rate.value:.0%}", "bold"),
+                f" ({100 * rate.low:.0f}-{100 * rate.high:.0f})",
+                (f" base {usual:.0%}", "dim"),
+            )
+            for name, rate, usual in _rates(session, class_, evidence)
+        ),
+    ]
+
+
+def _rates(
+    session: ReviewSession, class_: str, evidence: Evidence
+) -> list[tuple[str, Rate, float]]:
+    if not session.findings:
+        return []
+    totals, scheme = session.findings.concordance.totals, session.lexicon.scheme
+    pairs = [("gold", gold_rate(evidence), gold_rate(totals))] * singles_out_gold(totals)
+    pairs.append((class_, class_rate(evidence, class_, scheme), class_rate(totals, class_, scheme)))
+    return [(name, rate, base.value) for name, rate, base in pairs if rate and base and base.hits]
+
+
+def _values(entry: ListedEntry, phrase: Phrase) -> Text:
+    """The whole pattern, which the queue may have cut short, with what people have set."""
+    setters = {"quality": phrase.quality_by, "class": phrase.class_by}
+    own = [name for name, setter in setters.items() if setter == "person"]
+    facts = [phrase.status + " by a run" * is_open(phrase)] * (phrase.status != "candidate")
+    facts += [f"{' and '.join(own)} by a person"] * bool(own)
+    parts = (
+        (phrase.pattern, "bold"),
+        (entry.function, "cyan"),
+        (phrase.note, "italic"),
+        ("; ".join(facts), "dim"),
+    )
+    return Text("  ").join(Text(one_line(text), style) for text, style in parts if text)
+
+
+def _commonest_roles(evidence: Evidence) -> list[tuple[str, float]]:
+    return sorted(evidence.roles.items(), key=lambda item: -item[1])
+
+
+def _packed(items: Iterable[Text], width: int) -> list[Text]:
+    """As many whole items on each line as fit."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and lines[-1].cell_len + 3 + item.cell_len <= width:
+            lines[-1].append(" · ", "dim").append_text(item)
+        else:
+            lines.append(Text.assemble(item))
     return lines
 
 
-def _rate_line(name: str, rate: Rate, usual: float) -> Text:
-    return Text.assemble(
-        f"{name:<5} ",
-        (f"{rate.value:>4.0%}", "bold"),
-        f" ({100 * rate.low:.0f}-{100 * rate.high:.0f})",
-        (f"  base {usual:.0%}", "dim"),
-    )
+def _wording_lines(wordings: Sequence[Wording], width: int, height: int) -> list[Text]:
+    items = [
+        Text.assemble((one_line(wording.text), "yellow"), f" {wording.count:,}")
+        for wording in wordings[: max(width * height // 6, 0)]
+    ]
+    for shown in range(len(items), 0, -1):
+        rest = [Text(f"{len(wordings) - shown:,} more", "dim")] * (shown < len(wordings))
+        if len(lines := _packed([*items[:shown], *rest], width)) <= height:
+            return lines
+    return items[:1]
 
 
-def value_line(session: ReviewSession, ids: Sequence[int]) -> Text:
-    """The whole pattern, which the queue may have cut short, with who set its values."""
-    phrase = session.phrases[ids[0]].phrase
-    text = Text(one_line(phrase.pattern), "bold")
-    if len(ids) > 1:
-        # The queue gives the head's quality, and the members may not all fit beneath it.
-        low, *_, high = sorted(session.phrases[id_].phrase.quality for id_ in ids)
-        spread = f", quality {low} to {high}" * (low < high)
-        return Text.assemble(text, (f"  and {len(ids) - 1} more{spread}; → opens them", "dim"))
-    setters = {"status": phrase.status_by, "quality": phrase.quality_by, "class": phrase.class_by}
-    own = [name for name, setter in setters.items() if setter == "person" and name != "status"]
-    facts = [phrase.status + " by a run" * (is_open(phrase) and phrase.status != "candidate")]
-    facts += [f"{' and '.join(own)} by a person"] * bool(own)
-    note = f"  {one_line(phrase.note)}" if phrase.note else ""
-    return Text.assemble(text, (note, "italic"), (f"  {'; '.join(facts)}", "dim"))
+def details(session: ReviewSession, entry: ListedEntry, ids: Sequence[int]) -> Text:
+    """Everything about the selection: patterns, word classes, roles and wordings."""
+    phrases = [session.phrases[id_].phrase for id_ in ids]
+    patterns = [phrase.pattern for phrase in phrases]
+    lines = [Text(one_line(entry.headword), "bold")]
+    lines += [Text(one_line(entry.function), "cyan")] * bool(entry.function)
+    lines += [
+        Text.assemble(one_line(p.pattern), (f"  quality {p.quality}, {one_line(p.class_)}", "dim"))
+        for p in phrases
+    ]
+    if classes := word_class_lines(patterns, session.word_classes):
+        lines += [Text("\nWord classes", "bold"), *(Text(one_line(line)) for line in classes)]
+    wordings = entry.wordings
+    if session.findings:
+        [wordings] = session.findings.wordings([patterns])
+        if roles := _commonest_roles(session.findings.matched(patterns[0]).evidence):
+            lines.append(Text(f"\nRoles of {one_line(patterns[0])}", "bold"))
+            named, total = max(len(role) for role, _ in roles), sum(count for _, count in roles)
+            for role, count in roles:
+                bar = "■" * max(1, round(_LONGEST_BAR * count / total))
+                label = f"{share(count):>6} {one_line(role):<{named}} "
+                lines.append(Text.assemble(label, (bar, "cyan" if role in entry.roles else "dim")))
+    if wordings:
+        lines.append(Text("\nWordings", "bold"))
+        lines += [Text(f"{w.count:>6,} {one_line(w.text)}") for w in wordings[:_WORDINGS_LISTED]]
+        if rest := len(wordings[_WORDINGS_LISTED:]):
+            lines.append(Text(f"and {rest:,} more", "dim"))
+    return Text("\n").join(lines)
 
 
 def concordance_rows(lines: Sequence[Line], mark_gold: bool, width: int) -> list[Text]:

@@ -11,15 +11,29 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid
 from textual.widget import Widget
 
+from cuebook.cli.render.changes import some_of
 from cuebook.cli.render.evidence import one_line
 from cuebook.cli.render.output import plain
-from cuebook.cli.review import panels
+from cuebook.cli.render.progress import COVERAGE_NOTE, progress_table
+from cuebook.cli.review import panels, titles
 from cuebook.cli.review.cursor import Cursor
-from cuebook.cli.review.dialogs import ClassPicker, Dialog, Notice, Prompt
+from cuebook.cli.review.dialogs import (
+    ChoicePrompt,
+    ClassPicker,
+    Confirmation,
+    Dialog,
+    Notice,
+    Prompt,
+    RowPicker,
+)
+from cuebook.cli.review.queue_rows import queue_rows
 from cuebook.cli.review.style import HELP, KEYS, STYLE
-from cuebook.corpus.errors import CuebookError, InputError
+from cuebook.corpus.errors import CuebookError
+from cuebook.corpus.labels.schemes import ZERO
+from cuebook.lexicon.curation.findings import Matched
+from cuebook.lexicon.curation.listing import functions_in_use
 from cuebook.lexicon.curation.review import ReviewSession
-from cuebook.lexicon.edits import Edit
+from cuebook.lexicon.edits import Edit, EntryEdit
 from cuebook.lexicon.matching.concordance import Concordance, Hit
 from cuebook.lexicon.matching.rates import class_rate, singles_out_gold
 from cuebook.lexicon.patterns import parse_pattern
@@ -29,6 +43,7 @@ from cuebook.workflows.results import counted
 _FILTERS = {None: "all", True: "gold only", False: "not gold"}
 _SENTENCES_READ = 40
 _PREVIEWED = 40
+_CUES_NAMED = 12
 
 
 class Panel(Widget):
@@ -51,14 +66,16 @@ class ReviewApp(App[None]):
     CSS = STYLE
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "low"), (32, "high")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(self, session: ReviewSession, concordance: Concordance | None) -> None:
         super().__init__()
         self.session, self.concordance = session, concordance
+        if concordance:
+            session.consult(concordance)
         self.cursor = Cursor(session)
         self._marks_gold = bool(concordance and singles_out_gold(concordance.totals))
-        self._find = concordance and lru_cache(256)(partial(panels.Findings.of, concordance))
         self._gold: bool | None = None
         self._first_line = 0
         self._sought = ""
@@ -70,6 +87,15 @@ class ReviewApp(App[None]):
             "r": partial(self._decide, "rejected"),
             "s space": self._skip,
             "w": self._widen,
+            "A": partial(self._decide_cues, "accepted"),
+            "R": partial(self._decide_cues, "rejected"),
+            "H": self._rename,
+            "F": self._file,
+            "C": self._toggle_cue,
+            "tab": partial(self._next_role, 1),
+            "shift+tab": partial(self._next_role, -1),
+            "p": self._choose_role,
+            "i": self._describe,
             **{"minus" if q < 0 else str(q): partial(self._grade, q) for q in QUALITIES},
             "c": self._classify,
             "e": self._edit,
@@ -92,9 +118,9 @@ class ReviewApp(App[None]):
         self._acts = {key: act for keys, act in acts.items() for key in keys.split()}
 
     def compose(self) -> ComposeResult:
-        yield Panel("title", self._draw_title)
+        yield Panel("title", lambda width, _: [titles.screen_title(self.session, width)])
         with Grid():
-            yield Panel("queue", self._draw_queue)
+            yield Panel("queue", partial(queue_rows, self.session, self.cursor))
             yield Panel("counts", self._draw_counts)
             yield Panel("lines", self._draw_lines)
         yield Panel("message", lambda *_: [self._message])
@@ -127,6 +153,77 @@ class ReviewApp(App[None]):
     def _decide(self, status: Status) -> None:
         self._save(dict.fromkeys(self.cursor.targets(), Edit(status=status)), status, advance=True)
 
+    def _decide_cues(self, status: Status) -> None:
+        shown = (self.session.entries[index] for index in self.cursor.shown)
+        cues = [entry for entry in shown if entry.is_cue and self.session.open_members(entry)]
+        if not cues:
+            self._moved("No cue is open here.")
+            return
+        ids = [id_ for entry in cues for id_ in self.session.open_members(entry)]
+        what = counted(len(cues), "open cue") + f" of {self.cursor.role}" * bool(self.cursor.role)
+
+        def confirmed() -> None:
+            self.session.decide(dict.fromkeys(ids, Edit(status=status)))
+            self._moved(f"{what}: {status}. u takes that back.")
+
+        names = some_of([entry.headword for entry in cues], _CUES_NAMED)
+        verb = "Accept" if status == "accepted" else "Reject"
+        self.dialog = Confirmation(f"{verb} {what}?", Text(one_line(names)), confirmed)
+
+    def _rename(self) -> None:
+        def typed(headword: str) -> None:
+            self._label(EntryEdit(headword=headword), "renamed")
+
+        patterns = self.session.patterns(self.cursor.entry)
+        findings = self.session.findings
+        wordings = findings.wordings([patterns])[0] if findings else self.cursor.entry.wordings
+        choices = [wording.text for wording in wordings]
+        self.dialog = ChoicePrompt("Headword", self.cursor.entry.headword, typed, choices)
+
+    def _file(self) -> None:
+        def typed(function: str) -> None:
+            done = f'filed under "{function.strip()}"' if function.strip() else "no function"
+            self._label(EntryEdit(function=function), done)
+
+        choices = functions_in_use(self.session.all_entries, first=self.cursor.entry.roles)
+        title = 'Function, such as "stating a gap"'
+        self.dialog = ChoicePrompt(title, self.cursor.entry.function, typed, choices)
+
+    def _toggle_cue(self) -> None:
+        is_cue = not self.cursor.entry.is_cue
+        self._label(EntryEdit(is_cue=is_cue), "now a cue" if is_cue else "now an entry")
+
+    def _label(self, edit: EntryEdit, done: str) -> None:
+        self.session.label(self.cursor.entry, edit)
+        self._moved(f'"{self.cursor.entry.headword}": {done}.')
+
+    def _next_role(self, step: int) -> None:
+        roles = [None, *self.session.lexicon.scheme.roles, ZERO]
+        at = roles.index(self.cursor.role) if self.cursor.role in roles else 0
+        while not self.cursor.show_role(roles[(at := at + step) % len(roles)]):
+            pass
+        self._moved()
+
+    def _choose_role(self) -> None:
+        progress = self.session.progress()
+        roles = [each.role for each in progress]
+
+        def chosen(at: int) -> None:
+            self._moved("" if self.cursor.show_role(roles[at]) else "The queue has none of those.")
+
+        self.dialog = RowPicker(
+            "Progress by role",
+            progress_table(progress),
+            footnote=COVERAGE_NOTE,
+            current=roles.index(self.cursor.role) if self.cursor.role in roles else 0,
+            chosen=chosen,
+        )
+
+    def _describe(self) -> None:
+        if ids := self.cursor.selected():
+            text = panels.details(self.session, self.cursor.entry, ids)
+            self.dialog = Notice("Details (↑ ↓ and Space scroll)", text, tall=True)
+
     def _widen(self) -> None:
         entry = self.cursor.entry
         if entry.wider is None or entry.wider not in self.session.phrases:
@@ -156,8 +253,8 @@ class ReviewApp(App[None]):
 
     def _classify(self) -> None:
         if ids := self.cursor.targets():
-            scheme, findings = self.session.lexicon.scheme, self._findings()
-            evidence = findings.evidence if findings else Evidence(0, 0, 0)
+            scheme, matched = self.session.lexicon.scheme, self._matched()
+            evidence = matched.evidence if matched else Evidence(0, 0, 0)
             rates = {name: class_rate(evidence, name, scheme) for name in scheme.classes}
             self.dialog = ClassPicker(
                 {name: f"{r.value:.0%}" if r and r.hits else "" for name, r in rates.items()},
@@ -212,9 +309,9 @@ class ReviewApp(App[None]):
     def _seek(self) -> None:
         def typed(text: str) -> None:
             self._sought = text
-            self._moved("" if self.cursor.find(text) else f'No pattern holds "{text}".')
+            self._moved("" if self.cursor.find(text) else f'Nothing in the queue has "{text}".')
 
-        self.dialog = Prompt("Find the next pattern with", self._sought, typed)
+        self.dialog = Prompt("Find a headword, pattern or function", self._sought, typed)
 
     def _help(self) -> None:
         self.dialog = Notice("Keys", Text.from_markup(HELP), tall=True)
@@ -223,14 +320,22 @@ class ReviewApp(App[None]):
         if edits:
             self.session.decide(edits)
             first, *others = edits
+            name = self.session.phrases[first].phrase.pattern
+            if set(edits) == set(self.session.members(self.cursor.entry)):
+                name, others = self.cursor.entry.headword, []
             more = f" and {counted(len(others), 'other')}" if others else ""
             show = self._advance if advance else self._moved
-            show(f'"{self.session.phrases[first].phrase.pattern}"{more}: {done}.')
+            show(f'"{name}"{more}: {done}.')
 
     def _advance(self, message: str) -> None:
+        was_cue = self.cursor.entry.is_cue
         try:
             if not self.cursor.advance():
                 message = "That was the last. q leaves; ↑ goes back over your decisions."
+                if self.cursor.role:
+                    message = "That was the last of this role. Tab goes to the next."
+            elif self.cursor.entry.is_cue and not was_cue:
+                message = "Cues follow. A accepts them all, and R rejects them all."
         except CuebookError as error:
             message = f"Saved, but {error}"
         self._moved(message)
@@ -242,99 +347,61 @@ class ReviewApp(App[None]):
     def _redraw(self) -> None:
         total, shown = len(self._hits()), self._lines_shown()
         span = f"{min(self._first_line + 1, total)}-{min(self._first_line + shown, total)}"
-        titles = {
-            "queue": f"Queue {self.cursor.index + 1:,} of {len(self.session.entries):,}",
-            "counts": "Counts" + " of the cluster" * (len(self.cursor.selected()) > 1),
-            "lines": f"Lines {span} of {total:,}"
-            + f" · {_FILTERS[self._gold]} · * gold" * self._marks_gold,
+        lines = f"Lines {span} of {total:,}"
+        lines += f" · {_FILTERS[self._gold]} · * gold" * self._marks_gold
+        named = {
+            "queue": titles.queue_title(self.session, self.cursor),
+            "counts": titles.entry_title(self.session, self.cursor),
+            "lines": self.dialog.title if self.dialog else lines,
         }
-        if self.dialog:
-            titles["lines"] = self.dialog.title
         self.screen.set_class(bool(self.dialog), "asking")
         self.screen.set_class(bool(self.dialog and self.dialog.tall), "tall")
         for panel in self.query(Panel):
-            panel.border_title = titles.get(panel.id or "")
+            panel.border_title = Text(one_line(named.get(panel.id or "", "")))
             panel.refresh()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._redraw)
 
     def _lines_shown(self) -> int:
-        return max(self.query_one("#lines").size.height - 1, 1)
+        return max(self.query_one("#lines").size.height, 1)
 
-    def _findings(self) -> panels.Findings | None:
-        ids = self.cursor.selected()
-        if not self._find or not ids:
+    def _matched(self) -> Matched | None:
+        """The matches of the head alone, so that every line and count shown is true of it."""
+        ids, findings = self.cursor.selected(), self.session.findings
+        if not findings or not ids:
             return None
-        try:
-            return self._find(tuple(self.session.phrases[id_].phrase.pattern for id_ in ids))
-        except InputError:
-            return panels.Findings([], Evidence(0, 0, 0))
+        return findings.matched(self.session.phrases[ids[0]].phrase.pattern)
 
     def _hits(self) -> list[Hit]:
-        findings = self._findings()
-        if not findings or not self.concordance:
+        if not (matched := self._matched()) or not self.concordance:
             return []
         gold = self.concordance.labels.gold
-        return [hit for hit in findings.hits if self._gold in (None, gold[hit.sentence])]
+        return [hit for hit in matched.hits if self._gold in (None, gold[hit.sentence])]
 
     def _preview(self, id_: int, pattern: str, width: int) -> list[Text]:
         used = parse_pattern(pattern).class_names()
         self.session.check_pattern(id_, pattern)
-        if not self.concordance:
+        if not (findings := self.session.findings):
             return []
-        findings = panels.Findings.of(self.concordance, (pattern,))
-        counts = panels.count_lines(self.session, [id_], findings, self.concordance.totals, width)
-        lines = [Text("; ").join(counts[:2])]
-        undefined = sorted(used - self.concordance.word_classes.keys())
+        matched, class_ = findings.matched(pattern), self.session.phrases[id_].phrase.class_
+        lines = [Text("; ").join(panels.figures(self.session, class_, matched.evidence)[:2])]
+        undefined = sorted(used - self.session.word_classes.keys())
         lines += [Text(f"@{name} is no word class of this lexicon.", "red") for name in undefined]
-        shown = list(map(self.concordance.line, findings.hits[:_PREVIEWED]))
+        shown = list(map(findings.concordance.line, matched.hits[:_PREVIEWED]))
         return [*lines, *panels.concordance_rows(shown, self._marks_gold, width)]
 
     def _draw_keys(self, width: int, height: int) -> list[Text]:
         return [Text(self.dialog.hint, "yellow") if self.dialog else Text.from_markup(KEYS)]
 
-    def _draw_title(self, width: int, height: int) -> list[Text]:
-        entries = self.session.entries
-        done = sum(not self.session.open_members(entry) for entry in entries)
-        source = f"{self.concordance.corpus.name}, training split" if self.concordance else ""
-        left = Text.assemble((one_line(self.session.lexicon.name), "bold"), "  ", one_line(source))
-        filled = 12 * done // len(entries)
-        right = Text.assemble(
-            ("━" * filled, "green"),
-            ("━" * (12 - filled), "dim"),
-            f" {done:,} of {len(entries):,} decided",
-        )
-        left.truncate(max(width - right.cell_len - 1, 0), overflow="ellipsis", pad=True)
-        return [Text.assemble(left, " ", right)]
-
-    def _draw_queue(self, width: int, height: int) -> list[Text]:
-        rows = []
-        for index, member in self.cursor.window(height):
-            entry = self.session.entries[index]
-            if member is None:
-                row = panels.entry_row(self.session, entry, width)
-            else:
-                row = panels.member_row(self.session, entry, member, width)
-            if (index, member) == (self.cursor.index, self.cursor.member):
-                row.stylize("bold reverse", 2)
-            rows.append(row)
-        return rows
-
     def _draw_counts(self, width: int, height: int) -> list[Text]:
-        if not self.concordance:
-            return [Text("No corpus: name one with", "dim"), Text("--corpus for evidence.", "dim")]
-        if not (findings := self._findings()):
+        if not (ids := self.cursor.selected()):
             return []
-        ids = self.cursor.selected()
-        return panels.count_lines(self.session, ids, findings, self.concordance.totals, width)
+        return panels.count_lines(self.session, self.cursor.entry, ids, width, height)
 
     def _draw_lines(self, width: int, height: int) -> list[Text]:
         if self.dialog:
             return self.dialog.lines(width, height)
-        if not (ids := self.cursor.selected()):
-            return []
-        hits = self._hits()[self._first_line :][: height - 1]
+        hits = self._hits()[self._first_line :][:height]
         lines = list(map(self.concordance.line, hits)) if self.concordance else []
-        rows = panels.concordance_rows(lines, self._marks_gold, width)
-        return [panels.value_line(self.session, ids), *rows]
+        return panels.concordance_rows(lines, self._marks_gold, width)

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cuebook.lexicon.curation.selection import near_duplicates
+from cuebook.lexicon.curation.listing import ListedEntry, load_listing
+from cuebook.lexicon.curation.selection import Names, near_duplicates
+from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS, Values
 from cuebook.lexicon.store.clusters import list_clusters
 from cuebook.lexicon.store.db.transactions import Stamp, Transaction
 from cuebook.lexicon.store.history import get_changeset, list_changes
 from cuebook.lexicon.store.lexicons import Lexicon
-from cuebook.lexicon.store.phrases import StoredPhrase, get_phrase, phrases_by_id
+from cuebook.lexicon.store.phrases import StoredPhrase, phrases_by_id
 from cuebook.lexicon.store.runs import RunInfo, get_run, phrase_evidence
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.matching.concordance import Concordance
+    from cuebook.lexicon.curation.findings import Findings
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,13 @@ class Counts:
     evidence: Evidence
     totals: Evidence
     run: int | None = None
-    wordings: tuple[tuple[str, int], ...] = ()
+    wordings: tuple[Wording, ...] = ()
 
     @classmethod
-    def of(cls, concordance: "Concordance", pattern: str) -> "Counts":
-        hits = concordance.hits(pattern)
-        wordings = tuple(concordance.wordings(hits))
-        return cls(
-            concordance.corpus.name, concordance.evidence(hits), concordance.totals, None, wordings
-        )
+    def of(cls, findings: "Findings", pattern: str) -> "Counts":
+        [wordings] = findings.wordings([[pattern]])
+        corpus, totals = findings.concordance.corpus.name, findings.concordance.totals
+        return cls(corpus, findings.matched(pattern).evidence, totals, None, wordings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +46,14 @@ class Revision:
 
 @dataclass(frozen=True)
 class Dossier:
-    """`variants` are the rest of its cluster, which `head` names, or else its near-duplicates."""
+    """`variants` are the rest of its cluster, which `head` names, or else its near-duplicates.
+
+    `members` are the phrases of its `entry`, head first.
+    """
 
     stored: StoredPhrase
+    entry: ListedEntry
+    members: tuple[StoredPhrase, ...]
     run: RunInfo | None
     counts: Counts | None
     head: str | None
@@ -56,8 +61,12 @@ class Dossier:
     history: tuple[Revision, ...]
 
 
-def load_dossier(db: Transaction, lexicon: Lexicon, pattern: str) -> Dossier:
-    stored = get_phrase(db, lexicon, pattern)
+def load_dossier(db: Transaction, lexicon: Lexicon, name: str) -> Dossier:
+    """The phrase with this pattern, or the head of the entry with this headword."""
+    stored = Names(db, lexicon).phrases(name)[0]
+    listing = load_listing(db, lexicon, [stored.id])
+    entry = listing.by_phrase()[stored.id]
+    members = tuple(listing.phrases[id_] for id_ in entry.phrases)
     run = None if stored.run is None else get_run(db, stored.run)
     evidence = phrase_evidence(db, [stored.id]).get(stored.id)
     counts = Counts(run.corpus, evidence, run.totals, run.id) if run and evidence else None
@@ -79,7 +88,7 @@ def load_dossier(db: Transaction, lexicon: Lexicon, pattern: str) -> Dossier:
         )
         for logged in list_changes(db, lexicon.id, kind="phrase", subject=str(stored.id))
     )
-    return Dossier(stored, run, counts, head, tuple(variants), history)
+    return Dossier(stored, entry, members, run, counts, head, tuple(variants), history)
 
 
 def logged_phrase(state: Values | None) -> Phrase | None:

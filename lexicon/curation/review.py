@@ -1,50 +1,42 @@
-"""Reviewing a lexicon: the queue of clusters, and a session that saves each decision at once."""
+"""Reviewing a lexicon: the queue of entries, and a session that saves each decision at once."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cuebook.corpus.errors import RefusedError
+from cuebook.lexicon.curation.findings import Findings
+from cuebook.lexicon.curation.listing import (
+    ListedEntry,
+    Listing,
+    is_open,
+    label_entries,
+    load_listing,
+    parse_roles,
+)
+from cuebook.lexicon.curation.progress import RoleProgress, lexicon_progress, role_progress
 from cuebook.lexicon.curation.undo import undo
-from cuebook.lexicon.edits import Edit
-from cuebook.lexicon.phrases import Phrase
-from cuebook.lexicon.store.clusters import list_clusters
+from cuebook.lexicon.edits import Edit, EntryEdit
+from cuebook.lexicon.matching.concordance import Concordance
+from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction, current_author
 from cuebook.lexicon.store.history import list_changes, list_events, record_event
-from cuebook.lexicon.store.lexicons import Lexicon
-from cuebook.lexicon.store.phrases import (
-    StoredPhrase,
-    find_phrases,
-    list_phrases,
-    phrases_by_id,
-    update_phrases,
-)
+from cuebook.lexicon.store.lexicons import Lexicon, load_word_classes
+from cuebook.lexicon.store.phrases import StoredPhrase, find_phrases, phrases_by_id, update_phrases
 
 COMMAND = "review"
 _SKIPPED = "skipped in review"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A cluster or a lone phrase, by the ids of its phrases: head first, `wider` among them."""
-
-    phrases: tuple[int, ...]
-    wider: int | None = None
-
-
 @dataclass(frozen=True)
 class Queue:
-    """Entries, most useful first; their phrases; and which of those this person has skipped."""
+    """The entries to review, the whole lexicon, and the phrases that this person has skipped."""
 
-    entries: tuple[Entry, ...]
-    phrases: Mapping[int, StoredPhrase]
+    entries: tuple[ListedEntry, ...]
+    listing: Listing
+    word_classes: WordClasses
     skipped: frozenset[int]
-
-
-def is_open(phrase: Phrase) -> bool:
-    """Whether no person has accepted or rejected the phrase."""
-    return phrase.status == "candidate" or phrase.status_by == "run"
 
 
 def outcome_of(before: Phrase, after: Phrase) -> str:
@@ -59,37 +51,29 @@ def review_queue(
     *,
     decided: bool = False,
     classes: Collection[str] = (),
+    roles: Collection[str] = (),
+    cues: bool | None = None,
     limit: int | None = None,
 ) -> Queue:
     """The entries with an open phrase (of one of `classes`), or with `decided` all of them.
 
-    An entry ranks by its best score. What this person skipped comes after everything else.
+    An entry ranks by its best score. What this person skipped comes after the other entries, and
+    cues come last. `cues` keeps only the cues, or if False none of them.
     """
-    phrases = {stored.id: stored for stored in list_phrases(db, lexicon, order="score")}
+    listing = load_listing(db, lexicon)
     wanted = {lexicon.scheme.parse_class(label) for label in classes}
+    wanted_roles = parse_roles(lexicon, roles)
     skipped = _skipped(db, lexicon)
-    ranks = {id_: rank for rank, id_ in enumerate(phrases)}
     ranked = []
-    for entry in _entries(db, lexicon, phrases):
-        due = [id_ for id_ in entry.phrases if decided or is_open(phrases[id_].phrase)]
-        if any(not wanted or phrases[id_].phrase.class_ in wanted for id_ in due):
-            rank = min(ranks[id_] for id_ in entry.phrases)
-            ranked.append((skipped.issuperset(due), rank, entry))
+    for entry in listing.entries:
+        if cues not in (None, entry.is_cue) or (roles and wanted_roles.isdisjoint(entry.roles)):
+            continue
+        phrases = {id_: listing.phrases[id_].phrase for id_ in entry.phrases}
+        due = [id_ for id_, phrase in phrases.items() if decided or is_open(phrase)]
+        if any(not wanted or phrases[id_].class_ in wanted for id_ in due):
+            ranked.append((entry.is_cue, skipped.issuperset(due), entry))
     entries = tuple(entry for *_, entry in sorted(ranked, key=lambda item: item[:2])[:limit])
-    return Queue(entries, {i: phrases[i] for entry in entries for i in entry.phrases}, skipped)
-
-
-def _entries(db: Transaction, lexicon: Lexicon, phrases: Mapping[int, StoredPhrase]) -> list[Entry]:
-    """Each phrase once. A wider pattern stands with the cluster that proposed it."""
-    alone = {id_: None for id_, stored in phrases.items() if stored.cluster is None}
-    entries = []
-    for cluster in list_clusters(db, lexicon):
-        members, wider = cluster.members, cluster.proposal
-        if wider in alone:
-            del alone[wider]
-            members = (*members, wider)
-        entries.append(Entry(members, wider if wider in members else None))
-    return entries + [Entry((id_,)) for id_ in alone]
+    return Queue(entries, listing, load_word_classes(db, lexicon), skipped)
 
 
 def _skipped(db: Transaction, lexicon: Lexicon) -> frozenset[int]:
@@ -103,11 +87,12 @@ def _skipped(db: Transaction, lexicon: Lexicon) -> frozenset[int]:
 
 @dataclass(frozen=True, slots=True)
 class _Step:
-    """One decision: each phrase before and after it. A skip has the same values on both sides."""
+    """One decision: each phrase before and after it, and whether it was a skip or on an entry."""
 
     changeset: int
     values: Mapping[int, tuple[Phrase, Phrase]]
     skip: bool = False
+    on_entry: bool = False
 
 
 class ReviewSession:
@@ -115,8 +100,11 @@ class ReviewSession:
 
     def __init__(self, store: Store, lexicon: Lexicon, queue: Queue) -> None:
         self.lexicon = lexicon
-        self.entries = queue.entries
-        self.phrases = dict(queue.phrases)
+        self.entries = list(queue.entries)
+        self.all_entries = list(queue.listing.entries)
+        self.phrases = dict(queue.listing.phrases)
+        self.word_classes = queue.word_classes
+        self.findings: Findings | None = None
         self.skipped = set(queue.skipped)
         self._store = store
         self._steps: list[_Step] = []
@@ -125,11 +113,26 @@ class ReviewSession:
     def can_undo(self) -> bool:
         return bool(self._steps)
 
-    def members(self, entry: Entry) -> list[int]:
+    def consult(self, concordance: Concordance) -> None:
+        """Take evidence from a corpus, and from it the headwords that nobody has given."""
+        self.findings = Findings(concordance)
+        self.entries = self.findings.named(self.entries, self.phrases)
+
+    def progress(self) -> list[RoleProgress]:
+        """The progress of the whole lexicon, and then of each role."""
+        return lexicon_progress(self.lexicon.scheme, self.all_entries, self.phrases, self.findings)
+
+    def progress_of(self, role: str | None) -> RoleProgress:
+        return role_progress(role, self.all_entries, self.phrases, self.findings)
+
+    def patterns(self, entry: ListedEntry) -> list[str]:
+        return [self.phrases[id_].phrase.pattern for id_ in self.members(entry)]
+
+    def members(self, entry: ListedEntry) -> list[int]:
         """The phrases of `entry` that nobody has removed."""
         return [id_ for id_ in entry.phrases if id_ in self.phrases]
 
-    def open_members(self, entry: Entry) -> list[int]:
+    def open_members(self, entry: ListedEntry) -> list[int]:
         return [id_ for id_ in self.members(entry) if is_open(self.phrases[id_].phrase)]
 
     def decide(self, decisions: Mapping[int, Edit]) -> bool:
@@ -142,6 +145,7 @@ class ReviewSession:
         new = {id_: decisions[id_].applied_to(phrase) for id_, phrase in shown.items()}
         if new == shown:
             return False
+        listing = None
         with self._store.writing(COMMAND, create=False) as db:
             current = phrases_by_id(db, shown)
             self._take(shown, current)
@@ -151,9 +155,36 @@ class ReviewSession:
                     raise StaleError(conflict(db, id_, phrase, current.get(id_)))
             saved = update_phrases(db, self.lexicon, [(current[id_], new[id_]) for id_ in new])
             changeset = db.changeset()
+            if any(
+                (new[i].pattern, new[i].class_) != (p.pattern, p.class_) for i, p in shown.items()
+            ):
+                listing = load_listing(db, self.lexicon, shown.keys())
         self.phrases.update({stored.id: stored for stored in saved})
+        if listing:
+            self._take_entries(listing)
         self._steps.append(_Step(changeset, {s.id: (shown[s.id], s.phrase) for s in saved}))
         return True
+
+    def label(self, entry: ListedEntry, edit: EntryEdit) -> None:
+        """Save an entry's headword, function or kind, unless a colleague has just changed it."""
+        members = self.members(entry)
+        with self._store.writing(COMMAND, create=False) as db:
+            listing = load_listing(db, self.lexicon, members)
+            now = listing.by_phrase().get(members[0]) if members else None
+            if now is None or set(now.phrases) != set(members):
+                raise StaleError(
+                    f'a colleague has changed the patterns of "{entry.headword}" in the meantime; '
+                    "open review again to see them"
+                )
+            if overtaken := _overtaken(entry, now, edit):
+                self._take_entries(listing)
+                raise StaleError(f"a colleague has {overtaken} in the meantime")
+            label_entries(db, self.lexicon, {members[0]: edit})
+            listing, changeset = load_listing(db, self.lexicon, members), db.recorded
+        self._take_entries(listing)
+        if changeset:
+            values = {id_: (self.phrases[id_].phrase,) * 2 for id_ in members}
+            self._steps.append(_Step(changeset, values, on_entry=True))
 
     def check_pattern(self, id_: int, pattern: str) -> None:
         """Refuse a new pattern for a phrase if it is faulty, or is already another phrase's."""
@@ -184,7 +215,9 @@ class ReviewSession:
                     self._take(step.values, phrases_by_id(db, step.values))
                     undo(db, step.changeset)
                     restored = phrases_by_id(db, step.values)
+                    listing = load_listing(db, self.lexicon, step.values.keys())
                 self._take(step.values, restored)
+                self._take_entries(listing)
         except RefusedError:
             # It can never succeed, and must not bar the way to earlier steps.
             self._steps.pop()
@@ -205,8 +238,9 @@ class ReviewSession:
                 first.setdefault(id_, before)
                 last[id_] = after
         counts = dict.fromkeys(("accepted", "rejected", "edited", "skipped"), 0)
+        labelled = {next(iter(step.values)) for step in self._steps if step.on_entry}
         for id_, after in last.items():
-            if first[id_] != after:
+            if first[id_] != after or id_ in labelled:
                 counts[outcome_of(first[id_], after)] += 1
             elif id_ in self.skipped:
                 counts["skipped"] += 1
@@ -223,6 +257,26 @@ class ReviewSession:
         for id_ in ids:
             self.phrases.pop(id_, None)
         self.phrases.update(current)
+
+    def _take_entries(self, listing: Listing) -> None:
+        """Bring headwords, functions, kinds and roles up to date, but not the members."""
+        fresh = list(listing.entries)
+        if self.findings:
+            fresh = self.findings.named(fresh, listing.phrases)
+        by_head = {entry.phrases[0]: entry for entry in fresh}
+        for entries in (self.entries, self.all_entries):
+            for at, old in enumerate(entries):
+                if new := by_head.get(old.phrases[0]):
+                    entries[at] = replace(new, phrases=old.phrases, wider=old.wider)
+
+
+def _overtaken(shown: ListedEntry, now: ListedEntry, edit: EntryEdit) -> str:
+    """What a person has done to a value that `edit` would overwrite, if anything."""
+    if edit.headword is not None and now.headword_by == "person" and now.headword != shown.headword:
+        return f'renamed "{shown.headword}" to "{now.headword}"'
+    if edit.function is not None and now.function != shown.function:
+        return f'set the function of "{shown.headword}" to "{now.function}"'
+    return ""
 
 
 def conflict(db: Transaction, id_: int, shown: Phrase, current: StoredPhrase | None) -> str:

@@ -1,11 +1,14 @@
-"""Choosing phrases as a person does, by pattern, cluster, likeness or filter, and editing them."""
+"""Choosing phrases as a person does, by pattern, headword, likeness or filter, and editing them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from cuebook.corpus.errors import InputError
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
+from cuebook.lexicon.curation.evidence import consult, usual_corpus
+from cuebook.lexicon.curation.listing import ListedEntry, Listing, load_listing, parse_roles
 from cuebook.lexicon.edits import Edit
-from cuebook.lexicon.patterns import pattern_key
+from cuebook.lexicon.patterns import PatternError
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.history import get_changeset
@@ -16,6 +19,7 @@ from cuebook.lexicon.store.phrases import (
     PhraseFilter,
     StoredPhrase,
     count_phrases,
+    find_phrases,
     get_phrase,
     list_patterns,
     list_phrases,
@@ -23,28 +27,110 @@ from cuebook.lexicon.store.phrases import (
     update_phrases,
 )
 from cuebook.lexicon.store.runs import get_run
-from cuebook.lexicon.variants.lookup import near_variants, similar
+from cuebook.lexicon.variants.lookup import closest, near_variants, similar
 
 
 @dataclass(frozen=True)
 class Selection:
     """The phrases that meet every condition given.
 
-    Those in `patterns` and the members of the clusters of those in `clusters` are one condition.
+    `patterns`, `entries` and `clusters` together are one condition. Each holds patterns or
+    headwords, and a headword among `patterns` stands for its whole entry. `roles` are the entry's.
     """
 
     patterns: Sequence[str] = ()
     clusters: Sequence[str] = ()
     similar_to: str | None = None
     where: PhraseFilter = EVERY_PHRASE
+    entries: Sequence[str] = ()
+    roles: Sequence[str] = ()
 
     @property
     def only_filters(self) -> bool:
-        return not self.patterns and not self.clusters and self.similar_to is None
+        """Whether the database can make the selection alone."""
+        named = self.patterns or self.clusters or self.entries or self.roles
+        return not named and self.similar_to is None
 
     @property
     def everything(self) -> bool:
         return self.only_filters and self.where == EVERY_PHRASE
+
+
+class Names:
+    """Finds phrases by pattern or headword. A text that is both names the phrase."""
+
+    def __init__(self, db: Transaction, lexicon: Lexicon) -> None:
+        self._db, self._lexicon = db, lexicon
+
+    @cached_property
+    def listing(self) -> Listing:
+        return load_listing(self._db, self._lexicon)
+
+    def phrases(self, name: str) -> list[StoredPhrase]:
+        """The phrase with this pattern, or else the phrases of the entry with this headword."""
+        if stored := self._by_pattern(name):
+            return [stored]
+        return [self.listing.phrases[id_] for id_ in self._by_headword(name).phrases]
+
+    def entry(self, name: str) -> list[StoredPhrase]:
+        """The phrases of the entry that has this pattern or headword, head first."""
+        stored = self.phrases(name)[0]
+        return [self.listing.phrases[id_] for id_ in self._holders[stored.id].phrases]
+
+    def pattern(self, name: str) -> str:
+        """The pattern itself, or the head's if `name` is a headword."""
+        return self.phrases(name)[0].phrase.pattern
+
+    @cached_property
+    def _holders(self) -> dict[int, ListedEntry]:
+        return self.listing.by_phrase()
+
+    def _by_pattern(self, name: str) -> StoredPhrase | None:
+        try:
+            return find_phrases(self._db, self._lexicon, [name]).get(name)
+        except PatternError:
+            return None
+
+    def _by_headword(self, name: str) -> ListedEntry:
+        found = _called(name, self.listing.entries) or _called(name, self._as_reviewed)
+        # A cue often has the same commonest wording as an entry, which is what people mean.
+        found = [entry for entry in found if not entry.is_cue] or found
+        if len(found) == 1:
+            return found[0]
+        if found:
+            heads = ", ".join(repr(self.listing.patterns(entry)[0]) for entry in found)
+            raise InputError(
+                f"{len(found)} entries have the headword {name!r}; name one by its pattern: {heads}"
+            )
+        headwords = [entry.headword for entry in self.listing.entries if entry.is_named]
+        if near := closest(name, headwords, 1):
+            raise NotFoundError(
+                f"the lexicon {self._lexicon.name!r} has no phrase or headword {name!r}; "
+                f"did you mean {headwords[near[0]]!r}?"
+            )
+        return self._holders[get_phrase(self._db, self._lexicon, name).id]
+
+    @cached_property
+    def _as_reviewed(self) -> list[ListedEntry]:
+        """The entries without a stored headword, under the one that review gives them."""
+        unnamed = [entry for entry in self.listing.entries if not entry.is_named]
+        if not unnamed or not (corpus := usual_corpus(self._db, self._lexicon)):
+            return []
+        # SciPy is slow to import, and few names need it.
+        from cuebook.lexicon.curation.findings import Findings
+
+        try:
+            concordance = consult(self._db, corpus, self._lexicon).concordance
+        except RefusedError:
+            return []
+        return Findings(concordance).named(unnamed, self.listing.phrases)
+
+
+def _called(name: str, entries: Sequence[ListedEntry]) -> list[ListedEntry]:
+    def key(text: str) -> list[str]:
+        return text.casefold().replace("...", "…").split()
+
+    return [entry for entry in entries if key(entry.headword) == key(name)]
 
 
 def select_phrases(db: Transaction, lexicon: Lexicon, selection: Selection) -> list[StoredPhrase]:
@@ -54,10 +140,18 @@ def select_phrases(db: Transaction, lexicon: Lexicon, selection: Selection) -> l
         get_run(db, where.run)
     if selection.only_filters:
         return list_phrases(db, lexicon, where)
-    named = [get_phrase(db, lexicon, pattern) for pattern in selection.patterns]
-    for member in (get_phrase(db, lexicon, pattern) for pattern in selection.clusters):
+    names = Names(db, lexicon)
+    named = [stored for name in selection.patterns for stored in names.phrases(name)]
+    named += [stored for name in selection.entries for stored in names.entry(name)]
+    for member in (names.phrases(name)[0] for name in selection.clusters):
         within = replace(EVERY_PHRASE, cluster=member.cluster)
         named += [member] if member.cluster is None else list_phrases(db, lexicon, within)
+    if roles := parse_roles(lexicon, selection.roles):
+        entries = (entry for entry in names.listing.entries if not roles.isdisjoint(entry.roles))
+        of_roles = {id_: names.listing.phrases[id_] for entry in entries for id_ in entry.phrases}
+        named = [each for each in named or of_roles.values() if each.id in of_roles]
+        if not named:
+            return []
     chosen = {stored.id: stored for stored in named}
     if selection.similar_to is None and where == EVERY_PHRASE:
         return list(chosen.values())
@@ -92,6 +186,24 @@ def select_page(
     return found[offset:][:limit], len(found)
 
 
+def select_entries(db: Transaction, lexicon: Lexicon, selection: Selection) -> Listing:
+    """The entries with a selected phrase. Here `text` may also be in a headword or wording."""
+    listing, text = load_listing(db, lexicon), (selection.where.text or "").casefold()
+    wider = replace(selection, where=replace(selection.where, text=None))
+    holders = listing.by_phrase()
+    ids = list(holders) if wider.everything else [s.id for s in select_phrases(db, lexicon, wider)]
+    heads = dict.fromkeys(holders[id_].phrases[0] for id_ in ids)
+    entries = [holders[id_] for id_ in heads]
+    if selection.similar_to is None:
+        entries = [entry for entry in listing.entries if entry.phrases[0] in heads]
+
+    def has_text(entry: ListedEntry) -> bool:
+        texts = (entry.headword, *listing.patterns(entry), *(w.text for w in entry.wordings))
+        return any(text in each.casefold() for each in texts)
+
+    return replace(listing, entries=tuple(filter(has_text, entries)))
+
+
 def require_version(db: Transaction, chosen: Sequence[StoredPhrase], version: int) -> None:
     """Raise `StaleError` unless the highest version among the phrases is the expected one."""
     newest = max(chosen, key=lambda stored: stored.version, default=None)
@@ -106,18 +218,25 @@ def require_version(db: Transaction, chosen: Sequence[StoredPhrase], version: in
         )
 
 
-def overruled(selection: Selection, chosen: Sequence[StoredPhrase], edit: Edit) -> set[int]:
+def overruled(
+    db: Transaction,
+    lexicon: Lexicon,
+    selection: Selection,
+    chosen: Sequence[StoredPhrase],
+    edit: Edit,
+) -> set[int]:
     """Phrases on which a person decided the other way, and which were not asked for as such."""
     other = {"accepted": "rejected", "rejected": "accepted"}.get(edit.status or "")
     if other in selection.where.statuses:
         return set()
-    named = set(map(pattern_key, selection.patterns))
-    return {
-        stored.id
-        for stored in chosen
-        if (stored.phrase.status, stored.phrase.status_by) == (other, "person")
-        and pattern_key(stored.phrase.pattern) not in named
-    }
+    decided = {s.id for s in chosen if (s.phrase.status, s.phrase.status_by) == (other, "person")}
+    names, asked = Names(db, lexicon), set[int]()
+    # A headword reverses a decision on its whole entry, but spares the exceptions within one.
+    for name in selection.patterns if decided else ():
+        ids = {stored.id for stored in names.phrases(name)}
+        if ids <= decided:
+            asked |= ids
+    return decided - asked
 
 
 def edit_phrases(

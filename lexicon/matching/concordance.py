@@ -96,11 +96,6 @@ class Concordance:
         matched[[hit.sentence for hit in hits]] = 1
         return tally(sparse.csr_array(matched), self.labels).evidence(0, self.corpus.scheme.roles)
 
-    def wordings(self, hits: Sequence[Hit]) -> list[tuple[str, int]]:
-        """The tokens that were matched, and how often, commonest first."""
-        counts = Counter(" ".join(self._words(hit)[1]) for hit in hits)
-        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-
     def line(self, hit: Hit) -> Line:
         sentence = self.sentences[hit.sentence]
         tokens = tokenize(sentence.text, sentence.marks)

@@ -1,14 +1,16 @@
 """Listing, adding, editing, accepting, rejecting and removing the phrases of a lexicon."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.labels.schemes import ZERO, default_scheme
 from cuebook.lexicon.curation import selection
-from cuebook.lexicon.curation.selection import Selection
-from cuebook.lexicon.edits import Edit, adopted
+from cuebook.lexicon.curation.listing import label_entries, load_listing
+from cuebook.lexicon.curation.selection import Names, Selection
+from cuebook.lexicon.edits import Edit, EntryEdit, adopted
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import Phrase, Status
 from cuebook.lexicon.store import lexicons, phrases
@@ -19,8 +21,8 @@ from cuebook.lexicon.store.phrases import PhraseFilter, StoredPhrase
 from cuebook.workflows.curating.changes import Changes, changes_so_far
 from cuebook.workflows.results import Result, counted
 
-# One phrase or several, each as a pattern or as `list_phrases` returned it.
-Patterns = str | Phrase | Iterable[str | Phrase]
+# One phrase or several, each as a pattern, a headword, or as a listing returned it.
+Patterns = str | Phrase | Entry | Iterable[str | Phrase | Entry]
 
 _DUPLICATES_SHOWN = 5
 _NONE_SELECTED = "no phrase meets these conditions"
@@ -75,10 +77,7 @@ def list_phrases(
     `text` is part of the pattern, in any letter case. With `similar_to`, the phrases are those that
     say the same as that text or look like it, the closest first.
     """
-    if status not in (None, *get_args(Status)):
-        raise InputError(f"{status!r} is no status; use one of {', '.join(get_args(Status))}")
-    if limit is not None and limit < 0:
-        raise InputError(f"limit must be at least 0, not {limit}")
+    _check_listing(status, limit)
     where = PhraseFilter(
         text=text,
         statuses=() if status is None else (status,),
@@ -89,6 +88,52 @@ def list_phrases(
         which = Selection(similar_to=similar_to, where=where)
         found, _ = selection.select_page(db, lexicons.get_lexicon(db, lexicon), which, limit=limit)
     return [stored.phrase for stored in found]
+
+
+def list_entries(
+    store: Store,
+    lexicon: str,
+    *,
+    text: str | None = None,
+    role: str | None = None,
+    function: str | None = None,
+    is_cue: bool | None = None,
+    status: Status | None = None,
+    limit: int | None = None,
+) -> list[Entry]:
+    """List the entries of a lexicon that meet every condition given, best first, and then its cues.
+
+    `text` is part of a headword, wording or pattern. `status` is that of any of its phrases.
+    """
+    _check_listing(status, limit)
+    where = PhraseFilter(
+        text=text,
+        statuses=() if status is None else (status,),
+        functions=() if function is None else (function,),
+        cue=is_cue,
+    )
+    with store.reading() as db:
+        which = Selection(roles=() if role is None else (role,), where=where)
+        found = selection.select_entries(db, lexicons.get_lexicon(db, lexicon), which)
+    return [
+        Entry(
+            patterns=tuple(found.patterns(entry)),
+            headword=entry.headword,
+            function=entry.function,
+            is_cue=entry.is_cue,
+            wordings=entry.wordings,
+            evidence=entry.evidence,
+            headword_by=entry.headword_by,
+        )
+        for entry in found.entries[:limit]
+    ]
+
+
+def _check_listing(status: Status | None, limit: int | None) -> None:
+    if status not in (None, *get_args(Status)):
+        raise InputError(f"{status!r} is no status; use one of {', '.join(get_args(Status))}")
+    if limit is not None and limit < 0:
+        raise InputError(f"limit must be at least 0, not {limit}")
 
 
 def add_phrase(
@@ -134,20 +179,25 @@ def edit_phrases(
     quality: int | None = None,
     class_: str | None = None,
     note: str | None = None,
+    headword: str | None = None,
+    function: str | None = None,
+    is_cue: bool | None = None,
 ) -> EditResult:
     """Change the quality, class or note of phrases, or reword one as `pattern`.
 
-    `patterns` is one phrase or several, each a pattern or a `Phrase`. No later run overwrites a
-    value that is set here.
+    `patterns` is one or several patterns, headwords, `Phrase`s or `Entry`s. `headword`, `function`
+    and `is_cue` apply to the entries of those phrases. No later run overwrites what is set here.
     """
     edit = Edit(pattern=pattern, quality=quality, class_=class_, note=note)
-    return edit_selection(store, lexicon, _named(patterns), edit, command="phrase edit")
+    label = EntryEdit(headword=headword, function=function, is_cue=is_cue)
+    which = _named(patterns)
+    return edit_selection(store, lexicon, which, edit, label=label, command="phrase edit")
 
 
 def accept_phrases(store: Store, lexicon: str, patterns: Patterns) -> EditResult:
     """Accept phrases, so that they enter the next snapshot.
 
-    `patterns` is one phrase or several, each a pattern or a `Phrase`.
+    `patterns` is one or several patterns, headwords, `Phrase`s or `Entry`s.
     """
     edit = Edit(status="accepted")
     return edit_selection(store, lexicon, _named(patterns), edit, command="phrase accept")
@@ -158,7 +208,7 @@ def reject_phrases(
 ) -> EditResult:
     """Reject phrases. They stay on record, so that no run proposes them again.
 
-    `patterns` is one phrase or several, each a pattern or a `Phrase`.
+    `patterns` is one or several patterns, headwords, `Phrase`s or `Entry`s.
     """
     edit = Edit(status="rejected", note=note)
     return edit_selection(store, lexicon, _named(patterns), edit, command="phrase reject")
@@ -167,7 +217,7 @@ def reject_phrases(
 def remove_phrases(store: Store, lexicon: str, patterns: Patterns) -> EditResult:
     """Take phrases out of a lexicon. Snapshots keep them, and a later run may propose them again.
 
-    `patterns` is one phrase or several, each a pattern or a `Phrase`.
+    `patterns` is one or several patterns, headwords, `Phrase`s or `Entry`s.
     """
     return remove_selection(store, lexicon, _named(patterns))
 
@@ -179,22 +229,38 @@ def edit_selection(
     edit: Edit,
     *,
     command: str,
+    label: EntryEdit | None = None,
     if_version: int | None = None,
     dry_run: bool = False,
     list_up_to: int | None = None,
 ) -> EditResult:
-    """Make one edit to the selected phrases, logged under `command`. None selects no phrase."""
+    """Make one edit to the selected phrases, logged under `command`. None selects no phrase.
+
+    `label` is an edit to their entries.
+    """
     near, caveats = None, tuple[str, ...]()
+    if which and edit.status == "accepted":
+        # A cluster may hold far wider patterns, which nobody accepts unseen.
+        which = replace(which, clusters=(), entries=(*which.entries, *which.clusters))
     with store.writing(command, create=False, dry_run=dry_run) as db:
         target = lexicons.get_lexicon(db, lexicon)
         chosen = _chosen(db, target, which, if_version)
-        spared = selection.overruled(which, chosen, edit) if which else set()
+        if edit.pattern is not None and which and len(which.patterns) == 1:
+            # A headword stands for its head when that is reworded.
+            head = Names(db, target).pattern(which.patterns[0])
+            chosen = [each for each in chosen if each.phrase.pattern == head] or chosen
+        spared = selection.overruled(db, target, which, chosen, edit) if which else set()
         wanted = [each for each in chosen if each.id not in spared]
+        if label and label != EntryEdit():
+            _label(db, target, wanted, label)
         edited = selection.edit_phrases(db, target, wanted, edit)
+        is_partial = which and which.patterns and edit.status in ("accepted", "rejected")
+        left_open = _left_open(db, target, chosen) if is_partial else []
         if edit.pattern is not None and edited:
             near, caveats = _check_pattern(db, target, edited[0])
         changes = changes_so_far(db, dry_run=dry_run, list_up_to=list_up_to)
     notes = [] if chosen else [_NONE_SELECTED]
+    notes += left_open
     if spared:
         other = "rejected" if edit.status == "accepted" else "accepted"
         notes.append(
@@ -234,10 +300,42 @@ def remove_selection(
 
 
 def _named(patterns: Patterns) -> Selection | None:
-    given = [patterns] if isinstance(patterns, str | Phrase) else patterns
-    texts = tuple(each if isinstance(each, str) else each.pattern for each in given)
+    given = [patterns] if isinstance(patterns, str | Phrase | Entry) else list(patterns)
+    heads = tuple(each.patterns[0] for each in given if isinstance(each, Entry))
+    texts = tuple(
+        each if isinstance(each, str) else each.pattern
+        for each in given
+        if not isinstance(each, Entry)
+    )
     # A selection without conditions would be the whole lexicon.
-    return Selection(patterns=texts) if texts else None
+    return Selection(patterns=texts, entries=heads) if given else None
+
+
+def _label(
+    db: Transaction, lexicon: lexicons.Lexicon, chosen: list[StoredPhrase], label: EntryEdit
+) -> None:
+    holders = load_listing(db, lexicon, [each.id for each in chosen]).by_phrase()
+    heads = dict.fromkeys(holders[each.id].phrases[0] for each in chosen)
+    if label.headword and len(heads) > 1:
+        raise InputError(f"{len(heads):,} entries cannot all have one headword; name just one")
+    label_entries(db, lexicon, dict.fromkeys(heads, label))
+
+
+def _left_open(db: Transaction, lexicon: lexicons.Lexicon, chosen: list[StoredPhrase]) -> list[str]:
+    """A note for each entry whose headword was taken as one of its patterns, with others open."""
+    patterns = {each.id: each.phrase.pattern.casefold() for each in chosen if each.cluster}
+    if not patterns:
+        return []
+    listing = load_listing(db, lexicon, patterns.keys())
+    notes = []
+    for entry in listing.entries:
+        waiting = sum(listing.phrases[id_].phrase.status == "candidate" for id_ in entry.phrases)
+        if waiting and entry.headword.casefold() in (patterns.get(id_) for id_ in entry.phrases):
+            notes.append(
+                f'"{entry.headword}" was taken as a pattern, and its entry still has '
+                f"{counted(waiting, 'candidate')}; name it with --entry to decide them all"
+            )
+    return notes
 
 
 def _chosen(

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import typer
 
 from cuebook.cli.app import example, phrase_app
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.editing import (
     ClassOption,
+    FunctionOption,
     NoteOption,
     QualityOption,
     VersionOption,
@@ -19,28 +18,30 @@ from cuebook.cli.options.editing import (
 from cuebook.cli.options.selecting import (
     AllFlag,
     ClusterOption,
+    CuesOption,
+    EntryOption,
     OriginOption,
     PatternsArgument,
+    RoleOption,
     RunOption,
     SimilarOption,
     StatusOption,
     TextOption,
     WithClassOption,
+    WithFunctionOption,
     WithQualityOption,
     selection,
 )
 from cuebook.cli.render.changes import DryRunFlag
-from cuebook.lexicon.edits import Edit
-
-if TYPE_CHECKING:
-    pass
+from cuebook.lexicon.edits import Edit, EntryEdit
 
 
 @phrase_app.command(
     "accept",
     epilog=example(
         'cuebook phrase accept papers "we show" --quality 3',
-        'cuebook phrase accept papers --cluster "in this paper"',
+        'cuebook phrase accept papers --entry "in this paper"',
+        "cuebook phrase accept papers --cues",
         "cuebook phrase accept papers --with-quality 2 --with-quality 3 --dry-run",
     ),
 )
@@ -51,7 +52,12 @@ def accept_phrases(
     quality: QualityOption = None,
     class_: ClassOption = None,
     note: NoteOption = None,
+    function: FunctionOption = None,
+    entry: EntryOption = None,
     cluster: ClusterOption = None,
+    role: RoleOption = None,
+    cues: CuesOption = None,
+    with_function: WithFunctionOption = None,
     text: TextOption = None,
     similar: SimilarOption = None,
     status: StatusOption = None,
@@ -78,7 +84,20 @@ def accept_phrases(
         classes=with_class,
         origins=origin,
         run=run,
+        entries=entry,
+        roles=role,
+        functions=with_function,
+        cues=cues,
     )
     edit = Edit(quality=quality, class_=class_, status="accepted", note=note)
     require_choice(which, every)
-    apply_edit(context, name, which, edit, if_version=if_version, dry_run=dry_run, as_json=as_json)
+    apply_edit(
+        context,
+        name,
+        which,
+        edit,
+        label=EntryEdit(function=function),
+        if_version=if_version,
+        dry_run=dry_run,
+        as_json=as_json,
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,6 +10,7 @@ from cuebook.cli.app import example, phrase_app
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.editing import (
     ClassOption,
+    FunctionOption,
     NoteOption,
     QualityOption,
     VersionOption,
@@ -19,21 +20,22 @@ from cuebook.cli.options.editing import (
 from cuebook.cli.options.selecting import (
     AllFlag,
     ClusterOption,
+    CuesOption,
+    EntryOption,
     OriginOption,
     PatternsArgument,
+    RoleOption,
     RunOption,
     SimilarOption,
     StatusOption,
     TextOption,
     WithClassOption,
+    WithFunctionOption,
     WithQualityOption,
     selection,
 )
 from cuebook.cli.render.changes import DryRunFlag
-from cuebook.lexicon.edits import Edit
-
-if TYPE_CHECKING:
-    pass
+from cuebook.lexicon.edits import Edit, EntryEdit
 
 
 @phrase_app.command(
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     epilog=example(
         'cuebook phrase edit papers "we show" --quality 3 --note "also in abstracts"',
         'cuebook phrase edit papers "we show" --pattern "we ~show" --if-version 12',
+        'cuebook phrase edit papers "little is known" --function "stating a gap"',
         "cuebook phrase edit papers --with-class ZERO --text goal --class PU/PR --dry-run",
     ),
 )
@@ -55,7 +58,18 @@ def edit_phrases(
     class_: ClassOption = None,
     note: NoteOption = None,
     reopen: Annotated[bool, typer.Option("--reopen", help="Make it a candidate again.")] = False,
+    headword: Annotated[
+        str | None, typer.Option("--headword", metavar="TEXT", help="Rename one entry.")
+    ] = None,
+    function: FunctionOption = None,
+    kind: Annotated[
+        Literal["entry", "cue"] | None, typer.Option("--as", help="Make it an entry, or a cue.")
+    ] = None,
+    entry: EntryOption = None,
     cluster: ClusterOption = None,
+    role: RoleOption = None,
+    cues: CuesOption = None,
+    with_function: WithFunctionOption = None,
     text: TextOption = None,
     similar: SimilarOption = None,
     status: StatusOption = None,
@@ -68,9 +82,10 @@ def edit_phrases(
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Change the wording, quality, class or note of phrases: named, by cluster or by filter.
+    """Change the values of phrases, or the headword or function of their entries.
 
-    No later run overwrites a value that you set.
+    Name them by pattern or headword, or choose them by filter. No later run overwrites a value
+    that you set.
     """
     edit = Edit(
         pattern=pattern,
@@ -79,8 +94,11 @@ def edit_phrases(
         status="candidate" if reopen else None,
         note=note,
     )
-    if edit == Edit():
-        raise typer.BadParameter("give --pattern, --quality, --class, --note or --reopen")
+    label = EntryEdit(headword=headword, function=function, is_cue=kind == "cue" if kind else None)
+    if edit == Edit() and label == EntryEdit():
+        raise typer.BadParameter(
+            "give --pattern, --quality, --class, --note, --reopen, --headword, --function or --as"
+        )
     which = selection(
         patterns=patterns,
         clusters=cluster,
@@ -91,6 +109,19 @@ def edit_phrases(
         classes=with_class,
         origins=origin,
         run=run,
+        entries=entry,
+        roles=role,
+        functions=with_function,
+        cues=cues,
     )
     require_choice(which, every)
-    apply_edit(context, name, which, edit, if_version=if_version, dry_run=dry_run, as_json=as_json)
+    apply_edit(
+        context,
+        name,
+        which,
+        edit,
+        label=label,
+        if_version=if_version,
+        dry_run=dry_run,
+        as_json=as_json,
+    )

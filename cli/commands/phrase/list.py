@@ -12,27 +12,42 @@ from cuebook.cli.context import reading
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.selecting import (
     ClusterOption,
+    CuesOption,
+    EntryOption,
     LimitOption,
     OriginOption,
     PageOption,
+    RoleOption,
     RunOption,
     SimilarOption,
     StatusOption,
     TextOption,
+    WithFunctionOption,
     page_offset,
     selection,
     tell_page,
 )
-from cuebook.cli.render.output import print_json, print_table
-from cuebook.cli.render.phrases import print_phrases, stored_phrase_json
+from cuebook.cli.render.output import print_json, say
+from cuebook.cli.render.phrases import (
+    entry_json,
+    label_json,
+    marked_headword,
+    print_columns,
+    print_entries,
+    spelt_out,
+    stored_phrase_json,
+    word_class_lines,
+)
 
 if TYPE_CHECKING:
+    from cuebook.lexicon.curation.listing import ListedEntry
     from cuebook.lexicon.store.phrases import StoredPhrase
 
 
 @phrase_app.command(
     "list",
     epilog=example(
+        "cuebook phrase list papers --entries --role RESU --word-classes",
         "cuebook phrase list papers --status candidate --limit 50 --page 2",
         'cuebook phrase list papers --similar "in this papre we show"',
     ),
@@ -42,7 +57,11 @@ def list_phrases(
     name: LexiconArgument,
     text: TextOption = None,
     similar: SimilarOption = None,
+    entry: EntryOption = None,
     cluster: ClusterOption = None,
+    role: RoleOption = None,
+    cues: CuesOption = None,
+    with_function: WithFunctionOption = None,
     status: StatusOption = None,
     quality: Annotated[
         list[int] | None,
@@ -63,17 +82,26 @@ def list_phrases(
     limit: LimitOption = None,
     page: PageOption = 1,
     long: Annotated[
-        bool, typer.Option("--long", help="Show each phrase's run, score and version too.")
+        bool, typer.Option("--long", help="Show origin, run, score and version too.")
+    ] = False,
+    by_entry: Annotated[
+        bool, typer.Option("--entries", help="A row for each entry, with its wordings.")
+    ] = False,
+    word_classes: Annotated[
+        bool, typer.Option("--word-classes", help="Spell out the word classes that are used.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """List the phrases of a lexicon, or search them.
+    """List the phrases or entries of a lexicon, or search them.
 
     Phrases meet every option given. Repeat an option to allow several values.
     """
-    from cuebook.lexicon.curation.selection import select_page
+    from cuebook.lexicon.curation.listing import load_listing
+    from cuebook.lexicon.curation.selection import select_entries, select_page
     from cuebook.lexicon.store import lexicons
 
+    if by_entry and (sort or long):
+        raise typer.BadParameter("it does not go with --sort or --long", param_hint="--entries")
     offset = page_offset(limit, page)
     wanted = selection(
         clusters=cluster,
@@ -84,27 +112,64 @@ def list_phrases(
         classes=class_,
         origins=origin,
         run=run,
+        entries=entry,
+        roles=role,
+        functions=with_function,
+        cues=cues,
     )
     with reading(context) as db:
         lexicon = lexicons.get_lexicon(db, name)
-        found, total = select_page(db, lexicon, wanted, order=sort, limit=limit, offset=offset)
+        defined = lexicons.load_word_classes(db, lexicon)
+        if by_entry:
+            listing = select_entries(db, lexicon, wanted)
+            entries, total = list(listing.entries[offset:][:limit]), len(listing.entries)
+            found = [listing.phrases[entry.phrases[0]] for entry in entries]
+        else:
+            found, total = select_page(db, lexicon, wanted, order=sort, limit=limit, offset=offset)
+            holders = load_listing(db, lexicon, [stored.id for stored in found]).by_phrase()
+            entries = [holders[stored.id] for stored in found]
     if as_json:
-        print_json([stored_phrase_json(stored) for stored in found])
-    elif long:
-        _print_long(found)
+        records = [
+            entry_json(entry, listing)
+            if by_entry
+            else label_json(entry) | stored_phrase_json(stored)
+            for entry, stored in zip(entries, found, strict=True)
+        ]
+        for record in records if word_classes else ():
+            patterns = record.get("patterns") or [record["pattern"]]
+            record["word_classes"] = spelt_out(patterns, defined)
+        print_json(records)
     else:
-        print_phrases([stored.phrase for stored in found])
-    tell_page(limit, page, total, "phrase")
+        if by_entry:
+            print_entries(entries, listing)
+        else:
+            _print_phrases(entries, found, long=long)
+        if word_classes:
+            say("\n".join(["", *word_class_lines((s.phrase.pattern for s in found), defined)]))
+    if by_entry:
+        tell_page(limit, page, total, "entry", "entries")
+    else:
+        tell_page(limit, page, total, "phrase")
 
 
-def _print_long(found: Sequence[StoredPhrase]) -> None:
-    print_table(
-        ["Pattern", "Quality", "Class", "Status", "Origin", "Run", "Score", "Version", "Note"],
-        (
-            (
-                *(p.pattern, p.quality, p.class_, p.status, p.origin),
-                *(s.run, None if s.score is None else f"{s.score:.2f}", str(s.version), p.note),
-            )
-            for s, p in ((stored, stored.phrase) for stored in found)
-        ),
-    )
+def _print_phrases(
+    entries: Sequence[ListedEntry], found: Sequence[StoredPhrase], *, long: bool
+) -> None:
+    phrases = [stored.phrase for stored in found]
+    columns: dict[str, Sequence[object]] = {
+        "Headword": [marked_headword(entry) for entry in entries],
+        "Pattern": [phrase.pattern for phrase in phrases],
+        "Quality": [phrase.quality for phrase in phrases],
+        "Class": [phrase.class_ for phrase in phrases],
+        "Status": [phrase.status for phrase in phrases],
+    }
+    if long:
+        columns |= {
+            "Origin": [phrase.origin for phrase in phrases],
+            "Run": [stored.run for stored in found],
+            "Score": [None if each.score is None else f"{each.score:.2f}" for each in found],
+            "Version": [str(stored.version) for stored in found],
+        }
+    columns["Function"] = [entry.function for entry in entries]
+    columns["Note"] = [phrase.note for phrase in phrases]
+    print_columns(columns, optional=("Function", "Note"))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import typer
 
 from cuebook.cli.app import example, phrase_app
@@ -12,21 +10,22 @@ from cuebook.cli.options.editing import NoteOption, VersionOption, apply_edit, r
 from cuebook.cli.options.selecting import (
     AllFlag,
     ClusterOption,
+    CuesOption,
+    EntryOption,
     OriginOption,
     PatternsArgument,
+    RoleOption,
     RunOption,
     SimilarOption,
     StatusOption,
     TextOption,
     WithClassOption,
+    WithFunctionOption,
     WithQualityOption,
     selection,
 )
 from cuebook.cli.render.changes import DryRunFlag
 from cuebook.lexicon.edits import Edit
-
-if TYPE_CHECKING:
-    pass
 
 
 @phrase_app.command(
@@ -41,7 +40,11 @@ def reject_phrases(
     name: LexiconArgument,
     patterns: PatternsArgument = None,
     note: NoteOption = None,
+    entry: EntryOption = None,
     cluster: ClusterOption = None,
+    role: RoleOption = None,
+    cues: CuesOption = None,
+    with_function: WithFunctionOption = None,
     text: TextOption = None,
     similar: SimilarOption = None,
     status: StatusOption = None,
@@ -68,6 +71,10 @@ def reject_phrases(
         classes=with_class,
         origins=origin,
         run=run,
+        entries=entry,
+        roles=role,
+        functions=with_function,
+        cues=cues,
     )
     edit = Edit(status="rejected", note=note)
     require_choice(which, every)

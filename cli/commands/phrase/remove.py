@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import typer
 
 from cuebook.cli.app import example, phrase_app
@@ -13,21 +11,22 @@ from cuebook.cli.options.editing import VersionOption, require_choice
 from cuebook.cli.options.selecting import (
     AllFlag,
     ClusterOption,
+    CuesOption,
+    EntryOption,
     OriginOption,
     PatternsArgument,
+    RoleOption,
     RunOption,
     SimilarOption,
     StatusOption,
     TextOption,
     WithClassOption,
+    WithFunctionOption,
     WithQualityOption,
     selection,
 )
 from cuebook.cli.render.changes import DryRunFlag, most_listed, print_changes
 from cuebook.cli.render.output import tell
-
-if TYPE_CHECKING:
-    pass
 
 
 @phrase_app.command(
@@ -41,7 +40,11 @@ def remove_phrases(
     context: typer.Context,
     name: LexiconArgument,
     patterns: PatternsArgument = None,
+    entry: EntryOption = None,
     cluster: ClusterOption = None,
+    role: RoleOption = None,
+    cues: CuesOption = None,
+    with_function: WithFunctionOption = None,
     text: TextOption = None,
     similar: SimilarOption = None,
     status: StatusOption = None,
@@ -67,6 +70,10 @@ def remove_phrases(
         classes=with_class,
         origins=origin,
         run=run,
+        entries=entry,
+        roles=role,
+        functions=with_function,
+        cues=cues,
     )
     require_choice(which, every)
     removed = remove_selection(

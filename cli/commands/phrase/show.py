@@ -1,7 +1,8 @@
-"""`cuebook phrase show`: all that is known of one phrase."""
+"""`cuebook phrase show`: all that is known of one phrase and its entry."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,22 +11,34 @@ from cuebook.cli.app import example, phrase_app
 from cuebook.cli.context import reading, stamp_json, stamp_time
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.render.evidence import counts_json, note_seen, rate_json, rate_text, share
-from cuebook.cli.render.output import percent, print_json, print_table, say
-from cuebook.cli.render.phrases import phrase_json, print_phrases, stored_phrase_json
+from cuebook.cli.render.output import percent, print_json, print_table, say, say_wrapped
+from cuebook.cli.render.phrases import (
+    label_json,
+    marked_headword,
+    phrase_json,
+    print_phrases,
+    spelt_out,
+    stored_phrase_json,
+    word_class_lines,
+    wordings_json,
+    wordings_text,
+)
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.corpus.labels.schemes import Scheme
     from cuebook.lexicon.curation.phrase_details import Counts, Dossier, Revision
 
-_WORDINGS_SHOWN = 8
+_WORDINGS_SHOWN = 12
 
 
 @phrase_app.command("show", epilog=example('cuebook phrase show cues "in this paper"'))
 def show_phrase(
     context: typer.Context,
     name: LexiconArgument,
-    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="The phrase, in quotes.")],
+    pattern: Annotated[
+        str, typer.Argument(metavar="PATTERN", help="A pattern or headword, in quotes.")
+    ],
     corpus: Annotated[
         str | None,
         typer.Option(
@@ -34,12 +47,15 @@ def show_phrase(
             help="Count afresh in this corpus's training split. Default: the run's counts.",
         ),
     ] = None,
+    word_classes: Annotated[
+        bool, typer.Option("--word-classes", help="Spell out the word classes that are used.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a phrase's counts, precision, variants, provenance and history."""
+    """Show a phrase's entry, wordings, counts, precision, provenance and history."""
     from cuebook.lexicon.curation.evidence import consult, usual_corpus
     from cuebook.lexicon.curation.phrase_details import Counts, load_dossier
-    from cuebook.lexicon.store.lexicons import get_lexicon
+    from cuebook.lexicon.store.lexicons import get_lexicon, load_word_classes
 
     with reading(context) as db:
         lexicon = get_lexicon(db, name)
@@ -47,21 +63,36 @@ def show_phrase(
         counts = dossier.counts
         corpus = corpus or (None if counts else usual_corpus(db, lexicon))
         consultation = consult(db, corpus, lexicon) if corpus else None
+        defined = load_word_classes(db, lexicon)
+    patterns = [stored.phrase.pattern for stored in dossier.members]
     if consultation:
-        counts = Counts.of(consultation.concordance, dossier.stored.phrase.pattern)
+        from cuebook.lexicon.curation.findings import Findings
+
+        findings = Findings(consultation.concordance)
+        counts = Counts.of(findings, dossier.stored.phrase.pattern)
+        [entry] = findings.named([dossier.entry], {each.id: each for each in dossier.members})
+        [wordings] = findings.wordings([patterns])
+        dossier = replace(dossier, entry=replace(entry, wordings=wordings))
         note_seen(context, consultation)
     if as_json:
-        print_json(_dossier_json(dossier, counts, lexicon.scheme))
+        spelt = {"word_classes": spelt_out(patterns, defined)} if word_classes else {}
+        print_json(_dossier_json(dossier, counts, lexicon.scheme) | spelt)
         return
     _print_values(dossier)
+    for line in word_class_lines(patterns, defined) if word_classes else ():
+        say_wrapped(line, indent=2, hanging=4)
     say()
     if counts:
         _print_counts(counts, dossier.stored.phrase.class_, lexicon.scheme)
     else:
         say("No counts; name a corpus with --corpus.")
-    if dossier.variants:
-        say("\nNear-variants")
-        print_phrases([stored.phrase for stored in dossier.variants])
+    apart = [stored for stored in dossier.variants if stored not in dossier.members]
+    if len(dossier.members) > 1:
+        say("\nPatterns of the entry")
+        print_phrases([stored.phrase for stored in dossier.members])
+    if apart:
+        say("\nNear-variants in other entries")
+        print_phrases([stored.phrase for stored in apart])
     say("\nHistory")
     print_table(
         ["Change", "Time", "Author", "Command", "What"],
@@ -73,17 +104,21 @@ def show_phrase(
 
 
 def _print_values(dossier: Dossier) -> None:
-    phrase, run = dossier.stored.phrase, dossier.run
-    say(phrase.pattern)
+    phrase, run, entry = dossier.stored.phrase, dossier.run, dossier.entry
+    say(marked_headword(entry))
+    say(f"  pattern  {phrase.pattern}")
+    if entry.function:
+        say(f"  function {entry.function}")
     say(f"  quality  {phrase.quality}, set by a {phrase.quality_by}")
     say(f"  class    {phrase.class_}, set by a {phrase.class_by}")
     say(f"  status   {phrase.status}, set by a {phrase.status_by}")
     proposed = f"; last proposed by run {run.id}, from {run.corpus}" if run else ""
     say(f"  origin   {phrase.origin}{proposed}")
-    if dossier.head:
-        say(f'  cluster  headed by "{dossier.head}"')
     if phrase.note:
         say(f"  note     {phrase.note}")
+    if entry.wordings:
+        listed = wordings_text(entry.wordings, _WORDINGS_SHOWN)
+        say_wrapped(f"wordings {listed}", indent=2, hanging=11)
 
 
 def _print_counts(counts: Counts, class_: str, scheme: Scheme) -> None:
@@ -101,13 +136,12 @@ def _print_counts(counts: Counts, class_: str, scheme: Scheme) -> None:
     rates.append((class_, class_rate(evidence, class_, scheme), class_rate(totals, class_, scheme)))
     for name, rate, usual in rates:
         if rate and usual and usual.hits:
-            say(
-                f"  {name:<8} {share(rate.hits)} of {rate.total:,}: {rate_text(rate)}; "
-                f"base {percent(usual.value)}%"
+            say_wrapped(
+                f"{name:<8} {share(rate.hits)} of {rate.total:,}: {rate_text(rate)}; "
+                f"base {percent(usual.value)}%",
+                indent=2,
+                hanging=11,
             )
-    if len(counts.wordings) > 1:
-        shown = (f"{text} ({count:,})" for text, count in counts.wordings[:_WORDINGS_SHOWN])
-        say(f"  wordings {', '.join(shown)}" + ", ..." * (len(counts.wordings) > _WORDINGS_SHOWN))
     if evidence.roles:
         own, overall = sum(evidence.roles.values()), sum(totals.roles.values())
         say()
@@ -150,10 +184,13 @@ def _dossier_json(dossier: Dossier, counts: Counts | None, scheme: Scheme) -> di
             "precision": rate_json(gold),
             "class_precision": rate_json(right),
             "totals": counts_json(counts.totals),
-            "wordings": [{"text": text, "count": count} for text, count in counts.wordings],
+            "wordings": wordings_json(counts.wordings),
         }
     return {
+        **label_json(dossier.entry),
         **stored_phrase_json(dossier.stored),
+        "patterns": [stored.phrase.pattern for stored in dossier.members],
+        "wordings": wordings_json(dossier.entry.wordings),
         "head": dossier.head,
         "evidence": evidence,
         "variants": [phrase_json(stored.phrase) for stored in dossier.variants],

@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 
 from cuebook.lexicon.store.runs import save_run
 from support.runs import make_run
-from support.workbench import WIDER, fill, phrases, seen_names, statuses
+from support.workbench import WIDER, entries, fill, phrases, seen_names, statuses
 
 
 @pytest.fixture
@@ -126,3 +126,57 @@ def test_a_workbook_round_trips_and_is_not_overwritten(cuebook, store):
 def test_a_sheet_is_not_taken_for_a_list_of_phrases(cuebook, sheet):
     sheet({"we show": {"decision": "reject"}})
     assert "--import" in cuebook("phrase", "import", "cues", "queue.csv", status=1).err
+
+
+def test_entries_are_renamed_filed_and_made_cues_on_any_of_their_rows(cuebook, store, sheet):
+    command = sheet(
+        {
+            "we show": {"headword": "we show that"},
+            "we demonstrate": {"function": "making a claim"},
+            "for example": {"cue": "Yes", "decision": "a"},
+        }
+    )
+    counts = cuebook.json(*command)
+    assert (counts["accepted"], counts["edited"], counts["unchanged"]) == (1, 2, 3)
+    held = entries(store)
+    assert (held["we show that"].function, held["for example"].is_cue) == ("making a claim", True)
+    assert held["our method"].headword_by == "run"
+    assert cuebook.json(*command)["unchanged"] == 6
+
+
+def test_a_colleagues_headword_is_neither_reverted_nor_overwritten(cuebook, store, sheet):
+    cuebook("phrase", "edit", "cues", "our method", "--headword", "theirs", "--as", "cue")
+    cuebook(*sheet({"our method": {"decision": "a"}}))
+    assert entries(store)["theirs"].is_cue
+    assert '"theirs"' in cuebook(*sheet({"our method": {"headword": "mine"}}), status=1).err
+    twice = {
+        "we show": {"function": "one"},
+        WIDER: {"function": "two"},
+        "for example": {"cue": "x"},
+    }
+    refusal = cuebook(*sheet(twice), status=1).err
+    assert "another function" in refusal
+    assert "yes or no" in refusal
+
+
+def test_one_row_decides_for_its_entry(cuebook, store, sheet):
+    cuebook(*sheet({"we show": {"decision": "Accept all"}, WIDER: {"decision": "reject"}}))
+    assert statuses(store) == {
+        "we show": "accepted",
+        "we demonstrate": "accepted",
+        WIDER: "rejected",
+    }
+
+
+def test_a_sheet_of_the_first_release_still_imports(cuebook, store):
+    fill(store)
+    cuebook("phrase", "edit", "cues", "we show", "--function", "claiming", "--as", "cue")
+    [row] = [row for row in cuebook.json("review", "cues") if row["pattern"] == "we show"]
+    Path("old.csv").write_text(
+        f"entry,pattern,decision,ref\n1,we show,a,{row['ref'].split('-')[0]}\n"
+    )
+    assert cuebook.json("review", "cues", "--import", "old.csv")["accepted"] == 1
+    assert (entries(store)["we show"].function, entries(store)["we show"].is_cue) == (
+        "claiming",
+        True,
+    )

@@ -11,7 +11,8 @@ from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.history import list_changesets
 from cuebook.lexicon.store.lexicons import get_lexicon
 from cuebook.lexicon.store.phrases import get_phrase, remove_phrases, update_phrases
-from support.workbench import WIDER, fill, phrases, statuses
+from cuebook.workflows import edit_phrases
+from support.workbench import WIDER, entries, fill, fill_entries, fill_released, phrases, statuses
 
 CLUSTER = ("we show", "we demonstrate", WIDER)
 
@@ -66,14 +67,17 @@ def colleague(store, pattern, **values):
 def test_the_first_screen_shows_members_counts_and_training_lines(local, size):
     screen = sit(local, size=size)
     for expected in (
+        "Entry: we show",
         "we show +2",
         "├ we demonstrate",
         "wider",
-        "12 sentences in 12 of 12",
+        "6 sentences in 6 of 12 docs; all 3 patterns: 12",
+        "we demonstrate 6 · we show 6",
         "*CO/CL",
     ):
         assert expected in screen
     assert "Finally, we show that bees" in screen
+    assert "we demonstrate that" not in screen
     assert "heldout" not in screen
 
 
@@ -166,7 +170,7 @@ def test_undo_leaves_a_colleagues_later_value(local):
 
 
 def test_lines_page_filter_and_open_out(local):
-    assert "Lines 9-16 of 24" in sit(local, "end pagedown")
+    assert "Lines 8-14 of 24" in sit(local, "end pagedown")
     screen = sit(local, "end f f")
     assert "Our method needs" in screen
     assert "Our method counts" not in screen
@@ -181,6 +185,75 @@ def test_text_is_never_markup_or_control_codes(local):
 
 @pytest.mark.parametrize("size", [(20, 6), (80, 24)])
 def test_every_key_works_without_a_corpus_and_in_any_size(local, size):
-    keys = ["question_mark", "down escape v f pagedown c", "down enter e", "enter right end a"]
+    keys = ["question_mark", "down escape v f pagedown c", "down enter e", "enter right p"]
+    keys += ["escape i", "escape H", "escape F", "escape C C A tab shift+tab end a"]
     sit(local, *keys, size=size, corpus=None)
     assert statuses(local) == {"our method": "accepted"}
+
+
+@pytest.fixture
+def named(tmp_path):
+    store = Store(tmp_path / "named.db")
+    fill_entries(store)
+    return store
+
+
+def test_a_far_wider_pattern_of_a_released_cluster_is_an_entry_of_its_own(store):
+    fill_released(store)
+    screen = sit(store, "down")
+    assert "Entry: our method counts" in sit(store)
+    assert "· moss" in screen
+    sit(store, "a")
+    assert statuses(store) == dict.fromkeys(("our method ~count", "method counts"), "accepted")
+
+
+def test_naming_a_released_entry_leaves_the_wider_patterns_apart(store):
+    fill_released(store)
+    before = entries(store)
+    sit(store, "H x enter", "u")
+    assert entries(store) == before
+    sit(store, "H x enter")
+    assert entries(store)["our method countsx"].patterns == ("our method ~count", "method counts")
+    assert len(entries(store)) == len(before)
+
+
+def test_entries_are_renamed_filed_and_made_cues(named):
+    sit(named, "H ctrl+u down enter F g a p enter down F down enter C")
+    held = entries(named)
+    assert (held["we demonstrate"].function, held["we demonstrate"].headword_by) == (
+        "gap",
+        "person",
+    )
+    assert (held["in this paper we"].function, held["in this paper we"].is_cue) == ("gap", True)
+    assert "  gap" in sit(named, "end F")
+
+
+def test_a_colleagues_headword_is_not_overwritten(named):
+    def rename():
+        edit_phrases(named, "cues", "we show", headword="we prove")
+
+    assert 'renamed "we show that" to "we prove"' in sit(named, rename, "H x enter")
+    assert "we prove" in entries(named)
+
+
+def test_cues_come_last_and_are_decided_together(named):
+    screen = sit(named, "r r")
+    assert screen.index("in this paper we") < screen.index("cue method")
+    assert "Cues follow" in screen
+    decided = statuses(named)
+    sit(named, "A n", "R y u")
+    assert statuses(named) == decided
+    sit(named, "A y")
+    assert statuses(named) == decided | {"@METHOD": "accepted", "page": "accepted"}
+
+
+def test_review_goes_role_by_role_with_coverage(named):
+    assert "TOPI only, 1 of 1 · 0 of 1 decided, 0% covered" in sit(named, "tab")
+    screen = sit(named, "tab a")
+    assert "1 of 1 decided, 100% covered" in screen
+    assert statuses(named) == {"in this paper": "accepted"}
+    assert "CO/CL only" in sit(named, "p up enter")
+
+
+def test_details_spell_out_word_classes(named):
+    assert "@METHOD: method, approach" in sit(named, "slash", events.Paste("@"), "enter i")
