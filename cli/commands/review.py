@@ -154,7 +154,8 @@ def _print_progress(
     from cuebook.lexicon.curation.listing import parse_roles
     from cuebook.lexicon.curation.progress import lexicon_progress
 
-    findings, wanted = concordance and Findings(concordance), parse_roles(lexicon, roles)
+    findings = Findings(concordance) if concordance else None
+    wanted = parse_roles(lexicon, roles)
     found = lexicon_progress(lexicon.scheme, queue.listing.entries, queue.listing.phrases, findings)
     shown = [each for each in found if not wanted or each.role in wanted]
     if as_json:

@@ -41,9 +41,9 @@ def test_a_headword_names_its_entry_and_spares_exceptions(cuebook, named):
     cuebook("phrase", "edit", "cues", "we show", "--reopen")
     assert cuebook.json("phrase", "accept", "cues", "we show that")["spared"] == 1
     assert len(cuebook.json("phrase", "list", "cues", "--with-function", "claiming")) == 2
+    assert "mean 'we show that'" in cuebook("phrase", "show", "cues", "we shw that", status=1).err
     cuebook("phrase", "edit", "cues", "we show that", "--pattern", "we ~show")
     assert "we ~show" in phrases(named)
-    assert "mean 'we show that'" in cuebook("phrase", "show", "cues", "we shw that", status=1).err
 
 
 def test_a_pattern_outranks_a_headword(cuebook, named):
