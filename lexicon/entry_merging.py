@@ -5,6 +5,7 @@ spell alike. A snapshot holds only accepted phrases, so groups are compared on t
 both sides have.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -41,12 +42,11 @@ def merge_entries(
     moved = {pattern for entry in regrouped.values() for pattern in entry.patterns}
     merged: dict[str, Entry] = {}
     for entry in theirs:
-        known = [mine[pattern] for pattern in entry.patterns if pattern in mine]
+        heads = Counter(mine[pattern].patterns[0] for pattern in entry.patterns if pattern in mine)
+        # Where our groups stand, their values go to the one that has most of their phrases.
+        known = [mine[head] for head, _ in heads.most_common(1)]
         if result := regrouped.get(entry.patterns[0]):
-            # Our values come along from each of our entries whose head is in the new group.
-            for held in reversed(known):
-                if held.patterns[0] in result.patterns:
-                    result = _with_values(result, _values(held))
+            result = _with_values(result, _inherited(mine, result))
         elif known and (left := tuple(p for p in known[0].patterns if p not in moved)):
             result = merged.get(left[0]) or _remainder(known[0], left, entry)
             if new := tuple(p for p in entry.patterns if p not in mine):
@@ -113,25 +113,25 @@ def _regrouped(mine: ByPattern, other: ByPattern, taken: Iterable[Entry]) -> dic
 def _remainder(held: Entry, left: tuple[str, ...], theirs: Entry) -> Entry:
     """What is left of our entry. It takes a run's headword and counts if it has none."""
     result = with_patterns(held, left)
+    if left[0] != held.patterns[0]:
+        result = _with_values(result, {"headword": None})
     if result.headword or result.evidence or left != theirs.patterns:
         return result
     plain = _with_values(theirs, dict.fromkeys(_FIELDS))
-    return _with_values(replace(plain, patterns_by=held.patterns_by), _values(held))
+    return _with_values(replace(plain, patterns_by=held.patterns_by), _values(result))
 
 
 def _merge_values(
     before: Sequence[ByPattern], ours: Entry, theirs: Entry, prefer: Side
 ) -> tuple[Entry, list[Conflict]]:
     taken, conflicts = {}, []
+    earlier = [_inherited(base, theirs) for base in before]
     for name in _FIELDS:
         mine, other = _value(ours, name), _value(theirs, name)
-        old = [_base_value(base, theirs, name) for base in before]
+        old = [values.get(name) for values in earlier]
         if mine == other or set(old) == {other}:
             continue
-        # Ours may be a new group, to which the base's value never applied.
-        contested = mine is not None and set(old) != {mine}
-        if mine is None and _base_value(before[0], ours, name) is not None:
-            contested = other is not None and ours.patterns[0] == theirs.patterns[0]
+        contested = set(old) != {mine}
         if contested:
             sides = (_shown(name, value) for value in (old[0], mine, other))
             conflicts.append(Conflict("entry", _name(ours), name.replace("is_cue", "kind"), *sides))
@@ -140,11 +140,18 @@ def _merge_values(
     return _with_values(ours, taken), conflicts
 
 
-def _base_value(base: ByPattern, entry: Entry, name: str) -> Any:
-    """The first value among the base's entries whose heads are in `entry`."""
-    heads = (base[p] for p in entry.patterns if p in base and base[p].patterns[0] == p)
-    values = (_value(each, name) for each in heads)
-    return next((value for value in values if value is not None), None)
+def _inherited(side: ByPattern, entry: Entry) -> dict[str, Any]:
+    """People's values that a side gives to the phrases of `entry`; the first phrase comes first.
+
+    A headword goes with the head of its entry, and the other values with every member.
+    """
+    found: dict[str, Any] = {}
+    for held in (side[pattern] for pattern in reversed(entry.patterns) if pattern in side):
+        values = _values(held)
+        if held.patterns[0] not in entry.patterns:
+            values.pop("headword", None)
+        found |= values
+    return found
 
 
 def _value(entry: Entry, name: str) -> Any:
@@ -160,7 +167,7 @@ def _values(entry: Entry) -> dict[str, Any]:
 
 def _with_values(entry: Entry, values: Mapping[str, Any]) -> Entry:
     """The entry with these as a person's values. None takes a person's value away."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for name, value in values.items():
         if value != _value(entry, name):
             fields[name] = _UNSET[name] if value is None else value

@@ -157,7 +157,7 @@ def _hand_over(db: Transaction, lexicon_id: int, made: Sequence[Change]) -> list
         changes.append(Change("entry", str(head), own, unless_blank(new)))
         for source in sources:
             row = rows[source]
-            if source != head and row is not None:
+            if source != head and source in present and row is not None:
                 # A value that lost to another stays, and is back if the entries are split again.
                 moved = {
                     n: BLANK[n] for n, value in personal_values(row).items() if new[n] == value

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labels.schemes import default_scheme
+from cuebook.lexicon.entries import Entry, Wording
 from cuebook.lexicon.phrases import Evidence
 from cuebook.lexicon.runs import Candidate, Cluster, Run
 
@@ -29,3 +30,20 @@ def make_run(*patterns, quality=2, class_="SOLU", clusters=(), **fields):
         clusters=tuple(Cluster(tuple(members), EVIDENCE) for members in clusters),
     )
     return replace(run, **fields)
+
+
+def make_entry_run(*groups, cues=(), **fields):
+    """A run with an entry for each list of patterns, named "<head> said", and then its `cues`."""
+    entries = tuple(
+        Entry(
+            patterns=tuple(group),
+            headword=f"{group[0]} said",
+            is_cue=group[0] in cues,
+            wordings=(Wording(f"{group[0]} said", 12),),
+            evidence=EVIDENCE,
+        )
+        for group in (*groups, *([cue] for cue in cues))
+    )
+    patterns = [pattern for entry in entries for pattern in entry.patterns]
+    clusters = [group for group in groups if len(group) > 1]
+    return make_run(*patterns, clusters=clusters, entries=entries, **{"seen": (), **fields})
