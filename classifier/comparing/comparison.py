@@ -2,19 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from cuebook.classifier.comparing.attribution import KINDS, Cause, Flip, Side, Tracer
-from cuebook.classifier.comparing.paired import TASKS, PairedScore, Task, paired_score
+from cuebook.classifier.comparing.curation import Curation, Review, machines_choice, review_to_judge
+from cuebook.classifier.comparing.headwords import headwords_of
+from cuebook.classifier.comparing.paired import (
+    TASKS,
+    Answer,
+    PairedScore,
+    Task,
+    answer,
+    paired_scores,
+    scores_json,
+)
+from cuebook.classifier.comparing.replay import replayed_outcomes
+from cuebook.classifier.comparing.trial import Trial, no_labels, with_provenance
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import FEATURES, Options
-from cuebook.classifier.scoring.held_out import check_held_out
-from cuebook.classifier.training import train
 from cuebook.corpus.alignment import automatic_gold
 from cuebook.corpus.documents import Corpus
-from cuebook.corpus.errors import InputError
-from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.phrases import Phrase
@@ -78,8 +86,9 @@ class ChangedSentence:
 class Comparison:
     """How snapshot B differs from snapshot A on held-out documents, and which edits are why.
 
-    `scores` has the paired scores of extraction and of roles. `causes` has the effect of every
-    edit, largest first. `kinds` sums those by kind of edit, with `retraining` for the rest.
+    `verdict` is the answer. `scores` has the paired scores and log losses of extraction and of
+    roles. `causes` has the effect of every edit, largest first, and `headwords` names the entries
+    of their patterns. `kinds` sums the effects by kind of edit, with `retraining` for the rest.
 
     `alone` are the scores of a classifier with the lexicon's features only, so that no other
     makes up for an edit.
@@ -87,6 +96,10 @@ class Comparison:
     `seen` says that some of the `documents` fed either side. `notes` name other things than
     phrases and word classes in which the two differ. `sentences` are the held-out sentences that
     only one side gets right; edits made after reading them can no longer be tested on them.
+
+    `curation` judges a person's review apart from its size, where the store has a record of one.
+    With `folds`, the figures are from cross-validation: they count as development figures, and are
+    not traced to edits.
     """
 
     a: str
@@ -101,11 +114,19 @@ class Comparison:
     unknown_origin: int
     automatic_gold: int
     notes: tuple[str, ...]
+    headwords: Mapping[str, str] = field(default_factory=dict)
+    curation: Curation | None = None
+    folds: int | None = None
+
+    @property
+    def verdict(self) -> Answer:
+        """Whether B is `better`, `worse`, `mixed`, within `noise` or the `same`."""
+        return answer(score.conclusion for score in self.scores.values())
 
     @property
     def worse(self) -> list[Task]:
         """The steps on which B is worse by more than noise."""
-        return [task for task, score in self.scores.items() if score.verdict == "worse"]
+        return [task for task, score in self.scores.items() if score.conclusion == "worse"]
 
     def to_json(self) -> dict[str, Any]:
         """The comparison as plain JSON values, without the sentences."""
@@ -116,16 +137,20 @@ class Comparison:
             else:
                 values = {"old": _values(cause.old), "new": _values(cause.new)}
                 about = {"pattern": cause.name, "cause": cause.kind}
+                about["headword"] = self.headwords.get(cause.name, cause.name)
                 phrases.append({**about, **values, **blame.to_json()})
         return {
             "a": self.a,
             "b": self.b,
-            **{t: asdict(self.scores[t]) if t in self.scores else None for t in TASKS},
-            "alone": {t: asdict(self.alone[t]) if t in self.alone else None for t in TASKS},
+            **scores_json(self.scores),
+            "alone": {t: self.alone[t].to_json() if t in self.alone else None for t in TASKS},
+            "curation": self.curation.to_json() if self.curation else None,
             "causes": {k: {"edits": b.edits, **b.to_json()} for k, b in self.kinds.items()},
             "phrases": phrases,
             "word_classes": word_classes,
             "documents": self.documents,
+            "folds": self.folds,
+            "development": self.folds is not None,
             "seen": self.seen,
             "unknown_origin": self.unknown_origin,
             "automatic_gold": self.automatic_gold,
@@ -147,89 +172,125 @@ def compare(
     A model is trained for each on `training`, and both are scored on `held_out`. If a held-out
     document fed either snapshot or model, `RefusedError` is raised, unless `allow_seen`.
     """
-    training, held_out = PreparedCorpus.of(training), PreparedCorpus.of(held_out)
-    name = held_out.corpus.name
-    if not held_out.labels.documents:
-        raise InputError(
-            f"the corpus {name!r} has no held-out documents to compare on; add some with "
-            "`cuebook corpus add --split test`"
-        )
-    fed = [(a.seen, a.ref), (b.seen, b.ref), (training.fingerprints, "the models")]
-    seen = sum(check_held_out(held_out.fingerprints, *each, allow_seen) for each in fed)
-    unknown_origin = max(a.unknown_origin, b.unknown_origin)
-    (a, lent_to_a), (b, lent_to_b) = _with_provenance(a, b), _with_provenance(b, a)
+    trial = Trial(PreparedCorpus.of(training), PreparedCorpus.of(held_out), options)
+    unreviewed = (Review(each, runs=(), unreviewed={}) for each in (a, b))
+    return compare_held_out(*unreviewed, trial, allow_seen=allow_seen, progress=progress)
+
+
+def compare_held_out(
+    before: Review,
+    after: Review,
+    trial: Trial,
+    *,
+    phrases_alone: bool = True,
+    allow_seen: bool = False,
+    progress: Progress = silent,
+) -> Comparison:
+    """As `compare`, for snapshots whose reviews are known. `phrases_alone` trains two more."""
+    training, held_out, options = trial.training, trial.held_out, trial.options
+    given = before.snapshot, after.snapshot
+    seen = trial.check(given, allow_seen=allow_seen)
+    (a, b), lent = with_provenance(given)
 
     progress("Training", 0, 2)
-    first, second, scores = _scored(a, b, training, held_out, options)
+    first = trial.side(a)
     progress("Training", 1, 2)
-    groups = [name for name in _LEXICON_FEATURES if name in FEATURES[options.classifier]]
-    bare = Options(options.classifier, groups, groups, gold=options.gold)
-    alone = _scored(a, b, training, held_out, bare)[2]
-    if not scores:
-        raise InputError(
-            f"the held-out documents of {name!r} lack the labels that the models predict; "
-            "`cuebook corpus show` counts the gold and the roles on each side"
-        )
+    second = trial.side(b)
+    if not (scores := paired_scores(first.outcomes, second.outcomes)):
+        raise no_labels(held_out.corpus.name)
+    alone = {}
+    if phrases_alone:
+        groups = [name for name in _LEXICON_FEATURES if name in FEATURES[options.classifier]]
+        bare = Options(options.classifier, groups, groups, gold=options.gold)
+        bare_trial = Trial(training, held_out, bare)
+        alone = paired_scores(bare_trial.side(a).outcomes, bare_trial.side(b).outcomes)
+
+    curation = None
+    if judged := review_to_judge(before, after):
+        progress("Judging the review", 0, 1)
+        review, other = judged
+        own, others = (second, first) if review is after else (first, second)
+        decisions = same_size = None
+        if completed := review.completed(other.snapshot):
+            decisions = paired_scores(others.outcomes, trial.side(completed.snapshot).outcomes)
+        if review.is_selective:
+            machine = trial.side(machines_choice(review.snapshot, review.runs))
+            same_size = paired_scores(machine.outcomes, own.outcomes)
+        curation = Curation.of(review, other.snapshot, decisions=decisions, same_size=same_size)
 
     progress("Tracing", 0, 1)
     tracer = Tracer(first, second, training)
     flips = [flip for task in scores for flip in tracer.flips(task)]
     causes, kinds = _blame(tracer.causes, flips, scores)
     return Comparison(
-        a.ref,
-        b.ref,
-        scores,
-        alone,
-        causes,
-        kinds,
-        tuple(_sentence(flip, held_out, first, second) for flip in flips),
-        held_out.labels.documents,
-        seen > 0,
-        unknown_origin,
-        automatic_gold(held_out.corpus.documents),
-        (*lent_to_a, *lent_to_b, *_other_differences(a, b)),
+        a=a.ref,
+        b=b.ref,
+        scores=scores,
+        alone=alone,
+        causes=causes,
+        kinds=kinds,
+        sentences=tuple(_sentence(flip, held_out, first, second) for flip in flips),
+        documents=held_out.labels.documents,
+        seen=seen,
+        unknown_origin=max(each.unknown_origin for each in given),
+        automatic_gold=automatic_gold(held_out.corpus.documents),
+        notes=(*lent, *_other_differences(a, b)),
+        headwords=headwords_of(*given),
+        curation=curation,
     )
 
 
-def _scored(
-    a: Snapshot, b: Snapshot, training: PreparedCorpus, held_out: PreparedCorpus, options: Options
-) -> tuple[Side, Side, dict[Task, PairedScore]]:
-    first = second = Side.of(train(a, training, options), held_out)
-    # The order of a snapshot's phrases would otherwise show in the last digits of the weights.
-    if _what_training_reads(a) != _what_training_reads(b):
-        second = Side.of(train(b, training, options), held_out)
-    paired = ((task, paired_score(first.outcomes, second.outcomes, task)) for task in TASKS)
-    return first, second, {task: score for task, score in paired if score}
-
-
-def _with_provenance(snapshot: Snapshot, other: Snapshot) -> tuple[Snapshot, list[str]]:
-    """A table of phrases does not say which documents fed them, and training allows for those.
-
-    So an imported phrase that the other side has, with the same values, is trained as it is there.
-    """
-    known = {(p.pattern, p.quality, p.class_): p for p in other.phrases if p.origin != "imported"}
-    twins = {
-        p.pattern: twin
-        for p in snapshot.phrases
-        if p.origin == "imported" and (twin := known.get((p.pattern, p.quality, p.class_)))
-    }
-    if not twins:
-        return snapshot, []
-    phrases = tuple(twins.get(phrase.pattern, phrase) for phrase in snapshot.phrases)
-    note = (
-        f"the imported phrases of {snapshot.ref} that {other.ref} also has ({len(twins):,}) are "
-        "trained as coming from the same documents, so `cuebook evaluate` may score it differently"
+def compare_in_folds(
+    before: Review,
+    after: Review,
+    documents: PreparedCorpus,
+    *,
+    options: Options,
+    folds: int,
+    seed: int,
+    progress: Progress = silent,
+) -> Comparison:
+    """Compare by cross-validation on all the documents, replaying each review in each fold."""
+    judged = review_to_judge(before, after)
+    completed = judged[0].completed(judged[1].snapshot) if judged else None
+    own = int(judged is not None and judged[0] is after)
+    selective = judged is not None and judged[0].is_selective
+    outcomes = replayed_outcomes(
+        [before, after, *([completed] if completed else [])],
+        documents,
+        same_size_as=own if selective else None,
+        options=options,
+        folds=folds,
+        seed=seed,
+        progress=progress,
     )
-    lent = replace(snapshot, phrases=phrases, seen=joined_seen(snapshot.seen, other.seen))
-    if len(twins) == len(phrases) and set(snapshot.scheme.roles) == set(other.scheme.roles):
-        # Nor does a table say what quality grades, or list the confusion pairs in their order.
-        lent = replace(lent, quality_meaning=other.quality_meaning, scheme=other.scheme)
-    return lent, [note]
-
-
-def _what_training_reads(snapshot: Snapshot) -> tuple[object, ...]:
-    setters = {(p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases}
-    return snapshot.hash, setters, {f.digest for f in snapshot.seen}, snapshot.quality_meaning
+    if not (scores := paired_scores(outcomes[0], outcomes[1])):
+        raise no_labels(documents.corpus.name)
+    curation = None
+    if judged:
+        curation = Curation.of(
+            judged[0],
+            judged[1].snapshot,
+            decisions=paired_scores(outcomes[1 - own], outcomes[2]) if completed else None,
+            same_size=paired_scores(outcomes[-1], outcomes[own]) if selective else None,
+        )
+    a, b = before.snapshot, after.snapshot
+    return Comparison(
+        a=a.ref,
+        b=b.ref,
+        scores=scores,
+        alone={},
+        causes={},
+        kinds={},
+        sentences=(),
+        documents=documents.labels.documents,
+        seen=False,
+        unknown_origin=max(a.unknown_origin, b.unknown_origin),
+        automatic_gold=automatic_gold(documents.corpus.documents),
+        notes=(),
+        curation=curation,
+        folds=folds,
+    )
 
 
 def _other_differences(a: Snapshot, b: Snapshot) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from cuebook.classifier.comparing.paired import TASKS, PairedScore, Task, paired_score
+from cuebook.classifier.comparing.paired import PairedScore, Task, paired_scores
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.scoring.held_out import check_held_out
@@ -58,6 +58,6 @@ def score_versions(
             yield Version(*about, None, None, {})
             continue
         evaluation, outcomes = evaluate_outcomes(model_of(snapshot), held_out, allow_seen)
-        paired = [(task, paired_score(before, outcomes, task)) for task in TASKS] if before else []
-        yield Version(*about, evaluation, previous, {t: score for t, score in paired if score})
+        changes = paired_scores(before, outcomes) if before else {}
+        yield Version(*about, evaluation, previous, changes)
         previous, before = snapshot.ref, outcomes

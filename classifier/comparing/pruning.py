@@ -14,7 +14,7 @@ from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import FEATURES, Options
 from cuebook.classifier.training import train
-from cuebook.corpus.arrays import Bools, Floats
+from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import find_copies, joined_seen
@@ -128,12 +128,24 @@ def _was_mined(phrase: Phrase) -> bool:
 def _found_again(snapshot: Snapshot, prepared: PreparedCorpus) -> Bools:
     """Which phrases an acquisition from `prepared` yields too, in whatever spelling."""
     fresh = snapshot_of(acquire(prepared.source, word_classes=snapshot.word_classes))
-    theirs = sparse.csr_array(fresh.matcher.matrix(prepared.shard.tokens), dtype=np.int64)
-    ours = sparse.csr_array(prepared.matches(snapshot), dtype=np.int64)
-    both = sparse.coo_array(ours.T @ theirs)
-    either = ours.sum(axis=0)[both.row] + theirs.sum(axis=0)[both.col] - both.data
-    found = np.zeros(len(snapshot.phrases), bool)
-    found[both.row[both.data >= _SAME_SENTENCES * either]] = True
+    return counterparts(snapshot, fresh, prepared) >= 0
+
+
+def counterparts(ours: Snapshot, theirs: Snapshot, prepared: PreparedCorpus) -> Ints:
+    """For each of our phrases, the index of theirs that matches most nearly the same sentences.
+
+    It is -1 where none is near enough to count as the same phrase.
+    """
+    first, second = (
+        sparse.csr_array(each.matcher.matrix(prepared.shard.tokens), dtype=np.int64)
+        for each in (ours, theirs)
+    )
+    both = sparse.coo_array(first.T @ second)
+    shared = both.data / (first.sum(axis=0)[both.row] + second.sum(axis=0)[both.col] - both.data)
+    near = np.lexsort((both.col, -shared))[: int((shared >= _SAME_SENTENCES).sum())]
+    rows, nearest = np.unique(both.row[near], return_index=True)
+    found = np.full(len(ours.phrases), -1, np.int64)
+    found[rows] = both.col[near][nearest]
     return found
 
 

@@ -12,13 +12,18 @@ from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.labels.arrays import Labels
 
+# No probability counts as less than this, so that one sentence cannot make a log loss infinite.
+_LEAST_PROBABILITY = 1e-6
+GREATEST_LOSS = round(-float(np.log(_LEAST_PROBABILITY)), 10)
+
 
 @dataclass(frozen=True)
 class Outcomes:
     """A row for each sentence. `role` and `usual_role` index `roles`, which are the corpus's.
 
     `gold` and `role` are None where the model lacks the step. `quality` is the sentence's, and
-    `class_fits` says whether its class stands for one of its roles.
+    `class_fits` says whether its class stands for one of its roles. `role_loss` is the log loss, in
+    nats, of the probability given to all its roles together, since any of them counts as right.
     """
 
     labels: Labels
@@ -28,6 +33,7 @@ class Outcomes:
     usual_role: Ints
     quality: Ints
     class_fits: Bools
+    role_loss: Floats | None = None
 
     @classmethod
     def of(
@@ -35,7 +41,7 @@ class Outcomes:
     ) -> "Outcomes":
         predictions = predictions or model.predict(prepared)
         labels, roles, grades = prepared.labels, prepared.corpus.scheme.roles, predictions.grades
-        role, usual = None, np.zeros(len(labels.gold), np.int64)
+        role, role_loss, usual = None, None, np.zeros(len(labels.gold), np.int64)
         if predictions.roles is not None and labels.labelled.any():
             if not set(model.roles) & set(roles):
                 raise RefusedError(
@@ -48,10 +54,13 @@ class Outcomes:
             labels = Labels(labels.bounds, labels.gold, has_role)
             index = np.array([roles.index(name) for name in model.roles])
             role = index[predictions.roles.argmax(axis=1)]
+            probabilities = np.zeros(has_role.shape)
+            probabilities[:, index] = predictions.roles
+            role_loss = _loss((has_role * probabilities).sum(axis=1)) * labels.labelled
             usual += index[np.argmax(model.role_counts)]
         members = class_members(model.snapshot.scheme, roles) > 0
         fits = np.asarray((members[grades.class_] & labels.has_role).any(axis=1))
-        return cls(labels, roles, predictions.gold, role, usual, grades.quality, fits)
+        return cls(labels, roles, predictions.gold, role, usual, grades.quality, fits, role_loss)
 
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
@@ -62,6 +71,10 @@ class Outcomes:
             for part in parts
             if part.role is not None or not part.labels.labelled.any()
         ]
+        losses = [
+            np.zeros(len(part.quality)) if part.role_loss is None else part.role_loss
+            for part in parts
+        ]
         return cls(
             Labels.joined([part.labels for part in parts]),
             parts[0].roles,
@@ -70,6 +83,7 @@ class Outcomes:
             np.concatenate([part.usual_role for part in parts]),
             np.concatenate([part.quality for part in parts]),
             np.concatenate([part.class_fits for part in parts]),
+            np.concatenate(losses) if len(roles) == len(parts) else None,
         )
 
     @property
@@ -78,6 +92,18 @@ class Outcomes:
         if self.gold is None or not self.labels.gold.any():
             return None
         return self.labels.ranks(self.gold) < self._wanted
+
+    @property
+    def gold_loss(self) -> Floats | None:
+        """The log loss, in nats, of each sentence's probability of being gold."""
+        if self.gold is None:
+            return None
+        return _loss(np.where(self.labels.gold, self.gold, 1 - self.gold))
+
+    @property
+    def marked(self) -> Bools:
+        """The sentences of the documents that have gold. Nobody marked the others."""
+        return self._wanted > 0
 
     @property
     def leading(self) -> Bools:
@@ -94,3 +120,7 @@ class Outcomes:
     @property
     def _wanted(self) -> Floats:
         return self.labels.by_document(self.labels.gold)[self.labels.document]
+
+
+def _loss(probabilities: Floats) -> Floats:
+    return np.asarray(-np.log(np.maximum(probabilities, _LEAST_PROBABILITY)))

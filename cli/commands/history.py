@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -12,7 +11,7 @@ from cuebook.cli.context import open_store, stamp_json
 from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag, LexiconArgument
 from cuebook.cli.options.training import UsualCorpusOption, model_options, usual_corpus
 from cuebook.cli.render.output import percent, print_json, print_table, progress_bar, say, warn_of
-from cuebook.cli.render.scores import shown_json, span
+from cuebook.cli.render.scores import shown_json
 from cuebook.cli.render.verdicts import signed
 from cuebook.workflows.results import counted
 
@@ -56,7 +55,7 @@ def show_history(
     scope = f"{counted(found.documents, 'held-out document')} of {corpus}"
     say(f"{name}, {classifier} classifier, on {scope}\n")
     tasks = [task for task in TASKS if any(each.rate(task) for each in versions)]
-    headers = [word for task in tasks for word in (task.capitalize(), "Interval", "Difference")]
+    headers = [word for task in tasks for word in (task.capitalize(), "Change")]
     print_table(
         ["Snapshot", "Phrases", *headers],
         (
@@ -68,6 +67,9 @@ def show_history(
             for info, version in zip(infos, versions, strict=True)
         ),
     )
+    say("\nThe 95% intervals are in brackets.")
+    if any(score.basis == "log_loss" for each in versions for score in each.changes.values()):
+        say("* By log loss, where the score alone could not tell.")
 
 
 def _label(info: SnapshotInfo, version: Version) -> str:
@@ -78,9 +80,11 @@ def _label(info: SnapshotInfo, version: Version) -> str:
 def _cells(version: Version, task: Task) -> list[str]:
     rate, change = version.rate(task), version.changes.get(task)
     if rate is None:
-        return ["-", "", ""]
-    words = f"{signed(change.delta)} {change.verdict}" if change else ""
-    return [percent(rate.value), span(rate.low, rate.high), words]
+        return ["-", ""]
+    words = ""
+    if change:
+        words = f"{signed(change.delta)} {change.conclusion}{'*' * (change.basis == 'log_loss')}"
+    return [f"{percent(rate.value)} ({100 * rate.low:.0f}-{100 * rate.high:.0f})", words]
 
 
 def _json(info: SnapshotInfo, version: Version) -> dict[str, Any]:
@@ -95,5 +99,5 @@ def _json(info: SnapshotInfo, version: Version) -> dict[str, Any]:
         "roles": scores.get("roles"),
         "seen": scores.get("seen", True),
         "previous": version.previous,
-        "differences": {task: asdict(score) for task, score in version.changes.items()},
+        "differences": {task: score.to_json() for task, score in version.changes.items()},
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -16,6 +16,7 @@ from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.pruning import Contribution
+    from cuebook.lexicon.phrases import Phrase
 
 
 @app.command(
@@ -48,6 +49,7 @@ def prune_snapshot(
 
     Held-out documents play no part. Phrases that a person added or graded are always kept.
     """
+    from cuebook.classifier.comparing.headwords import headwords_of
     from cuebook.workflows.measuring import prune
 
     with usual_corpus(), progress_bar() as progress:
@@ -65,16 +67,16 @@ def prune_snapshot(
     for note in found.notes:
         tell(note)
     snapshot, corpus, saved = found.snapshot, found.corpus, found.saved
-    ranked, kept = found.ranked, found.kept
+    ranked, kept, headwords = found.ranked, found.kept, headwords_of(snapshot)
     if as_json:
         about = {"snapshot": snapshot.ref, "corpus": corpus, "folds": folds, "seed": seed}
         chosen = set(kept)
-        phrases = [_json(each, each in chosen) for each in ranked]
+        phrases = [_json(each, each in chosen, headwords) for each in ranked]
         print_json({**about, "kept": len(kept), "pruned": saved, "phrases": phrases})
         return
     documents = counted(found.documents, "training document")
     say(f"{snapshot.ref}: bits of log loss saved, in {folds} folds of {documents} of {corpus}\n")
-    _print_ranking(ranked, set(kept), top)
+    _print_ranking(ranked, kept=set(kept), headwords=headwords, top=top)
     curated = sum(each.curated for each in kept)
     people = f", {curated:,} of them a person's" if curated else ""
     done = f"Created {saved} with" if saved else "Proposal: keep"
@@ -85,16 +87,28 @@ def prune_snapshot(
         tell("To save it as a new lexicon, add --into LEXICON")
 
 
-def _print_ranking(ranked: Sequence[Contribution], kept: set[Contribution], top: int) -> None:
+def _print_ranking(
+    ranked: Sequence[Contribution],
+    *,
+    kept: set[Contribution],
+    headwords: Mapping[str, str],
+    top: int,
+) -> None:
     steps = [step for step in ("extraction", "roles") if any(getattr(e, step) for e in ranked)]
+    # With headwords, there is no room in 80 columns for the phrase's values.
+    about = ["Headword", "Pattern"] if headwords else ["Phrase", "Quality", "Class"]
+
+    def described(phrase: Phrase) -> list[object]:
+        if headwords:
+            return [headwords.get(phrase.pattern, phrase.pattern), phrase.pattern]
+        return [phrase.pattern, phrase.quality, phrase.class_]
+
     print_table(
-        ["Rank", "Phrase", "Quality", "Class", "Sentences", *map(str.capitalize, steps), "Keep"],
+        ["Rank", *about, "Sentences", *map(str.capitalize, steps), "Keep"],
         (
             [
                 rank,
-                each.phrase.pattern,
-                each.phrase.quality,
-                each.phrase.class_,
+                *described(each.phrase),
                 each.sentences,
                 *(f"{round(getattr(each, step), 1) + 0.0:.1f}" for step in steps),
                 "yes" if each in kept else "no",
@@ -105,8 +119,9 @@ def _print_ranking(ranked: Sequence[Contribution], kept: set[Contribution], top:
     )
 
 
-def _json(each: Contribution, kept: bool) -> dict[str, Any]:
+def _json(each: Contribution, kept: bool, headwords: Mapping[str, str]) -> dict[str, Any]:
     return {
+        "headword": headwords.get(each.phrase.pattern, each.phrase.pattern),
         "pattern": each.phrase.pattern,
         "quality": each.phrase.quality,
         "class": each.phrase.class_,

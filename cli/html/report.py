@@ -4,6 +4,7 @@ import hashlib
 from base64 import b64encode
 from importlib.resources import files
 
+from cuebook.classifier.comparing.headwords import headwords_of
 from cuebook.classifier.comparing.history import headline
 from cuebook.classifier.comparing.paired import TASKS, Task
 from cuebook.classifier.comparing.profile import Profile
@@ -11,7 +12,18 @@ from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.cli.html.charts import Chart, scatter_chart, score_chart
 from cuebook.cli.html.pages import page_environment
 from cuebook.cli.render.output import percent
-from cuebook.cli.render.verdicts import edit_in_words, felt_edits, kind_rows, signed, verdict
+from cuebook.cli.render.verdicts import (
+    curation_lines,
+    detectable,
+    edit_in_words,
+    felt_edits,
+    headline_answer,
+    kind_rows,
+    loss,
+    signed,
+    signed_loss,
+    verdict,
+)
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.workflows.measuring.report import Report
 from cuebook.workflows.results import counted
@@ -23,16 +35,31 @@ _MOST_EDITS = 15
 def report_page(report: Report) -> str:
     environment = page_environment()
     environment.filters |= {"percent": percent, "signed": signed, "number": "{:,}".format}
+    environment.filters |= {"loss": loss, "signed_loss": signed_loss}
     environment.globals |= {
         function.__name__: function
-        for function in (counted, edit_in_words, headline, kind_rows, verdict)
+        for function in (
+            counted,
+            curation_lines,
+            detectable,
+            edit_in_words,
+            headline,
+            headline_answer,
+            kind_rows,
+            verdict,
+        )
     }
     script = (files("cuebook.cli.html") / "templates" / "report.js").read_text(encoding="utf-8")
     tasks = [task for task in TASKS if headline(report.evaluation, task)]
     edits = felt_edits(report.comparison) if report.comparison else []
+    entries = report.snapshot.entries
+    cues = [entry for entry in entries if entry.is_cue]
     return environment.get_template("report.html").render(
         **vars(report),
         tasks=tasks,
+        headwords=headwords_of(report.snapshot),
+        cues={pattern for cue in cues for pattern in cue.patterns},
+        counts={"entries": len(entries) - len(cues), "cues": len(cues)},
         qualities=QUALITIES,
         baselines={task: _baseline(report.evaluation, task) for task in tasks},
         version_charts={task: _version_chart(report, task) for task in tasks},

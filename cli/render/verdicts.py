@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from cuebook.workflows.results import counted
@@ -9,7 +10,8 @@ from cuebook.workflows.results import counted
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.attribution import Cause
     from cuebook.classifier.comparing.comparison import Blame, Comparison
-    from cuebook.classifier.comparing.paired import Task
+    from cuebook.classifier.comparing.paired import PairedScore, Task
+    from cuebook.workflows.measuring.rank import RankResult
 
 
 def signed(rate: float) -> str:
@@ -18,29 +20,135 @@ def signed(rate: float) -> str:
     return f"{points:+.1f}" if points else "0.0"
 
 
-def verdict(comparison: Comparison, task: Task) -> str:
-    score, name = comparison.scores[task], task.capitalize()
-    if score.verdict == "same":
-        return f"{name}: no difference. Both have the very same sentences right."
-    moved = f"{counted(score.gained, 'sentence')} gained, {score.lost:,} lost"
-    if score.verdict == "noise":
-        return (
-            f"{name}: within noise ({moved}). "
-            f"{counted(comparison.documents, 'document')} cannot tell which is better."
+def loss(nats: float) -> str:
+    return f"{nats:.4f}"
+
+
+def signed_loss(nats: float) -> str:
+    return f"{nats:+.4f}" if round(nats, 4) else loss(0)
+
+
+def headline_answer(comparison: Comparison) -> str:
+    """The one sentence that answers whether B is better than A."""
+    words = _compared(comparison.scores, comparison.b, comparison.a)
+    curation = comparison.curation
+    if curation and curation.awaited and comparison.verdict != "same":
+        whose = "its review" if curation.ref == comparison.b else f"the review of {curation.ref}"
+        words += f", but {whose} is unfinished"
+    return f"{words}{_mark(comparison)}."
+
+
+def curation_lines(comparison: Comparison) -> list[str]:
+    """What a review is worth, apart from the phrases that it has not reached and from its size."""
+    if not (curation := comparison.curation):
+        return []
+    lines = []
+    if curation.decisions:
+        lines.append(
+            f"{curation.ref} has {curation.accepted:,} accepted, {curation.rejected:,} rejected "
+            f"and {curation.unreviewed:,} unreviewed. With the {curation.awaited:,} unreviewed "
+            f"that {curation.against} has put back, "
+            f"{_compared(curation.decisions, 'it', curation.against)}{_points(curation.decisions)}."
         )
+    if curation.same_size:
+        machine = f"the machine's own best {counted(curation.accepted, 'phrase')}"
+        words = _compared(curation.same_size, curation.ref, machine)
+        lines.append(f"For its size, {words}{_points(curation.same_size)}.")
+    return lines
+
+
+def ranking_answer(found: RankResult) -> list[str]:
+    """Which snapshot to use, and why."""
+    best = found.ranking[0]
+    chosen = next(each for each in found.ranking if each.ref == found.recommended)
+    use = f"Use {chosen.ref} ({counted(chosen.phrases, 'phrase')}){_mark(found)}"
+    if not any(score.detectable for score in best.scores.values()):
+        return [f"The documents are too few to tell these apart. {chosen.ref} is the smallest."]
+    if chosen is not best:
+        at_worst = " and ".join(
+            f"{max(-100 * score.low, 0):.1f} points on {task}"
+            for task, score in chosen.scores.items()
+        )
+        return [
+            f"{use}: the smallest that cannot be told from the best.",
+            f"The best is {best.ref} ({counted(best.phrases, 'phrase')}). By the 95% intervals, "
+            f"{chosen.ref} may still be behind it by up to {at_worst}.",
+        ]
+    if all(each.worse for each in found.ranking[1:]):
+        return [f"{use}: it is the best, and every other is worse."]
+    return [f"{use}: it is the best, and none that ties with it is smaller."]
+
+
+def verdict(comparison: Comparison, task: Task) -> str:
+    """The conclusion on one step, and what it rests on."""
+    score, name = comparison.scores[task], task.capitalize()
+    if score.conclusion == "same":
+        return f"{name}: no difference."
+    moved = f"{counted(score.gained, 'sentence')} gained, {score.lost:,} lost"
+    if score.basis == "score":
+        return (
+            f"{name}: {comparison.b} is {score.conclusion} by {abs(100 * score.delta):.1f} points, "
+            f"which is more than noise ({moved})."
+        )
+    if score.basis == "log_loss":
+        way = "higher" if score.log_loss.delta > 0 else "lower"
+        return (
+            f"{name}: {comparison.b} is {score.conclusion}. Its log loss is "
+            f"{abs(score.log_loss.delta) / score.log_loss.a:.1%} {way}, which is more than noise, "
+            f"though the score alone could not tell ({moved})."
+        )
+    if {score.verdict, score.log_loss.verdict} & {"better", "worse"}:
+        return (
+            f"{name}: within noise ({moved}). An interval excludes zero, but not by enough, given "
+            "that several measures were tried."
+        )
+    return f"{name}: within noise ({moved})."
+
+
+def detectable(score: PairedScore) -> str:
+    """For a step that is within noise: how large a difference the documents could have shown."""
+    if score.conclusion != "noise":
+        return ""
+    if not score.detectable:
+        return "The documents are too few to show any difference."
     return (
-        f"{name}: {comparison.b} is {score.verdict} by {abs(100 * score.delta):.1f} points, "
-        f"which is more than noise ({moved})."
+        f"These documents could have shown a difference of about "
+        f"{100 * min(score.detectable['score'], 1):.1f} points, or of "
+        f"{loss(score.detectable['log_loss'])} in log loss."
     )
+
+
+def _compared(scores: Mapping[Task, PairedScore], subject: str, other: str) -> str:
+    def steps(*conclusions: str) -> Sequence[str]:
+        return [task for task, score in scores.items() if score.conclusion in conclusions]
+
+    better, worse = (" and ".join(steps(each)) for each in ("better", "worse"))
+    if better and worse:
+        return f"{subject} is better than {other} on {better} and worse on {worse}"
+    if better or worse:
+        return f"{subject} is {'better' if better else 'worse'} than {other} on {better or worse}"
+    if steps("noise"):
+        return f"{subject} cannot be told from {other}"
+    return f"{subject} scores exactly as {other}"
+
+
+def _points(scores: Mapping[Task, PairedScore]) -> str:
+    if all(score.conclusion == "same" for score in scores.values()):
+        return ""
+    return f" ({', '.join(f'{task} {signed(score.delta)}' for task, score in scores.items())})"
+
+
+def _mark(found: Comparison | RankResult) -> str:
+    return " (seen)" if found.seen else " (development)" if found.folds is not None else ""
 
 
 def verdict_alone(comparison: Comparison) -> list[str]:
     """A word on each step where the phrases alone show what the whole classifier does not."""
     return [
-        f"By its phrases alone, {comparison.b} is {score.verdict} on {task} by "
-        f"{abs(100 * score.delta):.1f} points, which is more than noise."
+        f"By its phrases alone, {comparison.b} is {score.conclusion} on {task} "
+        f"({signed(score.delta)} points)."
         for task, score in comparison.alone.items()
-        if score.verdict in ("better", "worse") and score.verdict != comparison.scores[task].verdict
+        if score.basis and score.conclusion != comparison.scores[task].conclusion
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cuebook.classifier.comparing.paired import FEW_DOCUMENTS
+from cuebook.classifier.comparing.sign_flips import FEWEST_DOCUMENTS
 from cuebook.lexicon.store.disclosures import Disclosure
 from cuebook.workflows.results import counted
 
@@ -13,8 +14,8 @@ class Caveats:
     """The facts about a measurement that weaken it.
 
     `shown` are the times that scored sentences were shown to someone. `unknown_origin` counts
-    phrases and `automatic_gold` sentences. `documents` is how many were scored, where a verdict
-    rests on their interval.
+    phrases and `automatic_gold` sentences. `documents` is how many were scored, where a score's
+    interval is shown, and `compared` the same for a difference.
     """
 
     shown: Sequence[Disclosure] = ()
@@ -22,6 +23,8 @@ class Caveats:
     unknown_origin: int = 0
     automatic_gold: int = 0
     documents: int | None = None
+    compared: int | None = None
+    development: bool = False
 
     def lines(self) -> tuple[str, ...]:
         """A sentence for each that applies."""
@@ -29,6 +32,11 @@ class Caveats:
         if self.seen:
             found.append(
                 'these figures are "seen": documents that were scored fed the lexicon or the model'
+            )
+        if self.development:
+            found.append(
+                'these are "development" figures: whoever edited the lexicons could see the '
+                "documents that were scored"
             )
         if self.unknown_origin:
             found.append(
@@ -52,5 +60,11 @@ class Caveats:
             found.append(
                 f"with {counted(self.documents, 'document')} to score, the intervals are rough and "
                 "tend to be too narrow"
+            )
+        if self.compared is not None and self.compared < FEWEST_DOCUMENTS:
+            remedy = "" if self.development else "; `compare --folds 5` scores the whole corpus"
+            found.append(
+                f"no difference can be shown on {counted(self.compared, 'document')}, since that "
+                f"takes {FEWEST_DOCUMENTS}{remedy}"
             )
         return tuple(found)

@@ -69,6 +69,7 @@ class Experiment:
             unknown_origin=max((each.unknown_origin for each in scored), default=0),
             automatic_gold=automatic_gold(self.held_out.corpus.documents),
             documents=self.held_out.labels.documents,
+            compared=self.held_out.labels.documents if comparison or len(scored) > 1 else None,
         ).lines()
         if unscored := [version.ref for version in versions if version.evaluation is None]:
             them = "it" if len(unscored) == 1 else "those"

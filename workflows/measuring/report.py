@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cuebook.classifier.comparing.comparison import Comparison, compare
+from cuebook.classifier.comparing.comparison import Comparison, compare_held_out
 from cuebook.classifier.comparing.history import Version
 from cuebook.classifier.comparing.profile import Profile, profile_snapshot
+from cuebook.classifier.comparing.trial import Trial
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.classifier.scoring.measures import Evaluation
@@ -20,6 +21,8 @@ from cuebook.lexicon.store.lexicons import find_lexicon
 from cuebook.lexicon.store.snapshots import list_snapshots
 from cuebook.workflows.curating.evidence import record_consultation
 from cuebook.workflows.measuring.history import Experiment, default_corpus, score_snapshots
+from cuebook.workflows.measuring.reviews import review_of
+from cuebook.workflows.measuring.stored_models import StoredModels
 from cuebook.workflows.models import DEFAULT_OPTIONS
 from cuebook.workflows.results import Result
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats, snapshot_in
@@ -86,12 +89,13 @@ def build_report(
         other = resolve_snapshot(store, own.previous)
     comparison = None
     if other:
-        comparison = compare(
-            other,
-            snapshot,
-            training,
-            held_out,
-            options=options,
+        with store.reading() as db:
+            reviews = review_of(db, other), review_of(db, snapshot)
+        models = StoredModels(store, [other, snapshot], training=training, options=options)
+        comparison = compare_held_out(
+            *reviews,
+            Trial(training, held_out, options, models),
+            phrases_alone=False,
             allow_seen=allow_seen,
             progress=progress,
         )

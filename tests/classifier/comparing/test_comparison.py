@@ -7,16 +7,13 @@ import pytest
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.classifier.comparing.comparison import compare
 from cuebook.classifier.comparing.indirect_effects import Spillover
-from cuebook.classifier.comparing.paired import paired_score
 from cuebook.classifier.comparing.pruning import pruned_snapshot, rank_phrases, worth_keeping
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.measures import evaluate
-from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.classifier.training import train
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.importing import import_corpus
-from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.lexicon.phrases import Phrase
 from support.planted import CUES, cue_phrases, planted_corpus, snapshot, without_gold
@@ -44,34 +41,6 @@ def assert_adds_up(found):
         edits = sum(blame.effects[task].delta for blame in found.causes.values())
         assert kinds == pytest.approx(score.delta) == pytest.approx(score.b - score.a)
         assert edits + found.kinds["retraining"].effects[task].delta == pytest.approx(score.delta)
-
-
-def roles_outcomes(right_by_document):
-    right = np.concatenate(right_by_document).astype(bool)
-    bounds = np.cumsum([0, *map(len, right_by_document)])
-    has_role = np.tile([True, False], (len(right), 1))
-    zeros = np.zeros(len(right), int)
-    return Outcomes(
-        Labels(bounds, right & False, has_role), ("X", "Y"), None, 1 - right, *[zeros] * 3
-    )
-
-
-def test_a_difference_is_judged_in_pairs_and_by_document():
-    # Documents differ far more than the systems do, and every one gains a sentence.
-    before = [[1] * n + [0] * (12 - n) for n in range(12)]
-    steady = [[1] * (n + 1) + [0] * (11 - n) for n in range(12)]
-    found = paired_score(roles_outcomes(before), roles_outcomes(steady), "roles")
-    assert (found.verdict, found.gained, found.lost) == ("better", 12, 0)
-    assert found.low == found.high == pytest.approx(1 / 12)
-    # The same twelve sentences, all in one document.
-    lucky = paired_score(roles_outcomes(before), roles_outcomes([[1] * 12, *before[1:]]), "roles")
-    assert (lucky.verdict, lucky.delta) == ("noise", found.delta)
-    assert paired_score(roles_outcomes(before), roles_outcomes(steady), "extraction") is None
-
-
-def test_one_document_can_show_no_difference_to_be_real():
-    found = paired_score(roles_outcomes([[1] * 9]), roles_outcomes([[0] * 9]), "roles")
-    assert (found.verdict, found.low, found.delta, found.high) == ("noise", -1, -1, 1)
 
 
 @pytest.mark.parametrize("classifier", ["linear", "bayes"])

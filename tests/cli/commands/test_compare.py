@@ -25,6 +25,8 @@ def corpus_texts():
 
 def test_a_loss_is_put_in_words_and_fails_a_pipeline(cuebook, versions):
     told = cuebook("compare", "cues@1", "cues@2", *ON)
+    assert told.out.startswith("cues@2 is worse than cues@1 on extraction and roles.\n")
+    assert max(map(len, told.out.splitlines())) < 80 and "alone" not in told.out
     assert "Extraction: cues@2 is worse by" in told.out and "2 phrases removed" in told.out
     assert "blue lamp" in told.out
     assert not any(text in told.out + told.err for text in corpus_texts())
@@ -33,6 +35,9 @@ def test_a_loss_is_put_in_words_and_fails_a_pipeline(cuebook, versions):
     for step in (found["extraction"], found["roles"]):
         assert step["low"] <= step["delta"] == pytest.approx(step["b"] - step["a"])
         assert step["delta"] <= step["high"] < 0
+        assert step["log_loss"]["low"] > 0 and step["log_loss"]["verdict"] == "worse"
+    by_role = {each["role"]: each for each in found["roles"]["per_role"]}
+    assert by_role["PU/PR"]["delta"] == 0 > by_role["SOLU"]["delta"] + by_role["RESU"]["delta"]
     assert {(p["pattern"], p["cause"]) for p in found["phrases"]} == {
         ("blue lamp", "removed"),
         ("green chair", "removed"),
@@ -40,8 +45,30 @@ def test_a_loss_is_put_in_words_and_fails_a_pipeline(cuebook, versions):
     assert "sentences" not in found and found["sentences_shown"] == []
     assert "is better by" in cuebook("compare", "cues@2", "cues@1", *ON, "--fail-if-worse").out
     blind = ("--extraction-features", "length", "--role-features", "length", "--fail-if-worse")
-    told = cuebook("compare", "cues@1", "cues@2", *ON, *blind)
+    told = cuebook("compare", "cues@1", "cues@2", *ON, *blind, "--phrases-alone")
     assert "By its phrases alone, cues@2 is worse on roles" in told.out
+
+
+def test_several_are_ranked_and_the_smallest_of_the_best_is_recommended(cuebook):
+    fill("cuebook.db", snapshot([*cue_phrases(), Phrase("never there")]), BAD, GOOD)
+    refs = ("cues@1", "cues@2", "cues@3")
+    told = cuebook("compare", *refs, "--fail-if-worse")
+    assert told.out.startswith("Use cues@3 (3 phrases)")
+    assert max(map(len, told.out.splitlines())) < 80
+    found = cuebook.json("compare", "cues@3", "cues@1", "cues@2", "--fail-if-worse", status=1)
+    assert [each["tied_with_best"] for each in found["ranking"]] == [True, True, False]
+    assert (found["ranking"][-1]["ref"], found["recommended"]) == ("cues@2", "cues@3")
+    assert "(development)" in cuebook("compare", *refs, "--folds", 2).out
+    cuebook("compare", *refs, "--show-sentences", status=2)
+
+
+def test_too_few_documents_are_said_to_be_and_folds_decide(cuebook):
+    fill("cuebook.db", GOOD, BAD, corpus=planted_corpus(17, 3))
+    told = cuebook("compare", "cues@1", "cues@2", "--fail-if-worse")
+    assert "too few" in told.out and "--folds" in told.err
+    assert cuebook.json("compare", "cues@1", "cues@2")["roles"]["detectable"] is None
+    told = cuebook("compare", "cues@1", "cues@2", "--fail-if-worse", "--folds", 2, status=1)
+    assert "is worse than cues@1 on extraction and roles (development)." in told.out
 
 
 def test_a_copy_makes_no_difference_however_it_was_made(cuebook):

@@ -43,6 +43,8 @@ def test_the_page_stands_alone_and_shows_what_the_commands_say(cuebook, report, 
     compared = cuebook.json("compare", report["against"], report["snapshot"], *on)
     assert browser.texts(".tiles .figure")[0] == f"{100 * scores['extraction']['score']:.1f}%"
     assert browser.texts(".finding .figure")[1] == f"{100 * compared['roles']['delta']:+.1f}"
+    told = cuebook("compare", report["against"], report["snapshot"], *on).out
+    assert browser.texts(".answer") == told.splitlines()[:1]
     confusion = [str(count) for row in scores["roles"]["confusion"] for count in row]
     assert browser.texts("#heat .cell") == confusion
     assert set(CUES) <= set(browser.texts("#edits code"))

@@ -1,0 +1,58 @@
+"""Reusing the store's models in a comparison, and keeping new ones for the next."""
+
+from collections.abc import Sequence
+
+from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.model import Model
+from cuebook.classifier.options import Options
+from cuebook.classifier.training import train
+from cuebook.lexicon.snapshots import Snapshot
+from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.db.errors import StoreError
+from cuebook.lexicon.store.models import list_models
+from cuebook.workflows.models import Trained, find_or_train
+
+
+class StoredModels:
+    """A source of models that trains only those that the store lacks.
+
+    Only the given `snapshots` themselves are looked up. One that is derived from them has the same
+    name, but is not what the store holds.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        snapshots: Sequence[Snapshot],
+        *,
+        training: PreparedCorpus,
+        options: Options,
+    ) -> None:
+        self._store, self._snapshots = store, snapshots
+        self._training, self._options = training, options
+        self._new: list[Trained] = []
+
+    def __call__(self, snapshot: Snapshot) -> Model:
+        if not any(snapshot is each for each in self._snapshots):
+            return train(snapshot, self._training, self._options)
+        with self._store.reading() as db:
+            trained = find_or_train(db, snapshot, self._training, self._options)
+            first = all(
+                info.snapshot_ref != snapshot.ref for info in list_models(db, snapshot.hash)
+            )
+        # `extract` uses a snapshot's newest model. Comparing must not replace that, nor give the
+        # snapshot one that was made for an experiment.
+        if first and snapshot.number and self._options == Options():
+            self._new.append(trained)
+        return trained.model
+
+    def save(self, command: str) -> tuple[str, ...]:
+        """Store the new models. Returns a note if the store cannot be written."""
+        try:
+            if self._new:
+                with self._store.writing(command, create=False) as db:
+                    for trained in self._new:
+                        trained.save(db)
+        except StoreError as error:
+            return (f"the new models are not stored: {error}",)
+        return ()
