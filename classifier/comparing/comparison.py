@@ -173,8 +173,8 @@ def compare(
     document fed either snapshot or model, `RefusedError` is raised, unless `allow_seen`.
     """
     trial = Trial(PreparedCorpus.of(training), PreparedCorpus.of(held_out), options)
-    unreviewed = (Review(each, runs=(), unreviewed={}) for each in (a, b))
-    return compare_held_out(*unreviewed, trial, allow_seen=allow_seen, progress=progress)
+    before, after = (Review(each, runs=(), unreviewed={}) for each in (a, b))
+    return compare_held_out(before, after, trial, allow_seen=allow_seen, progress=progress)
 
 
 def compare_held_out(

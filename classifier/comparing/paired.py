@@ -215,7 +215,9 @@ def answer(verdicts: Iterable[Verdict]) -> Answer:
 
 def scores_json(scores: Scores) -> dict[str, Any]:
     """The answer, and each step's differences or null."""
-    steps = {task: scores[task].to_json() if task in scores else None for task in TASKS}
+    steps: dict[str, Any] = {
+        task: scores[task].to_json() if task in scores else None for task in TASKS
+    }
     return {"verdict": answer(score.conclusion for score in scores.values()), **steps}
 
 

@@ -24,6 +24,7 @@ from cuebook.cli.render.verdicts import (
     signed_loss,
     verdict,
 )
+from cuebook.lexicon.entries import entries_of
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.workflows.measuring.report import Report
 from cuebook.workflows.results import counted
@@ -52,7 +53,7 @@ def report_page(report: Report) -> str:
     script = (files("cuebook.cli.html") / "templates" / "report.js").read_text(encoding="utf-8")
     tasks = [task for task in TASKS if headline(report.evaluation, task)]
     edits = felt_edits(report.comparison) if report.comparison else []
-    entries = report.snapshot.entries
+    entries = entries_of(report.snapshot)
     cues = [entry for entry in entries if entry.is_cue]
     return environment.get_template("report.html").render(
         **vars(report),

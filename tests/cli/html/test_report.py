@@ -6,6 +6,7 @@ import pytest
 
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.cli.html.charts import score_chart
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.matching.rates import Rate
 from cuebook.lexicon.patterns import escape
 from cuebook.lexicon.phrases import Phrase
@@ -77,6 +78,23 @@ def test_the_lexicon_is_searched_sorted_and_paged_on_a_narrow_screen(report, bro
     browser.click("#phrases thead button")
     assert browser.texts(ROWS) == sorted(DECOYS)
     assert browser.problems == [] and browser.evaluate("document.title") != "1"
+
+
+def test_headwords_lead_and_entries_stand_apart_from_cues(cuebook, browser):
+    entries = (
+        Entry(patterns=("blue lamp", "green chair"), headword="<i>furniture"),
+        Entry(patterns=("red door",), headword="door", is_cue=True),
+    )
+    fill("cuebook.db", snapshot([]), replace(snapshot(cue_phrases()), entries=entries))
+    browser.open(cuebook.json("report")["file"])
+    assert "3 phrases in 1 entry and 1 cue" in browser.texts("header p")[1]
+    assert browser.texts("#phrases .group") == ["Entries", "Cues"]
+    assert browser.texts("#phrases .headword") == ["<i>furniture", "<i>furniture", "door"]
+    assert "door" in browser.texts("#edits .headword")
+    enter(browser, "#kind", "cue")
+    assert browser.texts(ROWS) == ["red door"] and browser.problems == []
+    for command in (("compare", "cues@1", "cues@2"), ("prune", "cues@2", "--folds", 2)):
+        assert "<i>furniture  blue lamp" in cuebook(*command).out
 
 
 def test_a_lone_snapshot_on_a_corpus_without_gold(cuebook, browser):
