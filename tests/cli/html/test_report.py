@@ -107,7 +107,7 @@ def test_a_lone_snapshot_on_a_corpus_without_gold(cuebook, browser):
 
 
 def test_the_page_says_that_held_out_sentences_were_shown(cuebook, browser):
-    fill("cuebook.db", snapshot(cue_phrases()), snapshot([]), corpus=planted_corpus(4, 4))
+    fill("cuebook.db", snapshot(cue_phrases()), snapshot([]), corpus=planted_corpus(4, 6))
     cuebook("compare", "cues@1", "cues@2", "--corpus", "planted", "--show-sentences")
     cuebook("report")
     browser.open("report.html")
