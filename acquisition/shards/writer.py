@@ -36,13 +36,14 @@ from cuebook.corpus.readers.detection import (
     read_planned,
 )
 from cuebook.corpus.readers.formats import Format, ReadOptions
+from cuebook.corpus.readers.labelled.pubmed import PUBMED
 
 # Files are read in batches of about a shard's worth of text.
 _BATCH_BYTES = 2**22
 _ASIDE = "sentences"
 _DEFAULT_OPTIONS = ReadOptions()
 
-# A planned file. Its format travels to a worker by name.
+# A planned file. Its format travels to a worker by name, unless it is bound to other files.
 _File = tuple[Found, Format | str, bool]
 
 
@@ -188,8 +189,9 @@ def _read_batches(
     workers: Workers,
     progress: Progress,
 ) -> Iterator[_Batch]:
-    # A format that has been bound to other files, as trees are to their tables, stays here.
-    if any(file.form is not FORMATS[file.form.name] for file in plan):
+    # Trees that have been bound to their tables are read here.
+    bound = {file.form.name for file in plan if file.form is not FORMATS[file.form.name]}
+    if bound - {PUBMED.name}:
         workers = THIS_PROCESS
     groups: list[list[_File]] = []
     size = _BATCH_BYTES
@@ -198,7 +200,7 @@ def _read_batches(
         if not groups or size + weight > _BATCH_BYTES:
             groups.append([])
             size = 0
-        form = file.form if workers is THIS_PROCESS else file.form.name
+        form = file.form if file.form.name in bound else file.form.name
         groups[-1].append((file.found, form, file.optional))
         size += weight
     progress("Reading", 0, len(groups))

@@ -17,8 +17,9 @@ from cuebook.corpus.readers.annotations.xmi import XMI
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.labelled.coresc import CORESC
 from cuebook.corpus.readers.labelled.lines import FASTTEXT, RCT, SENTENCE_LISTS, TABBED
+from cuebook.corpus.readers.labelled.medline import MEDLINE
 from cuebook.corpus.readers.labelled.native import NATIVE
-from cuebook.corpus.readers.labelled.pubmed import PUBMED
+from cuebook.corpus.readers.labelled.pubmed import PUBMED, with_updates
 from cuebook.corpus.readers.labelled.scixml import SCIXML
 from cuebook.corpus.readers.labelled.table import ROWS, named_columns
 from cuebook.corpus.readers.rst.formats import TREE_FORMATS, with_tree_tables
@@ -31,6 +32,7 @@ _LABELLED = (
     *TREE_FORMATS,
     SENTENCE_LISTS,
     PUBMED,
+    MEDLINE,
     CORESC,
     SCIXML,
     XMI,
@@ -44,7 +46,7 @@ _ALIASES = {
     **dict.fromkeys(("csv", "tsv", "xlsx", "json", "parquet"), "table"),
     **dict.fromkeys(("prodigy", "doccano", "labelstudio", "label-studio"), "table"),
     **{"az": "scixml", "art": "coresc", "txt": "text", "md": "markdown", "tex": "latex"},
-    "rs4": "rs3",
+    **{"rs4": "rs3", "nbib": "medline", "word": "docx", "rmd": "markdown", "qmd": "markdown"},
     "inception": "xmi",
 }
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".tsv")
@@ -96,7 +98,9 @@ def detect_format(path: Path, encoding: str | None = None) -> Format | None:
     data = _start(path)
     start = decode_start(data, encoding)
     binary = "\0" in start or data.startswith(b"%PDF-")
-    forms = [form for form in FORMATS.values() if not binary or form.name in ("table", "pdf")]
+    forms = [
+        form for form in FORMATS.values() if not binary or form.name in ("table", "pdf", "docx")
+    ]
     form = next((form for form in forms if form.detect(path, start)), None)
     return None if form and form.name in _PERMISSIVE and unsupported_format(start) else form
 
@@ -145,7 +149,9 @@ def plan_files(
     forced = format_named(format) if format else None
     files = [(f, forced or _detected(f.path, options)) for f in find_files(paths, repairs)]
     files = with_tree_tables(files, options, repairs)
-    # By name, since the trees' formats are by now copies that apply the tables.
+    updated = iter(with_updates([found.path for found, form in files if form is PUBMED]))
+    files = [(found, next(updated) if form is PUBMED else form) for found, form in files]
+    # By name, since some formats are by now copies that apply tables or updates.
     labelled = sum(FORMATS[form.name] in _LABELLED for _, form in files if form)
     loose = [f for f, form in files if form and form.name in ("text", "markdown") and not f.named]
     notes = set(loose) if len(loose) <= labelled else set()

@@ -35,9 +35,17 @@ def _is_pdf(path: Path, start: str) -> bool:
     return start.lstrip().startswith("%PDF-") or _suffix(path) == ".pdf"
 
 
+def _is_word(path: Path, start: str) -> bool:
+    zipped = start.startswith("PK\3\4") and re.search(r"word/(?:_rels/)?document\d*\.xml", start)
+    return bool(zipped) or _suffix(path) in (".docx", ".docm")
+
+
 def _is_jats(path: Path, start: str) -> bool:
     declared = "<front" in start or "<!DOCTYPE article" in start or _suffix(path) == ".xml"
     if _root(start) == "article" and declared:
+        return True
+    # Sets and web services, such as OAI-PMH, wrap their articles in elements of their own.
+    if _root(start) not in ("", "html") and re.search(r"<(?:\w+:)?article-meta\b", start):
         return True
     return _root(start) == "pmc-articleset" or _suffix(path) in (".nxml", ".jats")
 
@@ -62,7 +70,7 @@ def _is_named_markdown(path: Path) -> bool:
 
 
 def _is_markdown(path: Path, start: str) -> bool:
-    return _is_named_markdown(path) or bool(re.match(r"\s*(?:#{1,3} \S|---\r?\ntitle:)", start))
+    return _is_named_markdown(path) or bool(re.match(r"\s*(?:#{1,3} \S|---\r?\ntitle *:)", start))
 
 
 def _is_text(path: Path, start: str) -> bool:
@@ -84,6 +92,7 @@ def _format(name: str, detect: Callable[[Path, str], bool], module: str, reader:
 
 PAPER_FORMATS: tuple[Format, ...] = (
     _format("pdf", _is_pdf, "pdf.reader", "read_pdf"),
+    _format("docx", _is_word, "word.reader", "read_word"),
     _format("jats", _is_jats, "jats", "read_jats"),
     _format("tei", _is_tei, "tei", "read_tei"),
     _format("latex", _is_latex, "latex.reader", "read_latex"),

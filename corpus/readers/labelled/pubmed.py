@@ -2,12 +2,14 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from lxml import etree
 
-from cuebook.corpus.documents import Document, Sentence
+from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import (
     MAX_FILE_BYTES,
@@ -18,77 +20,88 @@ from cuebook.corpus.io.files import (
 )
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.safe_xml import Element, read_xml
+from cuebook.corpus.readers.abstract_headings import (
+    abstract_document,
+    heading_category,
+    without_heading,
+)
 from cuebook.corpus.readers.formats import Format, ReadOptions
-from cuebook.corpus.text.sentences import split_sentences
+from cuebook.corpus.readers.labelled.pubmed_updates import Outdated, outdated_records
+from cuebook.corpus.readers.papers import marked_text as marked
+from cuebook.corpus.readers.papers.xml_walk import content, mathml, prepared
 
 MAX_STREAM_BYTES = 8 * MAX_FILE_BYTES
 MAX_RECORD_BYTES = 32 * 2**20
 
 _MOST_RECORDS_REREAD = 5000
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
-# For headings that the NLM has not categorised. The first word that matches decides.
-_CATEGORIES = {
-    "BACKGROUND": "background|introduction|context|rationale|importance|motivation",
-    "OBJECTIVE": "objective|aim|purpose|goal|hypothes[ie]|question",
-    "METHODS": "method|methodology|design|setting|participant|patient|subject|material|procedure"
-    "|intervention|measure|measurement|exposure|sample|source|selection|extraction|approach",
-    "RESULTS": "result|finding|synthesi",
-    "CONCLUSIONS": "conclusion|interpretation|discussion|implication|significance|summary|outlook",
-}
-_HEADING = re.compile("|".join(rf"\b(?P<{c}>{w})s?\b" for c, w in _CATEGORIES.items()), re.I)
 
 
-def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+def with_updates(paths: Sequence[Path]) -> list[Format]:
+    """For each of the files, oldest first, a reader that leaves out what later ones outdate."""
+    found = outdated_records(paths) if paths else []
+    return [replace(PUBMED, read=partial(_read, outdated=each)) for each in found]
+
+
+def wants_roles(path: Path, options: ReadOptions) -> bool:
     """Unstructured abstracts have no roles, and are kept only by `--labels none`."""
-    if options.labels and options.labels.lower() != "none":
+    layer = (options.labels or "headings").lower()
+    if layer not in ("headings", "none"):
         raise InputError(f"{path}: PubMed has no layer {options.labels!r}; use --labels none")
+    return layer == "headings"
+
+
+def _read(
+    path: Path, options: ReadOptions, repairs: Repairs, outdated: Outdated | None = None
+) -> Iterator[Document]:
+    labelled, outdated = wants_roles(path, options), outdated or Outdated()
+    repairs.note(
+        "deletion of a record that is not in these files ignored", path, outdated.unmatched
+    )
+    to_skip = outdated.records.copy()
     for number, record in enumerate(_records(path, options, repairs), 1):
         name = (record.findtext("*/PMID") or "").strip() or f"{file_stem(path)}-{number}"
         place = f"{path}, record {name}"
+        if to_skip[name]:
+            to_skip[name] -= 1
+            cause = "deleted by an update" if name in outdated.deleted else "revised further on"
+            repairs.note(f"record that is {cause} skipped", place)
+            continue
         repairs.note("XML entity left out", place, sum(1 for _ in record.iter(etree.Entity)))
         etree.strip_elements(record, etree.Entity, with_tail=False)
-        sentences: list[Sentence] = []
-        uncategorised = 0
-        for part in record.iterfind(".//Abstract/AbstractText"):
-            role = None if options.labels else _role(part)
-            uncategorised += role is None
-            text = _without_heading(_text(part), part.get("Label", ""))
-            # Paragraphs and sections would give away where the role changes.
-            sentences += [
-                Sentence(text[start:end], (role,) if role else ())
-                for start, end in split_sentences(text, options.language)
-            ]
-        if not sentences:
-            repairs.note("record without an abstract skipped", place)
-        elif not options.labels and not any(sentence.roles for sentence in sentences):
-            repairs.note("unstructured abstract skipped (--labels none keeps it)", place)
-        else:
-            if not options.labels:
-                repairs.note("heading of no known category left unlabelled", place, uncategorised)
-            title = record.find(".//ArticleTitle")
-            yield Document(name, tuple(sentences), "" if title is None else _text(title))
+        title = record.find(".//ArticleTitle")
+        if document := abstract_document(
+            name,
+            "" if title is None else marked.plain(_text(title, path)),
+            (_part(part, path) for part in record.iterfind(".//Abstract/AbstractText")),
+            labelled=labelled,
+            language=options.language,
+            place=place,
+            repairs=repairs,
+        ):
+            yield document
 
 
-def _role(part: Element) -> str | None:
-    if (category := part.get("NlmCategory", "").upper()) in _CATEGORIES:
-        return category
-    found = _HEADING.search(part.get("Label", ""))
-    return found.lastgroup if found else None
+def _part(part: Element, path: Path) -> tuple[str | None, str]:
+    heading = part.get("Label", "")
+    category = heading_category(heading, part.get("NlmCategory", ""))
+    return category, without_heading(_text(part, path), heading)
 
 
-def _text(element: Element) -> str:
-    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+def _text(element: Element, path: Path) -> str:
+    etree.strip_elements(element, etree.PI, with_tail=False)
+    return content(prepared(element, path), _inline)
 
 
-def _without_heading(text: str, label: str) -> str:
-    """Some publishers repeat the heading at the start of the text."""
-    repeated = re.match(r"([^:.]{2,60})[:.]\s*", text)
-    if repeated and (
-        repeated[1].strip().casefold() == label.strip(": ").casefold()
-        or _HEADING.fullmatch(repeated[1].strip())
-    ):
-        return text[repeated.end() :]
-    return text
+def _inline(element: Element) -> str:
+    if element.tag == "math":
+        return mathml(element)
+    text = content(element, _inline)
+    if element.tag != "sup":
+        return text
+    raised = marked.superscript(text)
+    # Unicode has no raised form of "2.5", which must still not run into a 10 before it.
+    return f"^{text}" if re.match(r"[-+−]?\d", raised) else raised
 
 
 def _records(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Element]:

@@ -26,6 +26,10 @@ _MASK = str.maketrans(".!?…", "xxxx")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
+class NoTextError(InputError):
+    """A paper that has no running text."""
+
+
 def check_size(text: str, path: Path, limit: int = MAX_PAPER_CHARACTERS) -> str:
     if len(text) > limit:
         raise InputError(
@@ -45,7 +49,7 @@ def build_document(
     given = [text for depth, text in blocks(abstract) if not depth]
     proper = [text for text in given if not parts.PUBLISHERS_NOTE.match(plain(text))]
     repairs.note(parts.FRONT_MATTER, path, len(given) - len(proper))
-    outline = _Outline(path, repairs, proper)
+    outline = _Outline(path, repairs, title, proper)
     outline.read(_without_front_matter(blocks(check_size(body, path)), title, path, repairs))
     summary = [(None, _ABSTRACT_LABEL.sub("", text)) for text in outline.abstract]
     paragraphs = outline.paragraphs
@@ -55,10 +59,10 @@ def build_document(
         else:
             summary, paragraphs = [], [*summary]
             repairs.note("abstract read as the text of a paper that has no other", path)
-    sentences = _sentences(paragraphs, language)
+    sentences = split_paragraphs(paragraphs, language)
     if not sentences:
-        raise InputError(f"{path}: holds no running text to read")
-    front = _sentences([*summary], language)
+        raise NoTextError(f"{path}: holds no running text to read")
+    front = split_paragraphs([*summary], language)
     return Document(file_stem(path), sentences, title, front, tuple(outline.sections))
 
 
@@ -80,7 +84,8 @@ def _without_front_matter(
 class _Outline:
     """Sorts paragraphs into the abstract, the sections and what is left out."""
 
-    def __init__(self, path: Path, repairs: Repairs, abstract: list[str]) -> None:
+    def __init__(self, path: Path, repairs: Repairs, title: str, abstract: list[str]) -> None:
+        self.title = title.casefold()
         self.path = path
         self.repairs = repairs
         self.abstract = abstract
@@ -93,12 +98,20 @@ class _Outline:
 
     def read(self, found: list[tuple[int, str]]) -> None:
         for depth, text in found:
-            if depth:
+            if self._repeats_title(text):
+                self.repairs.note(parts.FRONT_MATTER, self.path)
+                self._abstract_depth, self._skipping = None, False
+            elif depth:
                 self._header(parts.bare_header(text), depth)
             elif not self._skipping:
                 self._paragraph(text.strip())
         top = min((section.depth for section in self.sections), default=1)
         self.sections = [Section(s.header, s.depth - top + 1) for s in self.sections]
+
+    def _repeats_title(self, text: str) -> bool:
+        """A manuscript repeats its title after the abstract, in place of a first header."""
+        before_body = not self.paragraphs and not self.sections
+        return before_body and bool(self.title) and plain(text).casefold() == self.title
 
     def _header(self, text: str, depth: int) -> None:
         inside = self._abstract_depth is not None and depth > self._abstract_depth
@@ -145,7 +158,10 @@ class _Outline:
             self.paragraphs.append((len(self.sections) - 1 if self.sections else None, marked))
 
 
-def _sentences(paragraphs: list[tuple[int | None, str]], language: str) -> tuple[Sentence, ...]:
+def split_paragraphs(
+    paragraphs: list[tuple[int | None, str]], language: str
+) -> tuple[Sentence, ...]:
+    """The sentences of paragraphs, each of which is given as its section and its marked text."""
     sentences: list[Sentence] = []
     for section, marked in paragraphs:
         text, marks = unmark(marked)

@@ -9,10 +9,11 @@ from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import file_stem
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.safe_xml import Element
+from cuebook.corpus.readers.abstract_headings import abstract_document, heading_category
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.readers.papers import marked_text as marked
 from cuebook.corpus.readers.papers import section_words as parts
-from cuebook.corpus.readers.papers.builder import build_document
+from cuebook.corpus.readers.papers.builder import NoTextError, build_document
 from cuebook.corpus.readers.papers.xml_walk import content, mathml, read_tree
 
 _FLOATS = (
@@ -29,23 +30,47 @@ _LEFT_OUT = {
 _NOT_TEXT = {"label", "title", "object-id", "graphic", "inline-graphic", "alt-text", "permissions"}
 _SECTIONS = ("sec", "ack", "app")
 _BLOCKS = {"p", "list-item", "def-item", "disp-quote", "statement", "verse-line"}
+# The abstract proper mostly has no type. Any type that is in neither list ranks between them.
+_PROPER = ("", "main", "structured", "standard", "normal", "abstract")
+_DIGEST = re.compile(
+    "toc|teaser|graphical|short|precis|web|point|highlight|executive|plain|lay|video|author|editor"
+)
+HEADINGS_LAYER = "headings"
 
 
 def read_jats(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
-    """The article, or each article of a set such as PubMed Central's `pmc-articleset`."""
+    """The article, or each article of a set such as `pmc-articleset` or an OAI-PMH response.
+
+    With the layer `headings`, a document is the abstract alone, with its headings as roles.
+    """
     root = read_tree(path, options, repairs)
     articles = [a for a in root.iter("article") if next(a.iterancestors("article"), None) is None]
     if not articles:
         raise InputError(f"{path}: is not JATS: it has no <article>; name another format")
-    if len(articles) == 1:
-        return [_Article(path, repairs).read(articles[0], options.language)]
-    stem = file_stem(path)
-    suffixes = path.name.removeprefix(stem)
-    places = (path.with_name(f"{stem}-{n}{suffixes}") for n in range(1, len(articles) + 1))
-    return [
-        _Article(place, repairs).read(article, options.language)
-        for place, article in zip(places, articles, strict=True)
-    ]
+    stem, alone, documents = file_stem(path), len(articles) == 1, []
+    for number, article in enumerate(articles, 1):
+        place = path if alone else path.with_name(f"{stem}-{number}{path.name.removeprefix(stem)}")
+        reader = _Article(place, repairs)
+        try:
+            if (options.labels or "").lower() != HEADINGS_LAYER:
+                documents.append(reader.read(article, options.language))
+            elif document := reader.read_abstract(article, options.language):
+                documents.append(document)
+        except NoTextError:
+            if alone:
+                raise
+            repairs.note("article without text skipped", f"{path}, article {number}")
+    return documents
+
+
+def _abstracts(article: Element) -> list[Element]:
+    """The abstract proper first, and digests, teasers and graphical abstracts last."""
+
+    def rank(abstract: Element) -> tuple[bool, bool]:
+        kind = abstract.get("abstract-type", "").lower()
+        return kind not in _PROPER, bool(_DIGEST.search(kind))
+
+    return sorted(article.findall("front/article-meta/abstract"), key=rank)
 
 
 @dataclass(frozen=True)
@@ -57,23 +82,38 @@ class _Article:
         reviews = article.findall("sub-article") + article.findall("response")
         self.repairs.note(parts.SUB_ARTICLE, self.path, len(reviews))
         self.repairs.note(parts.FLOAT, self.path, len(article.findall("floats-group/*")))
-        # Digests, teasers and graphical abstracts have a type; the abstract proper mostly has none.
-        abstracts = sorted(
-            article.findall("front/article-meta/abstract"),
-            key=lambda abstract: abstract.get("abstract-type", "structured") != "structured",
-        )
+        abstracts = _abstracts(article)
         self.repairs.note(parts.FURTHER_ABSTRACT, self.path, len(abstracts[1:]))
-        title = article.find("front/article-meta/title-group/article-title")
         return build_document(
             self.path,
             language,
             self.repairs,
-            title=content(title, self._render),
+            title=self._title(article),
             abstract=content(abstracts[0], self._render) if abstracts else "",
             body=marked.BREAK.join(
                 content(article.find(p), self._render) for p in ("body", "back")
             ),
         )
+
+    def read_abstract(self, article: Element, language: str) -> Document | None:
+        found = []
+        for abstract in _abstracts(article)[:1]:
+            for part in abstract.iterchildren("p", "sec"):
+                heading = marked.plain(content(part.find("title"), self._render))
+                texts = (text for depth, text in marked.blocks(self._render(part)) if not depth)
+                found.append((heading_category(heading), " ".join(texts)))
+        return abstract_document(
+            file_stem(self.path),
+            marked.plain(self._title(article)),
+            found,
+            labelled=True,
+            language=language,
+            place=str(self.path),
+            repairs=self.repairs,
+        )
+
+    def _title(self, article: Element) -> str:
+        return content(article.find("front/article-meta/title-group/article-title"), self._render)
 
     def _render(self, element: Element) -> str:
         tag = element.tag

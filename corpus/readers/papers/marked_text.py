@@ -1,4 +1,4 @@
-"""Marked text: what every paper reader makes, and `paper_builder` turns into a document.
+"""Marked text: what every paper reader makes, and `builder` turns into a document.
 
 It is readable text in which Unicode noncharacters, set aside for a program's own use, enclose
 headers, citations, formulas and cross-references, and part the paragraphs. So a reader can join
@@ -26,6 +26,7 @@ _EMPTY_BRACKETS = re.compile(r" \( ?\)| \[ ?\](?=[.,])")
 _LOOSE_SPACE = re.compile(r"(?<=[(\[]) | (?=[,;)\]]|\.(?: |$))")
 _LABEL = re.compile(r"(?<![\w.])(?:[A-Z]{0,2}\.?\d++(?>\.\d++)*+[A-Za-z]{0,2}|[IVX]+\b|[A-Z]$)")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 _LONGEST_FORMULA = 120
 
 CITATION_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3})*")

@@ -12,6 +12,7 @@ REJOINED = "word broken at the end of a line rejoined"
 FRONT_MATTER = "author, keyword or publisher's note left out"
 SUB_ARTICLE = "peer review or other sub-article left out"
 FURTHER_ABSTRACT = "further abstract left out"
+LINE_NUMBER = "line number left out"
 DEBRIS = "line of a table, figure or formula left out"
 FURNITURE = "navigation or other page furniture left out"
 # These are no sign of anything wrong with a file.
@@ -26,6 +27,7 @@ ROUTINE = frozenset(
         FRONT_MATTER,
         SUB_ARTICLE,
         FURTHER_ABSTRACT,
+        LINE_NUMBER,
         DEBRIS,
         FURNITURE,
     )
@@ -50,7 +52,7 @@ REFERENCES_HEADER = re.compile(
 )
 ASIDE_HEADER = re.compile(
     r"key ?words?|index terms|(?:table of )?contents|(?:foot|end)notes|ccs concepts|article info"
-    r"|author (?:details|information|affiliations)|affiliations?|publisher.s note"
+    r"|author (?:note|details|information|affiliations)|affiliations?|publisher.s note"
     r"|(?:figure|table) (?:legends|captions)",
     re.I,
 )
@@ -67,6 +69,7 @@ PUBLISHERS_NOTE = re.compile(
     r"|received|accepted|published|copyright|acm reference format)\s*[:—–]"
     r"|(?:Key ?words|KEYWORDS) [A-Z]|(?:Copyright )?©|(?i:doi:? ?(?:10\.|http)|https?://(?:dx\.)?doi\.org/10\.)"
     r"|Received,? (?:\d+ \w+|\w+ \d+,) \d{4}|Permission to make digital"
+    r"|Correspondence concerning this|(?i:running (?:head|title)|word count):"
 )
 CAPTION = re.compile(
     r"(?i:(?:supplementary |extended data )?(?:fig(?:ure|\.)?|table|tab\.|algorithm|listing|scheme)"

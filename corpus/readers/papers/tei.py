@@ -27,6 +27,7 @@ _LEFT_OUT = {
 _INTRUDING_CAPTION = re.compile(
     r"(?<=[a-z,] )(?:Figure|Table) \W?\d{1,2}\W?: [A-Z][^.]{5,200}\. (?=[a-z\d])"
 )
+_POINTS_ON = re.compile(r"\b(?:in|see)\s*$")
 
 
 def read_tei(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
@@ -36,9 +37,15 @@ def read_tei(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
     render = _Text(path, repairs).render
     title = content(root.find("teiHeader/fileDesc/titleStmt/title"), render)
     # Where an introduction has no header, GROBID takes it for more of the abstract. Its
-    # citations give it away.
+    # citations give it away, unless they stand under the headings of a structured abstract.
     summary = root.findall("teiHeader/profileDesc/abstract//p")
-    citing = (n for n, p in enumerate(summary) if n and p.find(".//ref[@type='bibr']") is not None)
+    headed = root.findall("teiHeader/profileDesc/abstract//div[head]")
+    structured = {p for div in headed for p in div.iter("p")} if len(headed) > 1 else set()
+    citing = (
+        n
+        for n, p in enumerate(summary)
+        if n and p not in structured and p.find(".//ref[@type='bibr']") is not None
+    )
     end = next(citing, len(summary))
     abstract = "".join(map(render, summary[:end]))
     body = "".join(map(render, summary[end:])) + content(root.find("text"), render)
@@ -87,13 +94,17 @@ class _Text:
         )
 
     def _paragraph(self, element: Element, text: str) -> str:
+        previous = element.getprevious()
         if parts.CAPTION.match(marked.plain(text)):
+            before = "" if previous is None else "".join(map(str, previous.itertext()))
+            # "Figure 3." may be the end of a sentence, as in "The growth is plotted in".
+            if _POINTS_ON.search(before[-20:]) and ":" not in marked.plain(text)[:14]:
+                return " " + text
             self.repairs.note(parts.FLOAT, self.path)
             return ""
         text, intruders = _INTRUDING_CAPTION.subn("", text)
         self.repairs.note(parts.FLOAT, self.path, intruders)
         # GROBID closes a paragraph at each displayed formula and figure, even within a sentence.
-        previous = element.getprevious()
         resumes = previous is not None and previous.tag != "head" and text.lstrip()[:1].islower()
         return (" " if resumes else marked.BREAK) + text
 

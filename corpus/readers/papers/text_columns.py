@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 from cuebook.corpus.io.repairs import Repairs
@@ -9,12 +10,15 @@ from cuebook.corpus.readers.papers import section_words as parts
 
 _PAGE_NUMBER = re.compile(r"(?:page |- ?)?\d{1,4}(?: of \d+| ?-)?", re.I)
 _GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
+_LINE_NUMBER = re.compile(r"^ *(\d{1,5})(?: |$)")
+_FEWEST_LINE_NUMBERS = 6
 _NARROWEST_COLUMN = 20
 
 
 def reading_order(text: str, path: Path, repairs: Repairs) -> list[str]:
     """The lines of `text`, column after column, without running heads and page numbers."""
     pages = [page.expandtabs().splitlines() for page in text.split("\f")]
+    pages = _without_line_numbers(pages, path, repairs)
     edges = [_edges(page) for page in pages]
     seen = Counter(key for edge in edges for key in set(edge.values()))
     lines = []
@@ -30,6 +34,23 @@ def reading_order(text: str, path: Path, repairs: Repairs) -> list[str]:
         repairs.note(parts.RUNNING_HEAD, path, len(page) - len(kept))
         lines += _columns(kept)
     return lines
+
+
+def _without_line_numbers(pages: list[list[str]], path: Path, repairs: Repairs) -> list[list[str]]:
+    """Drop the numbers of a manuscript, in which most lines start with the next number."""
+    filled = [line for page in pages for line in page if line.strip()]
+    numbers = [int(found[1]) for found in map(_LINE_NUMBER.match, filled) if found]
+    counting = sum(later == earlier + 1 for earlier, later in pairwise(numbers))
+    if counting < max(_FEWEST_LINE_NUMBERS, 0.6 * len(filled)):
+        return pages
+    repairs.note(parts.LINE_NUMBER, path, len(numbers))
+    # Spaces take their place, so that indents and columns stay where they are.
+    width = len(str(max(numbers))) + 1
+
+    def blanked(found: re.Match[str]) -> str:
+        return " " * max(len(found[0]), width)
+
+    return [[_LINE_NUMBER.sub(blanked, line) for line in page] for page in pages]
 
 
 def _edges(page: list[str]) -> dict[int, str]:

@@ -42,6 +42,7 @@ _HEADERS = (*SECTIONS, "paragraph", "subparagraph")
 _NOTES = _each("footnote footnotetext thanks marginpar endnote todo", "[{")
 _FRONT = _each(
     "author address affiliation affil institute institution email date keywords pacs ead orcid "
+    "subtitle shorttitle authornote "
     "authorrunning titlerunning ccsdesc subjclass icmlauthor icmlaffiliation icmlkeywords",
     "*[{",
 )
@@ -55,11 +56,12 @@ _SILENT = {
     **_each("setlength addtolength setcounter addtocounter markboth fontsize rule", "[{{"),
     **_each("addcontentsline definecolor", "{{{"),
     **_each("footnotemark printbibliography linebreak pagebreak twocolumn", "["),
-    **_each("maketitle tableofcontents today", ""),
+    **_each("maketitle tableofcontents today tightlist phantomsection", ""),
 }
 # Only the last argument of these is text.
 _WRAPPERS = {
     **_each("textcolor colorbox href foreignlanguage scalebox raisebox parbox", "[{{"),
+    **_each("hypertarget hyperlink citeproc", "{{"),
     **_each("hyperref makebox", "[{"),
     **_each("url emph textbf textit textsc texttt textrm textsf textsl underline mbox text", "{"),
 }
@@ -72,10 +74,16 @@ _ENVIRONMENTS = {
 }
 _LEFT_OUT = re.compile(
     r"\\begin\{((?:wrap|sideways|long|deluxe|SC)?(?:figure|table)\*?|tabular[xy*]?|algorithm\w*\*?"
-    r"|tikzpicture|picture|thebibliography|(?:IEEE)?keywords?|CCSXML|IEEEbiography)\}"
+    r"|tikzpicture|picture|thebibliography|(?:IEEE)?keywords?|CCSXML|IEEEbiography"
+    r"|CSLReferences|cslreferences|Shaded)\}"
     r".*?(?:\\end\{\1\}|(\Z))",
     re.S,
 )
+_KINDS_LEFT_OUT = {
+    "bibliography|[rR]eferences": parts.REFERENCES,
+    "keyword|CCS|biography": parts.FRONT_MATTER,
+    "Shaded": parts.CODE,
+}
 _DIMENSION = re.compile(
     r"\\(?:[vh]skip|kern|parindent|parskip|baselineskip|itemsep|looseness)\s*+=?\s*+-?[\d.]+ ?"
     r"(?:pt|em|ex|cm|mm|in)?"
@@ -147,8 +155,8 @@ class _Paper:
         name = found[1]
         if found[2] is not None:
             raise InputError(f"{self.path}: \\begin{{{name}}} is never closed; add \\end{{{name}}}")
-        kind = parts.FRONT_MATTER if re.search("keyword|CCS|biography", name) else parts.FLOAT
-        self.repairs.note(parts.REFERENCES if name == "thebibliography" else kind, self.path)
+        kinds = (kind for pattern, kind in _KINDS_LEFT_OUT.items() if re.search(pattern, name))
+        self.repairs.note(next(kinds, parts.FLOAT), self.path)
         return "{}"
 
     def _nodes(self, nodes: list[Any] | None) -> str:
@@ -198,6 +206,9 @@ class _Paper:
             return self._reference(name, _source([last]).strip("{}"))
         if name in _HEADERS:
             return marked.header(self._node(last), _HEADERS.index(name) + 1)
+        # Pandoc formats citations itself, and links each to its entry.
+        if name in ("hyperlink", "citeproc") and _source(given[:1]).startswith("{ref-"):
+            return marked.mark("REF", self._node(last))
         if name in _WRAPPERS:
             return self._node(last)
         if name in _NOTES or name in _FRONT:

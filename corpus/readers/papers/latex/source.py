@@ -37,6 +37,7 @@ _INCLUDERS = {"input", "include", "subfile", "import", "subimport"}
 _KEPT = re.compile(
     r"(?:sub)*(?:section|paragraph)|chapter|title|maketitle|abstract|cite[a-z]*|(?:auto|eq|[cC])?ref"
     r"|label|begin|end|item|footnote|thanks|caption|url|emph|and|bibitem|appendix|.*@.*"
+    r"|hypertarget|hyperlink|subtitle"
 )
 _ESCAPES = str.maketrans(
     {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", **{c: f"\\{c}" for c in "{}$%&#_"}}

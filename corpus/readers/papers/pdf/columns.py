@@ -13,11 +13,12 @@ _PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d{1,5}(?: ?(?:of|/) ?\d+| ?[-–
 _LONG = 18
 _HANGING = 25.0
 _MOST_COLUMNS = 4
+_FEWEST_LINE_NUMBERS = 6
 
 
 def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     """Drop page numbers, line numbers and whatever recurs at the top or foot of the pages."""
-    pages = [_without_line_numbers(page) for page in pages]
+    pages = _without_line_numbers(pages)
     edges = [_edge_rows(page, 3) for page in pages]
     seen = Counter(key for edge in edges for key in {_recurring(line) for line in edge})
     kept = []
@@ -40,30 +41,51 @@ def _edge_rows(page: list[Line], count: int) -> list[Line]:
     return [line for line in page if round(line.y) in outer]
 
 
-def _without_line_numbers(page: list[Line]) -> list[Line]:
-    """Manuscripts number their lines in the margin, beyond the reach of any text."""
-    long = [line for line in page if len(line.text) >= _LONG]
-    if not long:
-        return page
-    left, right = min(line.left for line in long), max(line.right for line in long)
-    outside = {
-        id(line)
-        for line in page
-        if line.text.isdigit() and (line.right < left or line.left > right)
-    }
-    if len(outside) >= 6:
-        return [line for line in page if id(line) not in outside]
-    # In a narrow margin the number and its line are one piece, in different type.
-    numbered = {
-        id(line)
-        for line in page
-        if line.runs[0].text.strip().isdigit()
-        and line.runs[0].style != line.style
-        and line.left < left + line.size
-    }
-    if len(numbered) < max(6, len(long) / 3):
-        return page
-    return [replace(line, runs=line.runs[1:]) if id(line) in numbered else line for line in page]
+def _without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
+    """Manuscripts number their lines in the margin, beyond the reach of any text.
+
+    If many of a paper's lines are numbered, even a page with a few numbers loses them.
+    """
+    bare = [[_unnumbered(line) for line in page] for page in pages]
+    long = [[line for line in page if line and len(line.text) >= _LONG] for page in bare]
+    every = [line for page in long for line in page]
+    if not every:
+        return pages
+    numbered = []
+    for page, texts, own in zip(pages, bare, long, strict=True):
+        left = min(line.left for line in own or every)
+        right = max(line.right for line in own or every)
+        numbered.append(
+            {
+                id(line): text
+                for line, text in zip(page, texts, strict=True)
+                if text is not line
+                and (line.left < left - line.runs[0].style.size / 2 or line.left > right)
+            }
+        )
+    throughout = sum(map(len, numbered)) >= max(_FEWEST_LINE_NUMBERS, len(every) / 3)
+    kept = []
+    for page, found, own in zip(pages, numbered, long, strict=True):
+        if not throughout and len(found) < max(_FEWEST_LINE_NUMBERS, len(own) / 3):
+            # Where every fifth line is numbered, the numbers that stand apart are still sure.
+            found = {key: None for key, text in found.items() if text is None}
+            found = found if len(found) >= _FEWEST_LINE_NUMBERS else {}
+        kept.append([text for line in page if (text := found.get(id(line), line))])
+    return kept
+
+
+def _unnumbered(line: Line) -> Line | None:
+    """The line without a number at its start, or None if it is nothing else."""
+    first, *rest = line.runs
+    if line.text.isdigit():
+        return None
+    if not (number := re.match(r"\d{1,5} ", first.text)):
+        return line
+    if number.end() < len(first.text):
+        # In a narrow margin, a number in the type of the text is part of the same run.
+        start = first.left + number.end() * first.style.size / 2
+        rest.insert(0, replace(first, text=first.text[number.end() :], left=start))
+    return replace(line, runs=tuple(rest))
 
 
 def reading_order(pieces: list[Line], columns: int = _MOST_COLUMNS) -> list[Line]:

@@ -132,6 +132,7 @@ class _Glyphs:
         """Each word, or each character where the type changes or an accent may fall on it."""
         handle, box = self._page.raw, pdfium.FS_RECTF()
         codes = [pdfium.FPDFText_GetUnicode(handle, i) for i in range(self._page.count_chars())]
+        _join_surrogates(codes)
         has_accents = not set(codes).isdisjoint(map(ord, _ACCENTS))
         glyphs: list[GlyphRun] = []
         placed: tuple[float, Style] | None = None
@@ -185,6 +186,17 @@ class _Glyphs:
         if not math.isfinite(size + x.value + y.value):
             return None
         return self._turn(x.value, y.value)[1], Style(font, max(round(size, 1), 0.1), bold, is_math)
+
+
+def _join_surrogates(codes: list[int]) -> None:
+    """PDFium gives a character beyond U+FFFF as two UTF-16 halves. The second becomes a 0."""
+    for index in [i for i, code in enumerate(codes) if 0xD800 <= code <= 0xDFFF]:
+        if codes[index]:
+            pair = "".join(map(chr, filter(lambda code: code <= 0xFFFF, codes[index : index + 2])))
+            whole = pair.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            codes[index] = ord(whole[0])
+            if codes[index] > 0xFFFF:
+                codes[index + 1] = 0
 
 
 def _accented(glyphs: list[GlyphRun]) -> list[GlyphRun]:

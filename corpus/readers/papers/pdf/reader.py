@@ -59,8 +59,7 @@ def read_pdf(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
     ]
     repairs.note(parts.RUNNING_HEAD, path, len(above))
     taken.update(map(id, above))
-    blocks = layout.blocks([line for line in lines if id(line) not in taken])
-    layout.classify(blocks, in_front=bool(heading))
+    blocks = _classified([line for line in lines if id(line) not in taken], heading, layout)
     for block in blocks:
         if block.kind in _LEFT_OUT:
             repairs.note(_LEFT_OUT[block.kind], f"{path}, page {block.lines[0].page + 1}")
@@ -70,6 +69,22 @@ def read_pdf(path: Path, options: ReadOptions, repairs: Repairs) -> list[Documen
     return [
         build_document(path, options.language, repairs, title=title, abstract=abstract, body=body)
     ]
+
+
+def _classified(lines: list[Line], heading: list[Line], layout: Layout) -> list[Block]:
+    """The blocks. Where a manuscript's title opens a later page too, it is a header there."""
+    title = _letters("".join(line.text for line in heading))
+    tops = (i for i in range(1, len(lines)) if heading and lines[i - 1].page < lines[i].page < 5)
+    for start in tops:
+        again = Block(lines[start : start + len(heading)], "header")
+        if _letters(again.text) == title:
+            front, body = layout.blocks(lines[:start]), layout.blocks(lines[start + len(heading) :])
+            layout.classify(front, in_front=True)
+            layout.classify(body, in_front=False)
+            return [*front, again, *body]
+    blocks = layout.blocks(lines)
+    layout.classify(blocks, in_front=bool(heading))
+    return blocks
 
 
 def _pages(path: Path, repairs: Repairs) -> tuple[list[list[Line]], str]:
@@ -166,9 +181,22 @@ def _heading(first_page: list[Line], stated: str, layout: Layout) -> list[Line]:
         g for g, text in candidates if len(text.split()) > 3 and g[0].size > 1.3 * layout.body.size
     ]
     best = max(large or [group for group, _ in candidates], key=lambda g: g[0].size, default=[])
+    best = best or _centred_opening(groups, first_page)
     before = (line for line in first_page if best and line.y < best[0].y)
     is_late = sum(line.style == layout.body and parts.is_prose(line.text) for line in before) > 4
     return [] if is_late else best
+
+
+def _centred_opening(groups: list[list[Line]], first_page: list[Line]) -> list[Line]:
+    """A manuscript's title is in the type of its text, centred at the top of the page."""
+    edge = min((line.left for line in first_page), default=0)
+    for group in filter(None, groups[:2]):
+        text = " ".join(line.text for line in group)
+        centred = len(group) <= 3 and group[-1].left > edge + 4 * group[-1].size
+        is_other = parts.is_usual_header(text) or text.endswith(".")
+        if centred and not is_other and len(text.split()) > 2:
+            return group
+    return []
 
 
 def _without_note_signs(line: Line) -> str:

@@ -1,0 +1,1 @@
+"""The reader of Word files. Start at `reader`."""
