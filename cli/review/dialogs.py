@@ -199,7 +199,7 @@ class Prompt(Dialog):
 class ChoicePrompt(Prompt):
     """A line of text, which may be taken from `choices`. Typing narrows them."""
 
-    hint = "Type a new one, or take one with ↑ ↓. Enter confirms, Esc cancels"
+    hint = "Type one, or take one with ↑ ↓. Enter confirms, Esc cancels, Ctrl+U clears"
 
     def __init__(
         self, title: str, value: str, confirmed: Callable[[str], None], choices: Sequence[str]

@@ -39,7 +39,8 @@ def count_lines(
     spread, *rates = figures(session, phrase.class_, evidence)
     if len(ids) > 1:
         pooled = findings.matched(*patterns).evidence
-        spread.append(f"; all {len(ids)} patterns: {pooled.sentences:,}")
+        together = "both" if len(ids) == 2 else f"all {len(ids)}"
+        spread.append(f"; {together} patterns: {pooled.sentences:,}")
         for name, rate, _ in _rates(session, phrase.class_, pooled)[:1]:
             spread.append(f", {rate.value:.0%} {one_line(name)}")
     lines += [spread, *_packed(rates, width)]

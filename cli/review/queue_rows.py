@@ -29,8 +29,8 @@ def queue_rows(session: ReviewSession, cursor: Cursor, width: int, height: int) 
             if member is None:
                 name, tag = _entry_name(entry), f" +{len(ids) - 1}" * (len(ids) > 1)
             else:
-                name = _member_name(session, phrase, is_last=member == members[-1])
-                tag = " wider" * (member == entry.wider)
+                name, tag = _member_name(session, phrase, is_last=member == members[-1])
+                tag += " wider" * (member == entry.wider)
             row = Text.assemble(_mark(session, ids), " ")
             row.append_text(_columns(name, phrase, tag, width - 2, class_width))
         if (index, member) == (cursor.index, cursor.member):
@@ -43,14 +43,12 @@ def _entry_name(entry: ListedEntry) -> Text:
     return Text.assemble(("cue " * entry.is_cue, "magenta"), one_line(entry.headword))
 
 
-def _member_name(session: ReviewSession, phrase: Phrase, *, is_last: bool) -> Text:
+def _member_name(session: ReviewSession, phrase: Phrase, *, is_last: bool) -> tuple[Text, str]:
     """A pattern's commonest wording, and the number of sentences that the pattern matches."""
-    name = Text.assemble(("└ " if is_last else "├ ", "dim"))
-    if not session.findings:
-        return name.append(one_line(phrase.pattern))
-    [wordings] = session.findings.wordings([[phrase.pattern]])
-    name.append(one_line(wordings[0].text if wordings else phrase.pattern))
-    return name.append(f" {sum(wording.count for wording in wordings):,}", "dim")
+    wordings = session.findings.wordings([[phrase.pattern]])[0] if session.findings else ()
+    name = one_line(wordings[0].text if wordings else phrase.pattern)
+    count = f" ({sum(wording.count for wording in wordings):,})" if session.findings else ""
+    return Text.assemble(("└ " if is_last else "├ ", "dim"), name), count
 
 
 def _mark(session: ReviewSession, ids: Sequence[int]) -> tuple[str, str]:

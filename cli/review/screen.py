@@ -9,6 +9,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
+from textual.message import Message
 from textual.widget import Widget
 
 from cuebook.cli.render.changes import some_of
@@ -49,9 +50,15 @@ _CUES_NAMED = 12
 class Panel(Widget):
     """Draws the lines that `draw` gives for its width and height."""
 
+    class Resized(Message):
+        """The panel has a new size, and so shows another number of lines."""
+
     def __init__(self, id_: str, draw: Callable[[int, int], Sequence[Text]]) -> None:
         super().__init__(id=id_)
         self._draw = draw
+
+    def on_resize(self) -> None:
+        self.post_message(self.Resized())
 
     def render(self) -> Text:
         if not self.size.area:
@@ -357,11 +364,12 @@ class ReviewApp(App[None]):
         self.screen.set_class(bool(self.dialog), "asking")
         self.screen.set_class(bool(self.dialog and self.dialog.tall), "tall")
         for panel in self.query(Panel):
-            panel.border_title = Text(one_line(named.get(panel.id or "", "")))
+            if panel.id in named:
+                panel.border_title = Text(f" {one_line(named[panel.id])} ")
             panel.refresh()
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._redraw)
+    def on_panel_resized(self) -> None:
+        self._redraw()
 
     def _lines_shown(self) -> int:
         return max(self.query_one("#lines").size.height, 1)

@@ -100,8 +100,11 @@ def load_listing(db: Transaction, lexicon: Lexicon, ids: Collection[int] | None 
         )
         for each in stored
     }
-    for each in stored:
-        if each.named or each.cluster not in mined:
+    unnamed = [each for each in stored if each.cluster in mined and not each.named]
+    rows = stored_entries.entry_rows(db, lexicon, [each.phrases[0] for each in unnamed])
+    for each in unnamed:
+        if rows.get(each.phrases[0], {}).get("proposed"):
+            # A later run made this entry, which lost its headword when its head was reworded.
             continue
         head, *rest = each.phrases
         wide = _far_wider(each.phrases, counts)

@@ -11,7 +11,7 @@ from cuebook.lexicon.curation.listing import label_entries, load_listing
 from cuebook.lexicon.curation.selection import Names, Selection
 from cuebook.lexicon.edits import Edit, EntryEdit, adopted
 from cuebook.lexicon.entries import Entry
-from cuebook.lexicon.patterns import parse_pattern
+from cuebook.lexicon.patterns import parse_pattern, syntax_hints
 from cuebook.lexicon.phrases import Phrase, Status
 from cuebook.lexicon.store import lexicons, phrases
 from cuebook.lexicon.store.db.database import Store
@@ -356,6 +356,7 @@ def _check_pattern(
         f"{lexicon.name} does not define @{name}, which matches nothing until it does"
         for name in sorted(used - lexicons.load_word_classes(db, lexicon).keys())
     ]
+    caveats += syntax_hints(stored.phrase.pattern)
     near = [each.phrase for each in selection.near_duplicates(db, lexicon, stored)]
     caveats += [
         f'near-duplicate of "{p.pattern}" ({p.status}, quality {p.quality}, {p.class_})'
