@@ -64,14 +64,14 @@ def unfolded(record: Record, is_row: IsRow) -> list[Record] | None:
     nested = {
         key: each
         for key, each in lists.items()
-        if all(isinstance(row, dict) for row in each) and is_row(each[0])
+        if all(isinstance(row, dict) for row in each) and any(map(is_row, each[:3]))
     }
     for key, rows in nested.items():
         if key.casefold() in _SENTENCE_KEYS:
             return rows
     if is_row(scalars):
-        whole = next((str(value) for key, value in scalars.items() if is_row([key])), "")
-        return next((rows for rows in nested.values() if _make_up(rows, whole, is_row)), None)
+        text = next((str(value) for key, value in scalars.items() if is_row([key])), "")
+        return next((rows for rows in nested.values() if _make_up(rows, text, is_row)), None)
     objects = {key: value for key, value in record.items() if isinstance(value, dict)}
 
     names, data = lists.get("columns", []), lists.get("data", [])

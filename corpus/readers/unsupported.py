@@ -15,24 +15,24 @@ class Unsupported(NamedTuple):
 _AS_XMI = "export it as UIMA CAS XMI"
 _AS_TABLE = "convert it to a table with a row per sentence"
 _FORMATS = (
-    Unsupported("WebAnno TSV", r"\A\s*#FORMAT=WebAnno", _AS_XMI),
+    Unsupported("WebAnno TSV", r"\A\s*+#FORMAT=WebAnno", _AS_XMI),
     Unsupported(
-        "UIMA CAS JSON", r'\A\s*\{\s*"(%TYPES|%FEATURE_STRUCTURES|%HEADER|_context)"', _AS_XMI
+        "UIMA CAS JSON", r'\A\s*+\{\s*"(%TYPES|%FEATURE_STRUCTURES|%HEADER|_context)"', _AS_XMI
     ),
-    Unsupported("brat standoff", r"\A\s*T\d+\t\S+ \d+ \d+[\d ;]*\t", _AS_TABLE),
+    Unsupported("brat standoff", r"\A\s*+T\d+\t\S+ \d+ \d+[\d ;]*\t", _AS_TABLE),
     Unsupported(
-        "CoNLL-U", r"\A\s*(#.*\n){0,200}+1(-\d+)?\t[^\t\n ]+(\t[^\t\n]+){8}\r?\n[12]\t", _AS_TABLE
+        "CoNLL-U", r"\A\s*+(#.*\n){0,200}+1(-\d+)?\t[^\t\n ]+(\t[^\t\n]+){8}\r?\n[12]\t", _AS_TABLE
     ),
     Unsupported(
         "CoNLL, with a token on each line",
-        r"\A\s*(-DOCSTART-|(?=[^\0]{0,2000}?[ \t][BI]-)"
+        r"\A\s*+(-DOCSTART-|(?=[^\0]{0,2000}?[ \t][BI]-)"
         r"(\S+([ \t]\S+){0,3}[ \t](O|[BI]-\S+)\s*\n){5})",
         _AS_TABLE,
     ),
     Unsupported("ARFF", r"(?i)\A(\s*+%.*){0,200}+\s*@relation\s", _AS_TABLE),
     Unsupported("Arrow", r"\AARROW1|\A\ufffd{4}.{0,4}\0", "save it as Parquet or JSON Lines"),
     Unsupported("BibTeX", r"(?i)\A(\s*+%.*){0,200}+\s*@[a-z]{4,13}\{[^\s,]+,", _AS_TABLE),
-    Unsupported("RIS", r"\A\s*TY  - [A-Z]+\s*\n", _AS_TABLE),
+    Unsupported("RIS", r"\A\s*+TY  - [A-Z]+\s*\n", _AS_TABLE),
 )
 
 

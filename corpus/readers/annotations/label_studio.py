@@ -10,7 +10,7 @@ from pathlib import Path
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.json_layouts import Item, Record, cell_text
 from cuebook.corpus.io.repairs import Repairs
-from cuebook.corpus.io.tables import Columns, Content, MissingColumnError, find_table
+from cuebook.corpus.io.tables import Columns, Content
 from cuebook.corpus.labels.schemes import label_key
 from cuebook.corpus.readers.annotations.spans import make_span
 from cuebook.corpus.readers.annotations.tasks import (
@@ -20,6 +20,7 @@ from cuebook.corpus.readers.annotations.tasks import (
     find_value,
     flattened,
     objects,
+    rows_with,
 )
 from cuebook.corpus.readers.labelled.cells import parse_structure
 
@@ -89,13 +90,7 @@ def _key(item: Item, text: str) -> str:
 def _short_rows(content: Content, path: Path, repairs: Repairs) -> list[Item]:
     if isinstance(content, list):
         return content if any(item.record.keys() >= set(_SHORT_FORM) for item in content) else []
-    columns, noted = {name: (name,) for name in (*_SHORT_FORM, "lead_time")}, Repairs()
-    try:
-        table = find_table(content, path, columns, list(columns), repairs=noted)
-    except MissingColumnError:
-        return []
-    repairs.add(noted)
-    return list(table.items())
+    return rows_with((*_SHORT_FORM, "lead_time"), content, path, repairs)
 
 
 def _short_tasks(items: Sequence[Item], columns: Columns) -> list[Task]:
@@ -146,7 +141,7 @@ def _text(record: Record, headers: Sequence[str], data: Collection[str], place: 
         texts = [record[key] for key in data if isinstance(record[key], str)]
         text = max(texts, key=len, default=None)
     if not isinstance(text, str):
-        raise InputError(f"{place}: this task has no plain text; name it with --text-column")
+        return ""
     if data and _LINK.fullmatch(text):
         raise InputError(
             f"{place}: this task holds a link, not its text; put the text in its place"

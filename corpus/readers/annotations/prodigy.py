@@ -1,34 +1,48 @@
 """Prodigy's JSON Lines, as `db-out` writes them: accepted or rejected labels, choices, spans."""
 
+from pathlib import Path
+
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.json_layouts import Record, cell_text
+from cuebook.corpus.io.json_layouts import Item, Record, cell_text
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.tables import Columns, Content
 from cuebook.corpus.readers.annotations.spans import make_span
-from cuebook.corpus.readers.annotations.tasks import Answer, Task, find_value, flattened, objects
+from cuebook.corpus.readers.annotations.tasks import (
+    Answer,
+    Task,
+    find_value,
+    flattened,
+    objects,
+    rows_with,
+)
+from cuebook.corpus.readers.labelled.cells import parse_structure
 
 _ANSWERS = ("accept", "reject", "ignore")
 _SPAN_VIEWS = ("ner", "ner_manual", "spans", "spans_manual")
 
 
-def tasks(content: Content, columns: Columns, repairs: Repairs) -> list[Task]:
-    """The tasks of a Prodigy export, or none if the content is something else."""
+def tasks(content: Content, path: Path, columns: Columns, repairs: Repairs) -> list[Task]:
+    """The tasks of a Prodigy export, even one saved as a table, or none if it is something else."""
     if not isinstance(content, list):
-        return []
+        rows = rows_with(("answer", "_task_hash"), content, path, repairs)
+        content = [row._replace(record=_from_cells(row.record)) for row in rows]
     answered = [item.record for item in content if item.record.get("answer") in _ANSWERS]
     hashed = any("_task_hash" in record for record in answered)
     if not hashed and len(answered) < len(content):
         return []
     found = []
-    for item in content:
-        text = find_value(item.record, columns["text"])
-        if not isinstance(text, str):
-            raise InputError(f"{item.place}: this task has no text; name it with --text-column")
-        answers = _answers(item.record, item.place, repairs)
-        found.append(
-            Task(item._replace(record=flattened(item.record, "meta")), text, answers, text)
-        )
+    for line, place, record in content:
+        text = value if isinstance(value := find_value(record, columns["text"]), str) else ""
+        fields = flattened(record, "meta")
+        if record.get("answer") != "accept":
+            fields.pop("accept", None)  # So that --label-column cannot revive a rejected choice.
+        found.append(Task(Item(line, place, fields), text, _answers(record, place, repairs), text))
     return found
+
+
+def _from_cells(record: Record) -> Record:
+    nested = ("accept", "options", "spans", "meta")
+    return {h: parse_structure(cell) if h in nested else cell for h, cell in record.items() if cell}
 
 
 def _answers(record: Record, place: str, repairs: Repairs) -> list[Answer]:

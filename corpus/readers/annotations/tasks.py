@@ -10,7 +10,15 @@ from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import file_stem
 from cuebook.corpus.io.json_layouts import Item, Record, cell_text, with_paths
 from cuebook.corpus.io.repairs import Repairs
-from cuebook.corpus.io.tables import Columns, Row, Table, record_table
+from cuebook.corpus.io.tables import (
+    Columns,
+    Content,
+    MissingColumnError,
+    Row,
+    Table,
+    find_table,
+    record_table,
+)
 from cuebook.corpus.labels.schemes import label_key
 from cuebook.corpus.readers.annotations.spans import (
     Span,
@@ -20,6 +28,8 @@ from cuebook.corpus.readers.annotations.spans import (
     sentence_texts,
 )
 from cuebook.corpus.readers.formats import ReadOptions
+
+_HEADER_CHARACTERS = 2**17
 
 # A label of the whole text, or of a stretch of it.
 Label = str | Span
@@ -67,10 +77,26 @@ def find_value(record: Record, headers: Sequence[str]) -> Any:
     return next((record[keys[label_key(h)]] for h in headers if label_key(h) in keys), None)
 
 
+def rows_with(headers: Sequence[str], content: Content, path: Path, repairs: Repairs) -> list[Item]:
+    """The rows of a CSV file or workbook as records, or none unless it has these columns."""
+    if isinstance(content, str) and headers[0] not in content[:_HEADER_CHARACTERS].lower():
+        return []
+    noted = Repairs()
+    try:
+        table = find_table(content, path, {h: (h,) for h in headers}, headers, repairs=noted)
+    except MissingColumnError:
+        return []
+    repairs.add(noted)
+    return list(table.items())
+
+
 def task_table(
     tasks: Sequence[Task], path: Path, columns: Columns, options: ReadOptions, repairs: Repairs
 ) -> Table:
     """A row for each task, or, where spans are labelled, for each of its sentences."""
+    if not any(task.text for task in tasks):
+        names = " or ".join(map(repr, columns["text"][:4]))
+        raise MissingColumnError(f"{path}: no task has plain text under {names}")
     layer = _layer(tasks, path, columns["label"], options, repairs)
     named = {
         "document": options.document_column,
@@ -92,7 +118,9 @@ def task_table(
     by_span = any(isinstance(label, Span) for label in labels)
     rows: list[Row] = []
     for row, task, answers in merged.values():
-        if by_span:
+        if not task.text.strip():
+            repairs.note("task without text skipped", row.place)
+        elif by_span:
             number = cell_text(task.item.record.get("id")) or row["#"]
             name = row["document"] or f"{file_stem(path)}-{number}"
             sentences = _sentences(task, answers, layer, options.language, repairs)

@@ -67,9 +67,8 @@ def _table(content: Content, path: Path, options: ReadOptions, repairs: Repairs)
     named = named_columns(options)
     wanted: dict[str, Sequence[str]] = {column: (header,) for column, header in named.items()}
     wanted |= {column: headers for column, headers in _COLUMNS.items() if column not in named}
-    tasks = prodigy.tasks(content, wanted, repairs) or label_studio.tasks(
-        content, path, wanted, repairs
-    )
+    tasks = prodigy.tasks(content, path, wanted, repairs)
+    tasks = tasks or label_studio.tasks(content, path, wanted, repairs)
     if not tasks:
         if "text" not in named and doccano.has_data_column(content):
             wanted["text"] = (*wanted["text"], "data")
@@ -113,7 +112,7 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
             blocks[-1].append(row)
         else:
             repairs.note("row without text skipped", row.place)
-    if table.rows and key not in table.columns:
+    if documents and key not in table.columns:
         documents = parted(blocks, path, repairs)
         whole = len(documents) == 1
         repairs.note("table read as one document (see --document-column)", path, whole)

@@ -83,6 +83,20 @@ def test_prodigy_choices_by_number_and_rejected_ones(read):
         prodigy(TWO, "reject", options=options, accept=[1]),
     ]
     assert read(records) == [(ONE, "Aim"), (TWO,)]
+    assert read(records, label_column="accept") == [(ONE, "0"), (TWO,)]
+
+
+def test_prodigy_saved_as_a_table_still_rejects(read):
+    rows = f"text,label,_task_hash,answer\n{ONE},Aim,1,accept\n{TWO},Aim,2,reject\n"
+    assert read(rows, "a.csv") == [(ONE, "Aim"), (TWO,)]
+
+
+def test_tasks_and_rows_without_text_are_skipped(read):
+    assert read([prodigy(None, label="Aim"), prodigy(ONE, label="Aim")]) == [(ONE, "Aim")]
+    assert read.repairs.counts["task without text skipped"] == 1
+    assert read("text,label\n,Aim\n", "a.csv") == []
+    with pytest.raises(InputError, match=r"no task has plain text.*--text-column"):
+        read([prodigy(None)])
 
 
 def test_prodigy_spans_are_labels_unless_they_show_a_pattern(read):
