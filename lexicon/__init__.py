@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 from cuebook.corpus.lazy import lazy_names
 
 __all__ = [
+    "Entry",
     "Occurrence",
     "Phrase",
     "Run",
     "Snapshot",
     "Store",
+    "Wording",
     "load_corpus",
     "load_snapshot",
     "read_bundle",
@@ -19,6 +21,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from cuebook.lexicon.entries import Entry, Wording
     from cuebook.lexicon.exchange.bundles import read_bundle, write_bundle
     from cuebook.lexicon.matching.find import Occurrence, spot_phrases
     from cuebook.lexicon.phrases import Phrase
@@ -41,5 +44,6 @@ else:
             "store.corpora": "load_corpus",
             "store.db.database": "Store",
             "store.snapshots": "load_snapshot",
+            "entries": "Entry Wording",
         },
     )

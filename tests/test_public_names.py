@@ -13,8 +13,8 @@ PUBLIC = {
         Corpus CuebookError Document Imported ReadOptions Scheme Section Sentence import_corpus
     """,
     "lexicon": """
-        Occurrence Phrase Run Snapshot Store load_corpus load_snapshot read_bundle spot_phrases
-        starter_snapshot write_bundle
+        Entry Occurrence Phrase Run Snapshot Store Wording load_corpus load_snapshot read_bundle
+        spot_phrases starter_snapshot write_bundle
     """,
     "acquisition": """
         Ngrams Settings ShardFolder Sharded Workers acquire count_ngrams open_workers
@@ -25,11 +25,11 @@ PUBLIC = {
         abstract annotate compare cross_validate evaluate extract train
     """,
     "workflows": """
-        AcquireResult AddResult CompareResult EditResult EvaluateResult ImportResult Recipe
-        Result RunResult SaveResult SnapshotResult TrainResult accept_phrases acquire_phrases
-        add_documents add_phrase compare_snapshots create_snapshot edit_phrases
-        evaluate_snapshot list_phrases load_model reject_phrases remove_phrases resolve_snapshot
-        run_recipe save_model train_model
+        AcquireResult AddResult CompareResult EditResult EvaluateResult ImportResult RankResult
+        Recipe Result RunResult SaveResult SnapshotResult TrainResult accept_phrases
+        acquire_phrases add_documents add_phrase compare_snapshots create_snapshot edit_phrases
+        evaluate_snapshot list_entries list_phrases load_model rank_snapshots reject_phrases
+        remove_phrases resolve_snapshot run_recipe save_model train_model
     """,
 }
 

@@ -17,6 +17,7 @@ __all__ = [
     "EditResult",
     "EvaluateResult",
     "ImportResult",
+    "RankResult",
     "Recipe",
     "Result",
     "RunResult",
@@ -31,8 +32,10 @@ __all__ = [
     "create_snapshot",
     "edit_phrases",
     "evaluate_snapshot",
+    "list_entries",
     "list_phrases",
     "load_model",
+    "rank_snapshots",
     "reject_phrases",
     "remove_phrases",
     "resolve_snapshot",
@@ -51,6 +54,7 @@ if TYPE_CHECKING:
         accept_phrases,
         add_phrase,
         edit_phrases,
+        list_entries,
         list_phrases,
         reject_phrases,
         remove_phrases,
@@ -58,6 +62,7 @@ if TYPE_CHECKING:
     from cuebook.workflows.documents import ImportResult, add_documents
     from cuebook.workflows.measuring.compare import CompareResult, compare_snapshots
     from cuebook.workflows.measuring.evaluate import EvaluateResult, evaluate_snapshot
+    from cuebook.workflows.measuring.rank import RankResult, rank_snapshots
     from cuebook.workflows.model_export import SaveResult, load_model, save_model
     from cuebook.workflows.models import TrainResult, train_model
     from cuebook.workflows.results import Result
@@ -70,7 +75,8 @@ else:
             "acquiring.recipes": "Recipe",
             "acquiring.run": "RunResult run_recipe",
             "curating.phrases": "AddResult EditResult accept_phrases add_phrase edit_phrases "
-            "list_phrases reject_phrases remove_phrases",
+            "list_phrases reject_phrases remove_phrases"
+            " list_entries",
             "documents": "ImportResult add_documents",
             "measuring.compare": "CompareResult compare_snapshots",
             "measuring.evaluate": "EvaluateResult evaluate_snapshot",
@@ -78,5 +84,6 @@ else:
             "models": "TrainResult train_model",
             "results": "Result",
             "snapshots": "SnapshotResult create_snapshot resolve_snapshot",
+            "measuring.rank": "RankResult rank_snapshots",
         },
     )

@@ -56,3 +56,22 @@ def test_a_model_file_scores_as_it_did(release, cuebook, tmp_path):
     found, before = cuebook.json(*EVALUATION.split()[:-1], "moved"), answers(release)[EVALUATION]
     for step in ("extraction", "roles"):
         assert cut_to(found[step], before[step]) == before[step]
+
+
+def test_a_script_goes_on_working_on_a_store_of_the_first_release(cuebook, tmp_path):
+    load_sqlite(RELEASES[0] / "store.sql", tmp_path / "cuebook.db")
+    assert "note: upgraded" in cuebook("phrase", "list", "cues").err
+    assert "upgraded" not in cuebook("phrase", "list", "cues").err
+    [backup] = tmp_path.glob("cuebook-*.db")
+    assert cuebook.json("--db", backup, "db", "upgrade")["old"] == "0001"
+
+
+def test_a_read_only_store_of_the_first_release_is_read_unchanged(cuebook, tmp_path, monkeypatch):
+    store = tmp_path / "cuebook.db"
+    load_sqlite(RELEASES[0] / "store.sql", store)
+    before = store.read_bytes()
+    # File modes do not bind the superuser, as whom tests often run.
+    monkeypatch.setattr("os.access", lambda path, mode: not Path(path).is_relative_to(tmp_path))
+    assert [each["ref"] for each in cuebook.json("snapshot", "list")] == ["cues@1", "cues@2"]
+    assert "read-only" in cuebook("snapshot", "create", "cues", status=1).err
+    assert list(tmp_path.iterdir()) == [store] and store.read_bytes() == before
