@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.context import reading, writing
+from cuebook.cli.context import open_store, reading, writing
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.reading import tell_repairs
 from cuebook.cli.options.selecting import CuesOption, RoleOption
@@ -96,6 +96,9 @@ def review(
         raise typer.BadParameter(
             "it takes only --role, --corpus and --json", param_hint="--progress"
         )
+    if progress:
+        _print_progress(context, name, corpus=corpus, roles=roles or (), as_json=as_json)
+        return
     if export:
         _check_target(export)
     with reading(context) as db:
@@ -110,14 +113,10 @@ def review(
             limit=limit,
         )
         corpus = corpus or usual_corpus(db, lexicon)
-        needs_corpus = progress or queue.entries
-        consultation = consult(db, corpus, lexicon) if corpus and needs_corpus else None
+        consultation = consult(db, corpus, lexicon) if corpus and queue.entries else None
     if consultation:
         note_seen(context, consultation)
     concordance = consultation.concordance if consultation else None
-    if progress:
-        _print_progress(lexicon, queue, concordance, roles=roles or (), as_json=as_json)
-        return
     if not queue.entries:
         narrowed = " with these options" * bool(classes or roles or cues is not None)
         tell(
@@ -143,27 +142,19 @@ def _check_target(path: Path) -> None:
 
 
 def _print_progress(
-    lexicon: Lexicon,
-    queue: Queue,
-    concordance: Concordance | None,
-    *,
-    roles: Sequence[str],
-    as_json: bool,
+    context: typer.Context, name: str, *, corpus: str | None, roles: Sequence[str], as_json: bool
 ) -> None:
-    from cuebook.lexicon.curation.findings import Findings
-    from cuebook.lexicon.curation.listing import parse_roles
-    from cuebook.lexicon.curation.progress import lexicon_progress
+    from cuebook.workflows.curating.progress import review_progress
 
-    findings = Findings(concordance) if concordance else None
-    wanted = parse_roles(lexicon, roles)
-    found = lexicon_progress(lexicon.scheme, queue.listing.entries, queue.listing.phrases, findings)
-    shown = [each for each in found if not wanted or each.role in wanted]
+    progress = review_progress(open_store(context), name, corpus=corpus, roles=roles)
+    for note in progress.notes:
+        tell(note)
     if as_json:
-        print_json([asdict(each) for each in shown])
+        print_json([asdict(each) for each in progress.roles])
         return
-    headers, *rows = progress_table(shown)
+    headers, *rows = progress_table(progress.roles)
     print_table(headers, rows)
-    tell(COVERAGE_NOTE if findings else "name a corpus with --corpus to see the coverage")
+    tell(COVERAGE_NOTE if progress.corpus else "name a corpus with --corpus to see the coverage")
 
 
 def _sit(

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from cuebook.corpus.progress import Progress, silent
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FIGURE = re.compile(r"[-+−]?[\d,.]+%?|-|")
+_FIGURE = re.compile(r"[-+−]?[\d,.]+%?|[\d,]+/[\d,]+|-|")
 _LONGEST_WORD = 16
 
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from cuebook.lexicon.curation.progress import RoleProgress
 
 COVERAGE_NOTE = (
+    "Decided and Cues: how many entries, and how many cues, people have decided.\n"
     "Covered: the role's training sentences that its accepted entries match.\n"
     "Possible: the same if its open entries were accepted too. Cues do not count."
 )

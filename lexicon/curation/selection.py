@@ -173,13 +173,18 @@ def select_page(
     limit: int | None = None,
     offset: int = 0,
 ) -> tuple[list[StoredPhrase], int]:
-    """One page of the selected phrases, and how many they are in all."""
+    """One page of the selected phrases, and how many they are in all. By default cues are last."""
     where = selection.where
     if selection.only_filters:
         if where.run is not None:
             get_run(db, where.run)
-        page = list_phrases(db, lexicon, where, order or "score", limit, offset)
-        return page, count_phrases(db, lexicon, where)
+        total, cues = count_phrases(db, lexicon, where), replace(where, cue=True)
+        count = 0 if order or where.cue is not None else count_phrases(db, lexicon, cues)
+        if not count:
+            return list_phrases(db, lexicon, where, order or "score", limit, offset), total
+        page = list_phrases(db, lexicon, replace(where, cue=False), "score", limit, offset)
+        room, passed = None if limit is None else limit - len(page), offset - (total - count)
+        return page + list_phrases(db, lexicon, cues, "score", room, max(passed, 0)), total
     found = select_phrases(db, lexicon, selection)
     if order:
         found.sort(key=lambda stored: _sort_key(stored, order))

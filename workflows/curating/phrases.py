@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.labels.schemes import ZERO, default_scheme
 from cuebook.lexicon.curation import selection
-from cuebook.lexicon.curation.listing import label_entries, load_listing
+from cuebook.lexicon.curation.listing import functions_in_use, label_entries, load_listing
 from cuebook.lexicon.curation.selection import Names, Selection
 from cuebook.lexicon.edits import Edit, EntryEdit, adopted
 from cuebook.lexicon.entries import Entry
@@ -18,6 +18,7 @@ from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.phrases import PhraseFilter, StoredPhrase
+from cuebook.lexicon.variants.lookup import closest
 from cuebook.workflows.curating.changes import Changes, changes_so_far
 from cuebook.workflows.results import Result, counted
 
@@ -25,6 +26,7 @@ from cuebook.workflows.results import Result, counted
 Patterns = str | Phrase | Entry | Iterable[str | Phrase | Entry]
 
 _DUPLICATES_SHOWN = 5
+_FUNCTIONS_SHOWN = 8
 _NONE_SELECTED = "no phrase meets these conditions"
 
 
@@ -251,16 +253,15 @@ def edit_selection(
             chosen = [each for each in chosen if each.phrase.pattern == head] or chosen
         spared = selection.overruled(db, target, which, chosen, edit) if which else set()
         wanted = [each for each in chosen if each.id not in spared]
-        if label and label != EntryEdit():
-            _label(db, target, wanted, label)
+        remarks = _label(db, target, wanted, label) if label and label != EntryEdit() else []
         edited = selection.edit_phrases(db, target, wanted, edit)
-        is_partial = which and which.patterns and edit.status in ("accepted", "rejected")
-        left_open = _left_open(db, target, chosen) if is_partial else []
+        if which and which.patterns and edit.status in ("accepted", "rejected"):
+            remarks += _left_open(db, target, chosen)
         if edit.pattern is not None and edited:
             near, caveats = _check_pattern(db, target, edited[0])
         changes = changes_so_far(db, dry_run=dry_run, list_up_to=list_up_to)
     notes = [] if chosen else [_NONE_SELECTED]
-    notes += left_open
+    notes += remarks
     if spared:
         other = "rejected" if edit.status == "accepted" else "accepted"
         notes.append(
@@ -313,12 +314,21 @@ def _named(patterns: Patterns) -> Selection | None:
 
 def _label(
     db: Transaction, lexicon: lexicons.Lexicon, chosen: list[StoredPhrase], label: EntryEdit
-) -> None:
-    holders = load_listing(db, lexicon, [each.id for each in chosen]).by_phrase()
+) -> list[str]:
+    """Edit the entries of the phrases. For a new function, return a note of those in use."""
+    listing = load_listing(db, lexicon)
+    holders = listing.by_phrase()
     heads = dict.fromkeys(holders[each.id].phrases[0] for each in chosen)
     if label.headword and len(heads) > 1:
         raise InputError(f"{len(heads):,} entries cannot all have one headword; name just one")
     label_entries(db, lexicon, dict.fromkeys(heads, label))
+    function, in_use = " ".join((label.function or "").split()), functions_in_use(listing.entries)
+    if not (function and heads and in_use) or function in in_use:
+        return []
+    alike = [in_use[at] for at in closest(function, in_use)]
+    offered = list(dict.fromkeys([*alike, *in_use]))[:_FUNCTIONS_SHOWN]
+    listed = ", ".join(f'"{name}"' for name in offered) + ", ..." * (len(in_use) > len(offered))
+    return [f'"{function}" is a new function; already in use: {listed}']
 
 
 def _left_open(db: Transaction, lexicon: lexicons.Lexicon, chosen: list[StoredPhrase]) -> list[str]:

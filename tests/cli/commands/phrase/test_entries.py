@@ -54,6 +54,22 @@ def test_a_pattern_outranks_a_headword(cuebook, named):
     assert statuses(named) == dict.fromkeys(SHOWING, "accepted")
 
 
+def test_pages_of_phrases_have_the_cues_last(cuebook, named):
+    pages = (cuebook.json("phrase", "list", "cues", "--limit", 2, "--page", n) for n in (1, 2, 3))
+    assert [[row["pattern"] for row in page] for page in pages] == [
+        list(SHOWING),
+        ["in this paper", "@METHOD"],
+        ["page"],
+    ]
+
+
+def test_a_new_function_brings_up_those_in_use(cuebook, named):
+    assert not cuebook("phrase", "edit", "cues", "page", "--function", "stating a gap").err
+    assert not cuebook("phrase", "edit", "cues", "method", "--function", "stating a gap").err
+    note = cuebook("phrase", "edit", "cues", "we show", "--function", "stating gaps").err
+    assert 'already in use: "stating a gap"' in note
+
+
 def test_a_headword_must_name_one_entry(cuebook, named):
     assert (
         "just one" in cuebook("phrase", "edit", "cues", "--cues", "--headword", "x", status=1).err
