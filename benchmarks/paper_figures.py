@@ -126,7 +126,8 @@ def edits(corpus: Corpus) -> str:
     ):
         found = compare(whole, replace(whole, phrases=tuple(kept)), training, held_out)
         scores = (*found.scores.values(), *found.alone.values())
-        lines.append([name, f"{len(kept):,}", *(f"{signed(s.delta)} {s.verdict}" for s in scores)])
+        cells = (f"{signed(s.delta)} {s.conclusion}" for s in scores)
+        lines.append([name, f"{len(kept):,}", *cells])
     return "\n".join(["### What `compare` finds\n", *(f"| {' | '.join(x)} |" for x in lines)])
 
 

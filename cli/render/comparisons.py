@@ -102,6 +102,8 @@ def _score_cells(score: Difference) -> list[str]:
 
 
 def _interval(score: Difference) -> str:
+    if score.verdict == "same":
+        return "no change"
     unbounded = (score.low, score.high) == (-1, 1)
     return "too few documents" if unbounded else f"{signed(score.low)} to {signed(score.high)}"
 
@@ -110,7 +112,10 @@ def _loss_cells(each: Difference) -> list[str]:
     from cuebook.classifier.scoring.outcomes import GREATEST_LOSS
 
     interval = f"{signed_loss(each.low)} to {signed_loss(each.high)}"
-    interval = "too few documents" if each.high >= GREATEST_LOSS else interval
+    if each.verdict == "same":
+        interval = "no change"
+    elif each.high >= GREATEST_LOSS:
+        interval = "too few documents"
     return [loss(each.a), loss(each.b), signed_loss(each.delta), interval]
 
 

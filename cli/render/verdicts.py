@@ -45,9 +45,9 @@ def curation_lines(comparison: Comparison) -> list[str]:
     lines = []
     if curation.decisions:
         lines.append(
-            f"{curation.ref} has {curation.accepted:,} accepted, {curation.rejected:,} rejected "
-            f"and {curation.unreviewed:,} unreviewed. With the {curation.awaited:,} unreviewed "
-            f"that {curation.against} has put back, "
+            f"{curation.ref} has {counted(curation.accepted, 'phrase')} accepted, "
+            f"{curation.rejected:,} rejected and {curation.unreviewed:,} unreviewed. "
+            f"If it is given the unreviewed ones that {curation.against} has, "
             f"{_compared(curation.decisions, 'it', curation.against)}{_points(curation.decisions)}."
         )
     if curation.same_size:
@@ -129,7 +129,7 @@ def _compared(scores: Mapping[Task, PairedScore], subject: str, other: str) -> s
         return f"{subject} is {'better' if better else 'worse'} than {other} on {better or worse}"
     if steps("noise"):
         return f"{subject} cannot be told from {other}"
-    return f"{subject} scores exactly as {other}"
+    return f"{subject} scores exactly the same as {other}"
 
 
 def _points(scores: Mapping[Task, PairedScore]) -> str:
