@@ -231,8 +231,8 @@ class Game:
     def snapshot(self, name, state):
         ref = f"{name}@{1 + sum(each.startswith(f'{name}@') for each in self.frozen)}"
         assert self.cuebook.json("snapshot", "create", name)["ref"] == ref
-        accepted = {n: p for n, p in state.phrases.items() if p.status == "accepted"}
-        self.frozen[ref] = State(accepted, state.own, state.seen, self.ancestors(name) | {ref})
+        decided = {n: p for n, p in state.phrases.items() if p.status != "candidate"}
+        self.frozen[ref] = State(decided, state.own, state.seen, self.ancestors(name) | {ref})
         return ref
 
     def any_snapshot(self):
@@ -246,7 +246,9 @@ class Game:
             n: by_person(p, status="candidate") for n, p in held.items() if p.status == "accepted"
         }
         changed |= {
-            n: replace(p, note=held.get(n, p).note or p.note) for n, p in old.phrases.items()
+            n: replace(p, note=held.get(n, p).note or p.note)
+            for n, p in old.phrases.items()
+            if p.status == "accepted"
         }
         self.become(
             name, replace(state.with_phrases(changed), own=old.own, seen=state.seen | old.seen)
@@ -294,6 +296,14 @@ class Game:
             assert (merged, contested) == (ours, False)
         elif ours is None and not any(bases):
             assert (merged, contested) == (theirs, False)
+        elif theirs and theirs.status == "rejected":
+            if all(base and base.status == "rejected" for base in bases):
+                assert (merged, contested) == (ours, False)
+            else:
+                assert contested or merged.status == "rejected"
+                assert not ours or (merged.quality, merged.class_) == (ours.quality, ours.class_)
+        elif theirs is None and ours and ours.status == "rejected":
+            assert (merged, contested) == (ours, False)
         elif theirs is None and all(base == ours for base in bases):
             assert (merged, contested) == (by_person(ours, status="candidate"), False)
         elif not contested:
@@ -342,7 +352,7 @@ def test_the_store_agrees_with_the_model(cuebook, store, sequence, record_proper
     with store.reading() as db:
         for ref, expected in game.frozen.items():
             held = snapshots.load_snapshot(db, ref)
-            found = state_of(held.phrases, held.word_classes, held.seen)
+            found = state_of(held.phrases + held.rejected, held.word_classes, held.seen)
             assert found == replace(expected, sources=frozenset())
     cuebook("db", "check")
     record_property("steps", len(steps))
