@@ -23,7 +23,8 @@ _POINTS_BACK = frozenset(
 )
 _COMMON_MARKS = frozenset(",.-'’\"?")
 _SHORTLIST = 40
-# Past the first example, a sentence with more faults than this is not worth showing.
+# Past the first two examples, a sentence with more faults than this is not worth showing.
+_ALWAYS_GIVEN = 2
 _MOST_FAULTS = 6.0
 
 
@@ -59,7 +60,7 @@ class ExampleChooser:
 
     def choose(self, hits: Sequence[Hit], role: str | None, count: int) -> tuple[Example, ...]:
         """Up to `count` examples, each from another document. With `role`, all have that role."""
-        sentences = self._concordance.sentences
+        sentences, document = self._concordance.sentences, self._concordance.labels.document
         usage = Counter(map(self._wording, hits))
         fitting = [hit for hit in hits if role is None or role in sentences[hit.sentence].roles]
         fitting.sort(key=lambda hit: self._faults[hit.sentence])
@@ -68,16 +69,17 @@ class ExampleChooser:
             hit: self._match_faults(hit) + 1.5 * (1 - usage[self._wording(hit)] / commonest)
             for hit in self._concordance.spread(fitting)[: _SHORTLIST * count]
         }
-        chosen = list[Hit]()
-        while faults and len(chosen) < count:
-            best = min(faults, key=faults.__getitem__)
-            if chosen and faults[best] > _MOST_FAULTS:
+        chosen, left = list[Hit](), faults
+        while left and len(chosen) < count:
+            best = min(left, key=left.__getitem__)
+            if len(chosen) >= _ALWAYS_GIVEN and faults[best] > _MOST_FAULTS:
                 break
             chosen.append(best)
-            faults = {
-                hit: fault + 0.75 * (self._wording(hit) == self._wording(best))
-                for hit, fault in faults.items()
-                if not self._repeats(hit, best)
+            left = {
+                hit: fault + self._likeness(hit, best)
+                for hit, fault in left.items()
+                if document[hit.sentence] != document[best.sentence]
+                and sentences[hit.sentence].text != sentences[best.sentence].text
             }
         self._given.update(hit.sentence for hit in chosen)
         return tuple(map(self._example, chosen))
@@ -88,8 +90,9 @@ class ExampleChooser:
         pairs = labels.document[tokens.sentence_of].astype(np.int64) * size + tokens.ids
         documents = np.bincount(np.unique(pairs) % size, minlength=len(tokens.vocabulary))
         costs = np.array([_token_fault(word) for word in tokens.vocabulary], np.float64)
-        costs += 0.4 * (documents < _WIDELY_USED)
+        rare = np.bincount(tokens.sentence_of, documents[tokens.ids] < _WIDELY_USED, len(tokens))
         faults = np.bincount(tokens.sentence_of, costs[tokens.ids], minlength=len(tokens))
+        faults = faults + np.minimum(0.4 * rare, 3)
         length = 2.5 * np.abs(np.log(np.maximum(tokens.lengths, 1) / _IDEAL_TOKENS))
         # Rounded, so that the last bits of a logarithm decide nothing.
         return [round(each, 6) for each in (faults + length - 0.5 * labels.gold).tolist()]
@@ -114,13 +117,11 @@ class ExampleChooser:
         first = tokens.bounds[hit.sentence]
         return tokens.ids[first + hit.start : first + hit.end].tobytes()
 
-    def _repeats(self, hit: Hit, other: Hit) -> bool:
-        """Whether two hits are in one document, or in sentences with mostly the same words."""
-        concordance = self._concordance
-        if concordance.labels.document[hit.sentence] == concordance.labels.document[other.sentence]:
-            return True
-        first, second = (set(concordance.tokens.words(each.sentence)) for each in (hit, other))
-        return len(first & second) > 0.7 * len(first | second)
+    def _likeness(self, hit: Hit, other: Hit) -> float:
+        """The fault of repeating an example's wording, or most of its words."""
+        first, second = (set(self._concordance.tokens.words(h.sentence)) for h in (hit, other))
+        is_copy = len(first & second) > 0.5 * len(first | second)
+        return 0.75 * (self._wording(hit) == self._wording(other)) + 4 * is_copy
 
     def _example(self, hit: Hit) -> Example:
         line = self._concordance.line(hit)
