@@ -1,21 +1,26 @@
 """Acquiring in a new domain, starting from the snapshot of another."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.provenance import with_record
+from cuebook.acquisition.selection.candidates import with_wordings
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards.source import Source
 from cuebook.acquisition.transfer import PhraseTransfer, Transfer, check_same_language, transfer
 from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.labels.schemes import ZERO
 from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.runs import Candidate, Run
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Settings()
+# `acquire`, or the algorithm of an earlier release.
+Algorithm = Callable[[Source, Settings, WordClasses | None, Progress], Run]
 
 
 def acquire_recorded(
@@ -24,11 +29,15 @@ def acquire_recorded(
     settings: Settings,
     word_classes: WordClasses | None,
     progress: Progress = silent,
+    *,
+    algorithm: Algorithm = acquire,
 ) -> tuple[Snapshot | None, Run]:
     """What is inherited from `base`, if there is one, and a run that can be repeated."""
     if base is None:
-        return None, with_record(acquire(source, settings, word_classes, progress), source)
-    inherited, run = acquire_from(base, source, settings, word_classes, progress)
+        return None, with_record(algorithm(source, settings, word_classes, progress), source)
+    inherited, run = acquire_from(
+        base, source, settings, word_classes, progress, algorithm=algorithm
+    )
     return inherited, with_record(run, source)
 
 
@@ -38,6 +47,8 @@ def acquire_from(
     settings: Settings = _DEFAULTS,
     word_classes: WordClasses | None = None,
     progress: Progress = silent,
+    *,
+    algorithm: Algorithm = acquire,
 ) -> tuple[Snapshot, Run]:
     """What the new lexicon inherits, under the corpus's scheme, and a run to be saved over it.
 
@@ -48,7 +59,7 @@ def acquire_from(
     same_roles = set(base.scheme.roles) == set(source.scheme.roles)
     if same_roles and base.scheme.pairs:
         source = replace(source, scheme=replace(source.scheme, pairs=base.scheme.pairs))
-    run = acquire(source, settings, {**base.word_classes, **(word_classes or {})}, progress)
+    run = algorithm(source, settings, {**base.word_classes, **(word_classes or {})}, progress)
     progress("Judging inherited phrases", 0, 1)
     found = transfer(base, replace(source, scheme=run.scheme))
     inherited = replace(
@@ -74,7 +85,34 @@ def acquire_from(
         elif key in mined and not judged and phrase.class_ != ZERO:
             mined[key] = replace(mined[key], quality=quality, class_=class_)
     run = run.recording(replace(run.record, from_=base.ref, from_hash=base.hash))
-    return inherited, replace(run, candidates=tuple(mined.values()))
+    return inherited, _with_regraded(run, tuple(mined.values()), base=base, source=source)
+
+
+def _with_regraded(
+    run: Run, candidates: tuple[Candidate, ...], *, base: Snapshot, source: Source
+) -> Run:
+    """The run with these candidates. Those after its own are inherited phrases with new grades.
+
+    Each of those is listed by itself, after the run's entries or after its cues.
+    """
+    regraded = candidates[len(run.candidates) :]
+    home = {pattern: entry for entry in base.entries for pattern in entry.patterns}
+    added = []
+    for candidate in regraded:
+        entry = home.get(candidate.pattern, Entry(patterns=(), headword=""))
+        if entry.patterns[:1] != (candidate.pattern,):
+            entry = Entry(patterns=(), headword="", is_cue=entry.is_cue)
+        added.append(
+            replace(entry, patterns=(candidate.pattern,), evidence=candidate.evidence, by_corpus={})
+        )
+    if run.record.algorithm is None:
+        return replace(run, candidates=candidates)
+    listed = [*run.entries, *with_wordings(source, added, run.word_classes)]
+    entries = tuple(sorted(listed, key=lambda entry: entry.is_cue))
+    by_pattern = {candidate.pattern: candidate for candidate in candidates}
+    ordered = (by_pattern[pattern] for entry in entries for pattern in entry.patterns)
+    scored = (replace(each, score=float(len(candidates) - i)) for i, each in enumerate(ordered))
+    return replace(run, candidates=tuple(scored), entries=entries)
 
 
 def snapshot_over(inherited: Snapshot, run: Run, lexicon: str = "acquired") -> Snapshot:
@@ -93,7 +131,21 @@ def snapshot_over(inherited: Snapshot, run: Run, lexicon: str = "acquired") -> S
         phrases=tuple(sorted(phrases.values(), key=lambda phrase: phrase.pattern)),
         scheme=replace(inherited.scheme, pairs=run.scheme.pairs),
         seen=joined_seen(inherited.seen, run.seen),
+        entries=_entries_over(inherited.entries, run.entries, phrases),
     )
+
+
+def _entries_over(
+    inherited: Sequence[Entry], proposed: Sequence[Entry], phrases: Mapping[str, Phrase]
+) -> tuple[Entry, ...]:
+    """The inherited entries, and then the proposed ones without the patterns that those hold."""
+    entries, taken = [], set[str]()
+    for entry in (*inherited, *proposed):
+        keys = [key for key in map(pattern_key, entry.patterns) if key not in taken]
+        taken.update(keys)
+        if patterns := tuple(phrases[key].pattern for key in keys if key in phrases):
+            entries.append(replace(entry, patterns=patterns))
+    return tuple(sorted(entries, key=lambda entry: entry.is_cue))
 
 
 def _fitted(each: PhraseTransfer, found: Transfer, base: Snapshot, run: Run) -> Phrase:

@@ -1,14 +1,15 @@
 """One acquisition, from labelled documents to a run. Start reading here.
 
 1. `mining` counts every frequent pattern.
-2. `selection.contrast`, or the baseline `selection.frequency`, chooses and scores the best.
-3. `selection.candidates` clusters their near-variants and gives each a quality and a class.
+2. `selection.contrast`, or the baseline `selection.frequency`, chooses the best, and groups them
+   into `entries`.
+3. `selection.candidates` counts their evidence, and gives each pattern a quality and a class.
 """
 
-from cuebook.acquisition.selection.candidates import corpus_grader, propose
-from cuebook.acquisition.selection.contrast import contrast_patterns
-from cuebook.acquisition.selection.frequency import frequent_patterns
-from cuebook.acquisition.selection.ranking import with_phrases_first
+from cuebook.acquisition.selection.candidates import corpus_grader, graded_run
+from cuebook.acquisition.selection.contrast import contrast_entries
+from cuebook.acquisition.selection.frequency import frequent_entries
+from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.documents import Corpus
@@ -20,7 +21,7 @@ from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.word_classes import default_word_classes
 
 _DEFAULTS = Settings()
-_MAX_PHRASES = 2000
+_MAX_PHRASES = 700
 
 
 def acquire(
@@ -29,7 +30,7 @@ def acquire(
     word_classes: WordClasses | None = None,
     progress: Progress = silent,
 ) -> Run:
-    """Find candidate phrases in labelled documents, and give each a quality and a class.
+    """Find entries and cues in labelled documents, and give each pattern a quality and a class.
 
     Every document given is read, so pass the training split: `corpus.part("train")`. Patterns may
     use `word_classes`, which default to those shipped for the corpus's language. Nothing is stored.
@@ -38,6 +39,17 @@ def acquire(
     source = Source.of(corpus) if isinstance(corpus, Corpus) else corpus
     if word_classes is None:
         word_classes = default_word_classes(source.language)
+    grader, limit = checked_grader(source), settings.max_phrases or _MAX_PHRASES
+    choose = frequent_entries if settings.method == "frequency" else contrast_entries
+    entries = choose(source, grader, word_classes=word_classes, limit=limit, progress=progress)
+    record = RunRecord(method=settings.method, max_phrases=limit)
+    return graded_run(
+        source, grader, entries, word_classes=word_classes, record=record, progress=progress
+    )
+
+
+def checked_grader(source: Source) -> Grader:
+    """The grader for `source`. Raises `InputError` if there is nothing to acquire from."""
     grader = corpus_grader(source)
     if not grader.totals.sentences[0]:
         raise InputError(
@@ -49,23 +61,7 @@ def acquire(
             f"the training documents of {source.name!r} have no gold and no roles; if they have "
             "abstracts, `cuebook corpus align` derives gold from them"
         )
-    limit = settings.max_phrases or _MAX_PHRASES
-    if settings.method == "frequency":
-        scores = frequent_patterns(source, grader, limit=limit, progress=progress)
-    else:
-        scores = contrast_patterns(
-            source, grader, word_classes=word_classes, limit=limit, progress=progress
-        )
-    run = propose(
-        source,
-        grader,
-        scores,
-        word_classes=word_classes,
-        record=RunRecord(method=settings.method, max_phrases=limit),
-        limit=limit,
-        progress=progress,
-    )
-    return with_phrases_first(run) if settings.method == "contrast" else run
+    return grader
 
 
 def snapshot_of(run: Run, lexicon: str = "acquired") -> Snapshot:
@@ -95,4 +91,5 @@ def snapshot_of(run: Run, lexicon: str = "acquired") -> Snapshot:
         language=run.language,
         quality_meaning=run.quality_meaning,
         seen=run.seen,
+        entries=run.entries,
     )

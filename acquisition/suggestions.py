@@ -14,8 +14,7 @@ from cuebook.acquisition.mining.alphabet import general_alphabet
 from cuebook.acquisition.mining.miner import LONGEST, RAREST, Support, mine
 from cuebook.acquisition.mining.vocabulary import count_vocabulary
 from cuebook.acquisition.selection.grading import Grader
-from cuebook.acquisition.selection.phrasing import is_phrase
-from cuebook.acquisition.selection.ranking import legibility
+from cuebook.acquisition.selection.phrasing import is_phrase, legibility
 from cuebook.acquisition.shards.source import HeldShards, Shard
 from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.documents import Sentence

@@ -9,15 +9,18 @@ Left to itself such a loop drifts, since each mistake recruits more of its kind.
 - It never gets the top quality, and never changes a phrase of the snapshot.
 """
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.provenance import with_record
-from cuebook.acquisition.selection.candidates import corpus_grader, propose
-from cuebook.acquisition.selection.contrast import contrast_patterns
+from cuebook.acquisition.released.contrast import contrast_patterns
+from cuebook.acquisition.released.proposals import propose
+from cuebook.acquisition.selection.candidates import corpus_grader, graded_run
+from cuebook.acquisition.selection.contrast import contrast_entries
 from cuebook.acquisition.selection.grading import Grader, class_members
 from cuebook.acquisition.shards.source import HeldShards, Shard
 from cuebook.acquisition.transfer import check_same_language
@@ -45,7 +48,8 @@ _GOLD_SHARE, _CONFIDENT = 0.05, 0.6
 # A candidate and a known phrase that share more than this of their sentences are one phrase.
 _OVERLAP = 0.8
 _TOP_QUALITY = 2
-_SHORTLIST = 6
+_RELEASED_SHORTLIST = 6
+_RECORD = RunRecord(method="bootstrap")
 
 
 def bootstrap(
@@ -55,12 +59,15 @@ def bootstrap(
     max_phrases: int = MAX_PHRASES,
     progress: Progress = silent,
     held: Collection[str] = (),
+    *,
+    as_released: bool = False,
 ) -> Run:
     """Propose phrases from every document given, ignoring its labels: pass the training split.
 
     The `teacher`, a model of the snapshot, labels the sentences; without one, the phrases' grades
     do. The run's evidence counts these guesses. Patterns in `held` are not proposed either.
     Save it over a fork of the snapshot, which brings along the documents that fed that.
+    `as_released` chooses the phrases as release 0.1.0 did, to repeat one of its runs.
     """
     check_same_language(snapshot, documents.source)
     if documents.labels.documents < _FEWEST_DOCUMENTS:
@@ -78,54 +85,87 @@ def bootstrap(
             f"{snapshot.ref} singles out no sentences of {source.name!r}, so there is nothing to "
             "learn from; `cuebook transfer` shows what it matches there"
         )
-    word_classes = snapshot.word_classes
-    scores = contrast_patterns(
-        source, grader, word_classes=word_classes, limit=_SHORTLIST * max_phrases, progress=progress
-    )
-    own = {pattern_key(phrase.pattern) for phrase in snapshot.phrases}
-    others = set(map(pattern_key, held)) - own
-    passed_over = sorted(p for p in scores if pattern_key(p) in others)
-    patterns = sorted({p for p in scores if pattern_key(p) not in own} - {*passed_over})
-
-    progress("Checking candidates", 0, 1)
-    matches = Matcher(patterns, word_classes, snapshot.language).matrix(shard.tokens)
-    halves = np.argsort(np.argsort([f.digest for f in documents.fingerprints], kind="stable")) % 2
-    sound = _confirmed(matches, labels, halves == 1, grader)
-    if teacher is None and grader.meaning == "gold":
-        # That no phrase matches a sentence is no evidence against it.
-        sound &= grader.gold_odds(tally(matches, labels)) > 1
-    sound &= _distinct(matches, documents.matches(snapshot))
-    passed = sorted(
-        (p for p, ok in zip(patterns, sound, strict=True) if ok), key=lambda p: -scores[p]
-    )
-    kept = {pattern: scores[pattern] for pattern in passed[:max_phrases]}
-
-    record = RunRecord(
-        method="bootstrap",
+    guards = _Guards(snapshot, documents, labels, grader, held=held, has_teacher=bool(teacher))
+    select = _select_as_released if as_released else _select
+    run = select(source, guards, max_phrases, progress)
+    record = replace(
+        run.record,
         max_phrases=max_phrases,
         from_=snapshot.ref,
         from_hash=snapshot.hash,
-        held=passed_over or None,
+        held=sorted(guards.passed_over) or None,
     )
-    run = propose(
-        source,
-        grader,
-        kept,
-        word_classes=word_classes,
-        record=record,
-        limit=len(kept),
-        progress=progress,
-    )
-    # A cluster's wider pattern has passed no guard.
     candidates = tuple(
         replace(c, origin="bootstrapped", quality=min(c.quality, _TOP_QUALITY))
         for c in run.candidates
-        if c.pattern in kept
     )
-    clusters = tuple(c if c.proposal in kept else replace(c, proposal=None) for c in run.clusters)
     taught = set(teacher.seen if teacher else ()) - set(snapshot.seen)
-    run = replace(run, candidates=candidates, clusters=clusters, seen=joined_seen(taught, run.seen))
+    run = replace(run.recording(record), candidates=candidates, seen=joined_seen(taught, run.seen))
     return with_record(run, documents.source)
+
+
+@dataclass
+class _Guards:
+    """The checks on a pattern. `passed_over` collects those that failed for being `held`."""
+
+    snapshot: Snapshot
+    documents: PreparedCorpus
+    labels: Labels
+    grader: Grader
+    held: Collection[str]
+    has_teacher: bool
+    passed_over: set[str] = field(default_factory=set)
+
+    def passed(self, patterns: Sequence[str]) -> Bools:
+        snapshot, documents = self.snapshot, self.documents
+        own = {pattern_key(phrase.pattern) for phrase in snapshot.phrases}
+        others = set(map(pattern_key, self.held)) - own
+        self.passed_over |= {p for p in patterns if pattern_key(p) in others}
+        sound = np.array([pattern_key(p) not in own for p in patterns], bool)
+        sound &= np.array([p not in self.passed_over for p in patterns], bool)
+
+        matcher = Matcher(patterns, snapshot.word_classes, snapshot.language)
+        matches = matcher.matrix(documents.shard.tokens)
+        digests = [each.digest for each in documents.fingerprints]
+        halves = np.argsort(np.argsort(digests, kind="stable")) % 2
+        sound &= _confirmed(matches, self.labels, halves == 1, self.grader)
+        if not self.has_teacher and self.grader.meaning == "gold":
+            # That no phrase matches a sentence is no evidence against it.
+            sound &= self.grader.gold_odds(tally(matches, self.labels)) > 1
+        return sound & _distinct(matches, documents.matches(snapshot))
+
+
+def _select(source: Source, guards: _Guards, limit: int, progress: Progress) -> Run:
+    grader, word_classes = guards.grader, guards.snapshot.word_classes
+    entries = contrast_entries(
+        source,
+        grader,
+        word_classes=word_classes,
+        limit=limit,
+        allowed=guards.passed,
+        progress=progress,
+    )
+    return graded_run(
+        source, grader, entries, word_classes=word_classes, record=_RECORD, progress=progress
+    )
+
+
+def _select_as_released(source: Source, guards: _Guards, limit: int, progress: Progress) -> Run:
+    grader, word_classes = guards.grader, guards.snapshot.word_classes
+    scores = contrast_patterns(
+        source,
+        grader,
+        word_classes=word_classes,
+        limit=_RELEASED_SHORTLIST * limit,
+        progress=progress,
+    )
+    patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+    kept = {p: scores[p] for p in list(compress(patterns, guards.passed(patterns)))[:limit]}
+    run = propose(source, grader, kept, word_classes=word_classes, record=_RECORD, limit=len(kept))
+    # A cluster's wider pattern has passed no guard.
+    candidates = tuple(c for c in run.candidates if c.pattern in kept)
+    clusters = tuple(c if c.proposal in kept else replace(c, proposal=None) for c in run.clusters)
+    return replace(run, candidates=candidates, clusters=clusters)
 
 
 def shipped_teacher(snapshot: Snapshot) -> Model | None:

@@ -65,6 +65,8 @@ class RunRecord:
     path: str | None = None
     # The name of the model that labelled the sentences for bootstrapping.
     model: str | None = None
+    # The version of the acquisition algorithm. The runs of release 0.1.0 have none.
+    algorithm: int | None = None
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> "RunRecord":
@@ -87,6 +89,7 @@ class Run:
     """The result of one acquisition: candidate phrases, best first, and their clusters.
 
     `seen` identifies the documents that were read, and `totals` counts all of their sentences.
+    Each candidate belongs to one of the `entries`, which are in the order of review, cues last.
     `settings` says how the run was made, as JSON; `record` gives the same as typed fields.
     """
 

@@ -74,6 +74,15 @@ class Trie:
             node = int(self.parent[node])
         return node == AT_START, steps[::-1]
 
+    def sum_along(self, values: Ints | Bools) -> Ints:
+        """For each node, the sum of `values`, which has one for each node, along its path."""
+        own = values.astype(np.int64)
+        own[: AT_START + 1] = 0
+        sums = own
+        for _ in self.levels[1:]:
+            sums = own + sums[self.parent]
+        return sums
+
     def pattern(self, node: int) -> str:
         anchored, steps = self.path(node)
         return " ".join(["^"] * anchored + [step.text if step else "*" for step in steps])

@@ -28,7 +28,8 @@ class Vocabulary:
     forms that name the families after a `~`.
 
     `burstiness` says, for each family, how much its uses bunch together in documents (Church 2000):
-    the mean number of other uses in the same document as a use, less the number expected by chance.
+    the mean number of other uses in the same document as a use, less the number expected by chance,
+    which is in `expected_repeats`.
     """
 
     words: tuple[str, ...]
@@ -37,6 +38,7 @@ class Vocabulary:
     family: Ints
     heads: tuple[str, ...]
     burstiness: Floats
+    expected_repeats: Floats
     function_words: frozenset[str]
 
     def subject_matter(self, share: float) -> Bools:
@@ -45,10 +47,20 @@ class Vocabulary:
         A paper returns to its subject again and again, but says "we conclude" about as often as
         any other paper does.
         """
+        return self._highest(self.burstiness, share)
+
+    def topic_words(self, share: float) -> Bools:
+        """As `subject_matter`, but allowing for the words that the whole genre uses often.
+
+        Every judgment repeats "appeal", so that word is bursty, yet says nothing of the case.
+        """
+        return self._highest(self.burstiness / (1 + self.expected_repeats), share)
+
+    def _highest(self, by_family: Floats, share: float) -> Bools:
         content = np.array(
             [word[0].isalpha() and word not in self.function_words for word in self.words], bool
         )
-        burstiness = self.burstiness[self.family]
+        burstiness = by_family[self.family]
         if not content.any() or not share:
             return np.zeros(len(self.words), bool)
         weights = self.counts[content]
@@ -98,7 +110,7 @@ def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
     uses, pairs = summed(shards, partial(_repeats, family, len(heads))).astype(np.float64)
     # The chance that two tokens taken at random are in the same document.
     same_document = pairs[-1] / max(uses[-1] * (uses[-1] - 1), 1)
-    burstiness = pairs[:-1] / uses[:-1] - (uses[:-1] - 1) * same_document
+    expected_repeats = (uses[:-1] - 1) * same_document
     short = [word for word in by_frequency if word.isalpha() and len(word) <= _SHORT]
     return Vocabulary(
         words=words,
@@ -106,7 +118,8 @@ def count_vocabulary(shards: Shards, language: str) -> Vocabulary:
         spellings=spellings,
         family=np.array(list(family.values()), np.int64),
         heads=tuple(heads.values()),
-        burstiness=burstiness,
+        burstiness=pairs[:-1] / uses[:-1] - expected_repeats,
+        expected_repeats=expected_repeats,
         function_words=stop_words(language) or frozenset(short[:_GUESSED_STOP_WORDS]),
     )
 

@@ -1,23 +1,27 @@
-"""From scored patterns to a run: their evidence, clusters, qualities and classes."""
+"""From chosen entries to a run: their evidence, wordings, qualities and classes."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.selection.clustering import cluster_patterns, covering_pattern
 from cuebook.acquisition.selection.grading import Grader, with_confusion_classes
 from cuebook.acquisition.shards.source import Shard, Source, summed
 from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally, tally, totals
-from cuebook.lexicon.patterns import Gap, Group, Pattern, parse_pattern, pattern_key
+from cuebook.lexicon.matching.wordings import WordingCounter, WordingCounts, headword_for
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.runs import Candidate, Cluster, Run, RunRecord
 
-_WORD = re.compile(r"\w+")
+# Stored in every run. Raise it when a change alters what the same input gives, and keep the old
+# algorithm in `released`. A run that has no version is of release 0.1.0.
+ALGORITHM = 2
+# An entry lists at most this many of its wordings.
+_WORDINGS = 12
 
 
 def corpus_grader(source: Source) -> Grader:
@@ -37,51 +41,35 @@ def gather_evidence(source: Source, matcher: Matcher, pools: Sequence[Sequence[i
     return summed(source.shards, partial(_evidence, matcher, members))
 
 
-def propose(
+def graded_run(
     source: Source,
     grader: Grader,
-    scores: Mapping[str, float],
+    entries: Sequence[Entry],
     *,
     word_classes: WordClasses,
     record: RunRecord,
-    limit: int,
     progress: Progress = silent,
 ) -> Run:
-    """Cluster and grade scored patterns, to make a run of at most `limit` candidates."""
-    progress("Clustering", 0, 1)
-    patterns = _best_first(scores)
-    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language))
-    found = cluster_patterns(patterns, word_classes, source.language, counts.roles)
-    groups = [[patterns[index] for index in members] for members in found if len(members) > 1]
-    scores, proposals = _with_proposals(
-        scores,
-        groups=groups,
-        covers=[_cover(members, word_classes, source.language) for members in groups],
-        singles=[patterns[members[0]] for members in found if len(members) == 1],
-        limit=limit,
-    )
-
+    """The run that proposes these entries, which are in the order of review, and their patterns."""
     progress("Grading", 0, 1)
-    patterns = _best_first(scores)
+    patterns = [pattern for entry in entries for pattern in entry.patterns]
     position = {pattern: index for index, pattern in enumerate(patterns)}
-    pools = [[position[member] for member in members] for members in groups]
+    pools = [[position[pattern] for pattern in entry.patterns] for entry in entries]
     counts = gather_evidence(source, Matcher(patterns, word_classes, source.language), pools)
     own = counts[np.arange(len(patterns))]
     scheme = with_confusion_classes(source.scheme, grader.totals, own)
     grader = Grader(scheme, grader.totals)
     candidates = tuple(
-        Candidate(pattern, quality, class_, scores[pattern], own.evidence(row, scheme.roles))
-        for row, (pattern, (quality, class_)) in enumerate(
-            zip(patterns, grader.grade(own), strict=True)
-        )
+        Candidate(pattern, *grades, float(len(patterns) - row), own.evidence(row, scheme.roles))
+        for row, (pattern, grades) in enumerate(zip(patterns, grader.grade(own), strict=True))
     )
-    clusters = tuple(
-        Cluster(tuple(members), counts.evidence(row, scheme.roles), proposal)
-        for row, (members, proposal) in enumerate(zip(groups, proposals, strict=True), len(own))
-    )
+    entries = [
+        replace(entry, evidence=counts.evidence(row, scheme.roles))
+        for row, entry in enumerate(with_wordings(source, entries, word_classes), len(patterns))
+    ]
     return Run(
         corpus=source.name,
-        settings=record.to_json(),
+        settings=replace(record, algorithm=ALGORITHM).to_json(),
         scheme=scheme,
         language=source.language,
         word_classes=word_classes,
@@ -89,64 +77,38 @@ def propose(
         seen=tuple(sorted(source.seen, key=lambda seen: (seen.digest, seen.name))),
         totals=grader.totals.evidence(0, scheme.roles),
         candidates=candidates,
-        clusters=clusters,
+        clusters=tuple(
+            Cluster(entry.patterns, entry.evidence)
+            for entry in entries
+            if len(entry.patterns) > 1 and entry.evidence
+        ),
+        entries=tuple(entries),
     )
 
 
-def _best_first(scores: Mapping[str, float]) -> list[str]:
-    return sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+def with_wordings(
+    source: Source, entries: Sequence[Entry], word_classes: WordClasses
+) -> list[Entry]:
+    """The entries with their commonest wordings, the first of which names any without a name."""
+    counts = count_wordings(source, [entry.patterns for entry in entries], word_classes)
+    worded = []
+    for index, entry in enumerate(entries):
+        wordings = counts.wordings(index, _WORDINGS)
+        name = headword_for(entry.patterns[0], word_classes, source.language, wordings)
+        worded.append(replace(entry, headword=entry.headword or name, wordings=wordings))
+    return worded
 
 
-def _with_proposals(
-    scores: Mapping[str, float],
-    *,
-    groups: Sequence[Sequence[str]],
-    covers: Sequence[str | None],
-    singles: Sequence[str],
-    limit: int,
-) -> tuple[dict[str, float], list[str | None]]:
-    """The scores with each cluster's covering pattern added, and each cluster's proposal or None.
-
-    At the limit, a covering pattern takes the place of the worst pattern that is in no cluster
-    (one of `singles`), if it scores higher.
-    """
-    scores, singles = dict(scores), list(singles)
-    by_key = {pattern_key(pattern): pattern for pattern in _best_first(scores)}
-    proposals: list[str | None] = []
-    for members, cover in zip(groups, covers, strict=True):
-        if cover and pattern_key(cover) not in by_key:
-            # It scores as the second member does, since the head finds most of its sentences.
-            score = scores[members[1]]
-            if len(scores) >= limit and singles and scores[singles[-1]] < score:
-                del by_key[pattern_key(dropped := singles.pop())], scores[dropped]
-            if len(scores) < limit:
-                by_key[pattern_key(cover)], scores[cover] = cover, score
-        proposal = by_key.get(pattern_key(cover)) if cover else None
-        proposals.append(proposal)
-        if proposal in singles:
-            singles.remove(proposal)
-    return scores, proposals
+def count_wordings(
+    source: Source, groups: Sequence[Sequence[str]], word_classes: WordClasses
+) -> WordingCounts:
+    """Count the wordings of each group of patterns."""
+    counter = WordingCounter(groups, word_classes, source.language)
+    return summed(source.shards, partial(_wordings, counter))
 
 
-def _cover(members: Sequence[str], word_classes: WordClasses, language: str) -> str | None:
-    """One pattern that covers a cluster's members, without optional words at its ends."""
-    bare = [member.removeprefix("^ ") for member in members]
-    cores = [a for a in bare if not any(a != b and f" {b} " in f" {a} " for b in bare)]
-    cover = covering_pattern(list(dict.fromkeys(cores)), word_classes, language)
-    if cover is None:
-        return None
-    elements = parse_pattern(cover).elements
-    needed = [i for i, e in enumerate(elements) if not (isinstance(e, Group) and e.optional)]
-    if not needed or Gap() in (elements[needed[0]], elements[needed[-1]]):
-        return None
-    return _spelt_as_in(members, str(Pattern(elements[needed[0] : needed[-1] + 1])))
-
-
-def _spelt_as_in(members: Sequence[str], pattern: str) -> str:
-    """The pattern with the members' ß and ς, which its canonical spelling replaces."""
-    words = sorted({word for member in members for word in _WORD.findall(member)})
-    spellings = {word.casefold(): word for word in words if word.islower() and not word.isascii()}
-    return _WORD.sub(lambda found: spellings.get(found[0], found[0]), pattern)
+def _wordings(counter: WordingCounter, shard: Shard) -> WordingCounts:
+    return counter.count(shard.tokens)
 
 
 def _totals(shard: Shard) -> Tally:

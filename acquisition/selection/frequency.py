@@ -4,12 +4,43 @@ from itertools import zip_longest
 
 import numpy as np
 
+from cuebook.acquisition.entries.grouping import MAX_WIDENING
 from cuebook.acquisition.mining.alphabet import literal_alphabet
 from cuebook.acquisition.mining.miner import LONGEST, RAREST, Support, mine
 from cuebook.acquisition.mining.vocabulary import count_vocabulary
+from cuebook.acquisition.selection.candidates import gather_evidence
+from cuebook.acquisition.selection.clustering import cluster_patterns
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.progress import Progress
+from cuebook.lexicon.entries import Entry
+from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.phrases import WordClasses
+
+
+def frequent_entries(
+    source: Source, grader: Grader, *, word_classes: WordClasses, limit: int, progress: Progress
+) -> list[Entry]:
+    """The frequent strings, with near-variants in one entry. Single words are cues, and come last."""
+    scores = frequent_patterns(source, grader, limit=limit, progress=progress)
+    patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
+    progress("Grouping", 0, 1)
+    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language))
+    groups = []
+    for head, *others in cluster_patterns(patterns, word_classes, source.language, counts.roles):
+        members, room = [head], (MAX_WIDENING - 1) * counts.sentences[head]
+        for other in others:
+            if counts.sentences[other] <= room:
+                members.append(other)
+                room -= counts.sentences[other]
+            else:
+                groups.append([other])
+        groups.append(members)
+    entries = [
+        Entry(patterns=listed, headword="", is_cue=" " not in listed[0])
+        for listed in (tuple(patterns[index] for index in members) for members in sorted(groups))
+    ]
+    return sorted(entries, key=lambda entry: entry.is_cue)
 
 
 def frequent_patterns(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import typer
 
 from cuebook.cli.app import app, example
@@ -30,11 +28,8 @@ from cuebook.cli.render.output import (
     tell_notes,
     warn_of,
 )
-from cuebook.cli.render.runs import print_candidates, run_headline
+from cuebook.cli.render.runs import print_candidates, run_counts, run_headline
 from cuebook.workflows.results import counted
-
-if TYPE_CHECKING:
-    pass
 
 
 @app.command(
@@ -56,7 +51,7 @@ def acquire_phrases(
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Mine, cluster and grade phrases from a corpus's training split.
+    """Propose graded entries and cues from a corpus's training split.
 
     Values that a person set, and rejected phrases, stay as they are.
     """
@@ -89,12 +84,17 @@ def acquire_phrases(
     tell_notes(saved.notes)
     run = saved.run
     if as_json:
-        counts = {"candidates": len(run.candidates), "clusters": len(run.clusters)}
+        counts = {
+            "candidates": len(run.candidates),
+            "clusters": len(run.clusters),
+            **run_counts(run),
+        }
         print_json(
             {"run": saved.number, **counts, "added": saved.added, "rejected": saved.rejected}
         )
         return
-    say(f"Run {saved.number}: {run_headline(run)}; {saved.added:,} new to {into}.")
+    say(f"Run {saved.number}: {run_headline(run)}.")
+    say(f"{counted(saved.added, 'phrase is', 'phrases are')} new to {into}.")
     if saved.rejected:
         say(f"{counted(saved.rejected, 'rejected phrase stays', 'rejected phrases stay')} so.")
     print_candidates(run)

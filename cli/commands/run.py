@@ -33,7 +33,7 @@ from cuebook.cli.options.reading import (
     tell_repairs,
 )
 from cuebook.cli.render.output import print_json, progress_bar, say, tell_notes, warn_of
-from cuebook.cli.render.runs import print_candidates, run_headline
+from cuebook.cli.render.runs import print_candidates, run_counts, run_headline
 from cuebook.cli.render.scores import print_headline_scores
 from cuebook.workflows.results import counted
 
@@ -139,6 +139,7 @@ def _loop_json(loop: RunResult) -> dict[str, Any]:
         "run": loop.run_number,
         "corpus": loop.corpus,
         "phrases": len(snapshot.phrases) if snapshot else 0,
+        **(run_counts(loop.run) if loop.run else {"entries": 0, "cues": 0}),
         "crossval": loop.crossval and loop.crossval.to_json(),
     }
 
@@ -151,7 +152,8 @@ def _print_loop(context: typer.Context, loop: RunResult) -> None:
     if loop.run is None or loop.snapshot is None:
         tell_next(context, f"corpus show {loop.corpus}")
         return
-    say(f"Snapshot {loop.snapshot.ref}, by run {loop.run_number}: {run_headline(loop.run)}")
+    say(f"Snapshot {loop.snapshot.ref}, by run {loop.run_number}")
+    say(run_headline(loop.run))
     print_candidates(loop.run)
     if loop.evaluation:
         unseen = counted(loop.evaluation.documents, "unseen document")

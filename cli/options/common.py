@@ -45,7 +45,7 @@ MaxPhrasesOption = Annotated[
         "--max-phrases",
         metavar="N",
         min=1,
-        help="The most candidates to propose. Default: 2,000.",
+        help="The most phrases to propose. Default: as many as pay, up to 700.",
     ),
 ]
 ClassifierOption = Annotated[

@@ -15,34 +15,59 @@ if TYPE_CHECKING:
 
 
 _SHOWN = 15
+# The table of entries fits in this many columns.
+_WIDTH = 80
+
+
+def run_counts(run: Run) -> dict[str, int]:
+    """The numbers of entries and of cues."""
+    cues = sum(entry.is_cue for entry in run.entries)
+    return {"entries": len(run.entries) - cues, "cues": cues}
 
 
 def run_headline(run: Run) -> str:
+    counts, documents = run_counts(run), counted(len(run.seen), "training document")
+    if not run.entries:
+        return f"{counted(len(run.candidates), 'candidate')} from {documents}"
     return (
-        f"{counted(len(run.candidates), 'candidate')} and {counted(len(run.clusters), 'cluster')} "
-        f"from {counted(len(run.seen), 'training document')}"
+        f"{counted(counts['entries'], 'entry', 'entries')} and {counted(counts['cues'], 'cue')} "
+        f"({counted(len(run.candidates), 'phrase')}) from {documents}"
     )
 
 
 def print_candidates(run: Run) -> None:
-    """The best few, with their counts."""
-    if not run.candidates:
+    """The first few entries, each with its head's pattern and grades."""
+    from cuebook.lexicon.matching.wordings import headword_for
+
+    by_pattern = {candidate.pattern: candidate for candidate in run.candidates}
+    heads = [(each.headword, by_pattern[each.patterns[0]]) for each in run.entries[:_SHOWN]] or [
+        (headword_for(each.pattern, run.word_classes, run.language), each)
+        for each in run.candidates[:_SHOWN]
+    ]
+    if not heads:
         return
-    headers = ["Pattern", "Quality", "Class", "Sentences", "Documents", "Gold"]
-    shown = len(headers) - (run.quality_meaning != "gold")
+    headers = ["Headword", "Pattern", "Class", "Quality", "Sentences"]
     rows = [
-        [
-            c.pattern,
-            c.quality,
-            c.class_,
-            c.evidence.sentences,
-            c.evidence.documents,
-            c.evidence.gold,
-        ]
-        for c in run.candidates[:_SHOWN]
+        [headword, head.pattern, head.class_, str(head.quality), f"{head.evidence.sentences:,}"]
+        for headword, head in heads
     ]
     say()
-    print_table(headers[:shown], [row[:shown] for row in rows])
+    print_table(headers, _shortened(headers, rows))
+
+
+def _shortened(headers: Sequence[str], rows: list[list[str]]) -> list[list[str]]:
+    """The rows cut to the width: first their classes and patterns, and only then their headwords."""
+    widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
+    for column, least in ((2, 11), (1, 16), (0, 16)):
+        excess = sum(widths) + 2 * (len(widths) - 1) - _WIDTH
+        widths[column] -= max(min(excess, widths[column] - least), 0)
+    return [
+        [
+            cell if len(cell) <= width else cell[: width - 1] + "…"
+            for cell, width in zip(row, widths, strict=True)
+        ]
+        for row in rows
+    ]
 
 
 def run_json(run: RunInfo) -> dict[str, Any]:

@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.released.ranking import with_phrases_first
 from cuebook.acquisition.selection.association import log_likelihood_ratio
 from cuebook.acquisition.selection.grading import Grader, with_confusion_classes
-from cuebook.acquisition.selection.ranking import with_phrases_first
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards.source import Shard
 from cuebook.corpus.errors import InputError

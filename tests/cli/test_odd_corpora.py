@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cuebook.acquisition.selection.candidates import _cover
+from cuebook.acquisition.released.proposals import _cover
 
 CUES = (
     ("Bekanntlich ließ sich", "Bekanntlich ließe sich"),

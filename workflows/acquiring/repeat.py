@@ -6,8 +6,10 @@ from importlib.metadata import version
 from typing import cast
 
 from cuebook.acquisition.from_snapshot import acquire_recorded, snapshot_over
-from cuebook.acquisition.pipeline import snapshot_of
+from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.provenance import input_changes, input_digest
+from cuebook.acquisition.released.pipeline import acquire_as_released
+from cuebook.acquisition.selection.candidates import ALGORITHM
 from cuebook.acquisition.settings import Method, Settings
 from cuebook.acquisition.shards.source import Source
 from cuebook.classifier.bootstrapping import MAX_PHRASES, bootstrap, shipped_teacher
@@ -49,6 +51,8 @@ def repeat_run(
     versions = f" (it ran under Cuebook {made_with}, and this is {now})" * (made_with != now)
     if run.record.input is None:
         raise RefusedError(f"run {number} has no record of its input, and cannot be repeated")
+    if run.record.algorithm not in (None, ALGORITHM):
+        raise RefusedError(f"run {number} was made by a newer algorithm{versions}; upgrade Cuebook")
     base = _base(store, run)
     with ExitStack() as stack:
         try:
@@ -69,7 +73,12 @@ def repeat_run(
                 method=cast(Method, run.record.method), max_phrases=run.record.max_phrases
             )
             inherited, again = acquire_recorded(
-                base, source, settings, word_classes=run.word_classes, progress=progress
+                base,
+                source,
+                settings,
+                word_classes=run.word_classes,
+                progress=progress,
+                algorithm=acquire if run.record.algorithm else acquire_as_released,
             )
     before, after = (
         (snapshot_over(inherited, each) if inherited else snapshot_of(each)).hash
@@ -118,4 +127,5 @@ def _bootstrapped(store: Store, run: Run, base: Snapshot, source: Source) -> Run
         teacher=teacher,
         max_phrases=run.record.max_phrases or MAX_PHRASES,
         held=held,
+        as_released=run.record.algorithm is None,
     )

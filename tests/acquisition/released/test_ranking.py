@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from cuebook.acquisition.mining.vocabulary import count_vocabulary
-from cuebook.acquisition.selection import ranking
+from cuebook.acquisition.released import ranking
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.shards.source import HeldShards
 from cuebook.corpus.labels.schemes import default_scheme

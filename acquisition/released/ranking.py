@@ -19,7 +19,7 @@ from scipy import sparse
 
 from cuebook.acquisition.mining.vocabulary import Vocabulary
 from cuebook.acquisition.selection.grading import Grader
-from cuebook.acquisition.selection.phrasing import Steps, concepts
+from cuebook.acquisition.selection.phrasing import Steps, concepts, legibility
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.text.languages import stop_words
 from cuebook.lexicon.matching.tally import Tally
@@ -33,19 +33,6 @@ _SYMBOL_BONUS = 0.12
 _BROAD_CLASS_COST, _ANCHOR_OR_GAP_MULTIPLE = 0.05, 3
 # Each `~word`, word class and trailing function word takes this away, which only breaks ties.
 _TIE_BREAK_COST = 0.001
-
-# Legibility starts from the number of content symbols that belong to a word class: 0, 1, or more.
-# Word classes hold the vocabulary of rhetoric, and other words are more often a chance find.
-_BY_CLASSED_SYMBOLS = (0.2, 0.6, 1.0)
-# It is multiplied by each of these that applies. Some content symbols are in a class, some not:
-_PARTLY_CLASSED = 0.6
-# The pattern is one symbol, which says less than a phrase:
-_ONE_SYMBOL = 0.35
-# It has a broad class, or a gap, either of which hides the wording:
-_HAS_BROAD_CLASS, _HAS_GAP = 0.15, 0.4
-# It ends on one of these words, and so reads as cut off:
-_UNFINISHED = 0.5
-_UNFINISHED_ENDINGS = frozenset("a an be have in can".split())
 
 # The spread factor is min(documents / this, 1): in fewer, a strong association may well be luck.
 _WELL_SPREAD_DOCUMENTS = 6
@@ -78,25 +65,6 @@ def completeness(anchored: bool, steps: Steps) -> float:
         - _BROAD_CLASS_COST * (_ANCHOR_OR_GAP_MULTIPLE * (anchored + gaps) + broad)
         - _TIE_BREAK_COST * (generalised + trailing)
     )
-
-
-def legibility(steps: Steps) -> float:
-    """How readily a person sees what a pattern signals, from 0 to 1."""
-    symbols = [step for step in steps if step]
-    content = [symbol for symbol in symbols if symbol.is_content]
-    classed = sum(symbol.in_word_class for symbol in content)
-    value = _BY_CLASSED_SYMBOLS[min(classed, 2)]
-    if 0 < classed < len(content):
-        value *= _PARTLY_CLASSED
-    if len(symbols) == 1:
-        value *= _ONE_SYMBOL
-    if any(symbol.is_broad for symbol in content):
-        value *= _HAS_BROAD_CLASS
-    if not symbols[-1].is_content and symbols[-1].concept in _UNFINISHED_ENDINGS:
-        value *= _UNFINISHED
-    if len(symbols) < len(steps):
-        value *= _HAS_GAP
-    return value
 
 
 def review_scores(

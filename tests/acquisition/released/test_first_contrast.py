@@ -1,10 +1,13 @@
-"""Each stage of the contrast method, by what it does to the run."""
+"""Each stage of the released contrast method, by what it does to the run."""
 
 import random
 
-from cuebook.acquisition.pipeline import acquire
+from cuebook.acquisition.released.pipeline import acquire_as_released
+from cuebook.acquisition.settings import Settings
+from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.labels.schemes import default_scheme
+from cuebook.lexicon.word_classes import default_word_classes
 
 DOCUMENTS = 30
 
@@ -22,7 +25,8 @@ def acquired(*openings):
             for text, gold in [*planted, *[("", False)] * 20]
         )
         documents.append(Document(f"d{number}", tuple(sentences)))
-    run = acquire(Corpus("c", tuple(documents), default_scheme()))
+    source = Source.of(Corpus("c", tuple(documents), default_scheme()))
+    run = acquire_as_released(source, Settings(), default_word_classes("en"))
     return [candidate.pattern for candidate in run.candidates]
 
 

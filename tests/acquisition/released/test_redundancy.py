@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from cuebook.acquisition.selection.redundancy import near_duplicates, subsumed
+from cuebook.acquisition.released.redundancy import near_duplicates, subsumed
 from support.mined import steps, tally_of
 
 

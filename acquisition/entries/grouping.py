@@ -1,0 +1,156 @@
+"""Grouping quotable patterns into entries, and the order in which entries are reviewed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.entries.grammar import NEGATIONS
+from cuebook.acquisition.entries.words import WordKinds
+from cuebook.acquisition.selection.signals import Signals
+from cuebook.corpus.arrays import Ints
+from cuebook.lexicon.matching.wordings import Words
+from cuebook.lexicon.variants.normalise import gist
+
+# Patterns with a term in common restate each other if this share of either's sentences is the
+# other's too. Any two do from this Jaccard similarity.
+_NESTED, _SAME_SENTENCES = 0.5, 0.6
+# An entry matches at most this many times the sentences of its head.
+MAX_WIDENING = 2.5
+# A restatement is listed, whatever it adds for a classifier, if this share of its sentences is new
+# to the entry. So many are.
+_NEW_SENTENCES, _MAX_VARIANTS = 0.6, 3
+# The G² that an entry needs (p < .01), and that will do for the first few of a label (p < .05).
+_MIN_ASSOCIATION, _MIN_FOR_FIRST, _FIRST = 6.63, 3.84, 5
+# Merit is multiplied by this for a headword with no word from a word class, which is more often a
+# chance find.
+_UNCLASSED = 0.5
+# Terms that say who speaks, where or how surely. They count only if a headword has no other.
+_BACKGROUND = frozenset(
+    "we our my they their there paper section may must however therefore moreover often".split()
+)
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    """A headword reduced for comparison: the `terms` that count, and all its words as concepts."""
+
+    terms: frozenset[str]
+    concepts: str
+
+    @classmethod
+    def of(cls, words: Words, kinds: WordKinds) -> "Phrasing":
+        terms = gist(words, kinds.language).terms
+        counted = {term for term in terms if term not in _BACKGROUND} or {*terms}
+        concepts = " ".join(kinds.concept(word) for word in words if word != ",")
+        return cls(frozenset(map(kinds.concept, counted)), f" {concepts} ")
+
+    @property
+    def is_negated(self) -> bool:
+        return not NEGATIONS.isdisjoint(self.terms)
+
+
+@dataclass
+class Group:
+    """The patterns of one entry, as indices, with the head first.
+
+    `restatements` also has those that are not members, and `sentences` is at least the number
+    that the members match.
+    """
+
+    members: list[int]
+    sentences: int
+    restatements: list[int] = field(default_factory=list)
+
+
+class Grouper:
+    """Makes entries of the patterns that have `headwords`. `shared` counts common sentences."""
+
+    def __init__(
+        self,
+        headwords: Mapping[int, Words],
+        signals: Signals,
+        shared: sparse.csr_array,
+        kinds: WordKinds,
+    ) -> None:
+        self._signals, self._shared, self._sizes = signals, shared, shared.diagonal().tolist()
+        self._phrasings = {i: Phrasing.of(words, kinds) for i, words in headwords.items()}
+        self._merit = {
+            i: float(signals.merit[i]) * (1 if any(map(kinds.in_word_class, words)) else _UNCLASSED)
+            for i, words in headwords.items()
+        }
+
+    def groups(self) -> list[Group]:
+        """The entries, in the order of review.
+
+        The best pattern that restates no earlier head is the next head.
+        """
+        groups: dict[int, Group] = {}
+        by_term: defaultdict[str, list[int]] = defaultdict(list)
+        is_head = np.zeros(len(self._sizes), bool)
+        for index in sorted(self._merit, key=lambda index: (-self._merit[index], index)):
+            shared, terms = self._row(index), self._phrasings[index].terms
+            overlapping = np.flatnonzero(is_head & (shared >= _SAME_SENTENCES * self._sizes[index]))
+            near = {*overlapping.tolist(), *(head for term in terms for head in by_term[term])}
+            restated = [head for head in near if self._restates(index, head, int(shared[head]))]
+            if not restated:
+                groups[index], is_head[index] = Group([index], self._sizes[index]), True
+                for term in terms:
+                    by_term[term].append(index)
+                continue
+            group = groups[max(restated, key=lambda head: (self._merit[head], -head))]
+            group.restatements.append(index)
+            new = self._sizes[index] - shared[group.members].sum()
+            if new >= _NEW_SENTENCES * self._sizes[index] and len(group.members) <= _MAX_VARIANTS:
+                self.admit(group, index)
+        return [groups[head] for head in self._in_turns(list(groups))]
+
+    def admit(self, group: Group, index: int) -> bool:
+        """Make a restatement a member, unless the entry would no longer be true of its head."""
+        head = group.members[0]
+        sentences = (
+            group.sentences + self._sizes[index] - int(self._row(index)[group.members].max())
+        )
+        same_label = self._signals.label[index] == self._signals.label[head]
+        if not same_label or sentences > MAX_WIDENING * self._sizes[head]:
+            return False
+        group.members.append(index)
+        group.sentences = sentences
+        return True
+
+    def _row(self, index: int) -> Ints:
+        cells = slice(*self._shared.indptr[index : index + 2])
+        row = np.zeros(len(self._sizes), np.int64)
+        row[self._shared.indices[cells]] = self._shared.data[cells]
+        return row
+
+    def _restates(self, index: int, head: int, both: int) -> bool:
+        """Whether two patterns are one signal, by their sentences or by their words."""
+        a, b = self._phrasings[index], self._phrasings[head]
+        sizes = self._sizes[index], self._sizes[head]
+        if both >= _SAME_SENTENCES * (sum(sizes) - both) or a.concepts == b.concepts:
+            return True
+        if a.terms.isdisjoint(b.terms) or a.is_negated != b.is_negated:
+            return False
+        nested = (
+            both >= _NESTED * min(sizes) or a.concepts in b.concepts or b.concepts in a.concepts
+        )
+        if self._signals.label[index] == self._signals.label[head]:
+            return nested or a.terms == b.terms
+        return nested and a.terms == b.terms
+
+    def _in_turns(self, heads: list[int]) -> list[int]:
+        """The heads, which come best first, interleaved so that no label crowds out another.
+
+        A label's nth head has the priority sqrt(merit) / n, as seats are shared by D'Hondt's rule.
+        """
+        taken, priority = Counter[int](), {}
+        for head in heads:
+            label = int(self._signals.label[head])
+            least = _MIN_FOR_FIRST if taken[label] < _FIRST else _MIN_ASSOCIATION
+            if self._signals.association[head] >= least:
+                taken[label] += 1
+                priority[head] = self._merit[head] ** 0.5 / taken[label]
+        return sorted(priority, key=lambda head: -priority[head])

@@ -1,0 +1,123 @@
+"""How much a pattern adds to those already chosen: the criterion by which cues are chosen.
+
+This is forward selection in ridge regression (orthogonal least squares; Chen, Billings and Luo
+1989), of gold and of each role on the patterns. It needs only the numbers of sentences that each
+two patterns share, which one pass over the corpus counts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from cuebook.acquisition.selection.grading import Grader
+from cuebook.acquisition.shards.source import Shard, Shards, summed
+from cuebook.corpus.arrays import Floats, Ints
+from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.tally import Tally
+
+# The ridge penalty, in sentences. It makes the gain of a rare pattern count for less.
+_RIDGE = 5.0
+# A role's squared error is divided by its share of the sentences to this power. At 1 the gain is
+# Pearson's chi-squared, which would spend most cues on the rarest roles.
+_RARITY_POWER = 0.5
+# The least gain that pays for another phrase.
+_MIN_GAIN = 2.0
+
+
+@dataclass(frozen=True)
+class Overlaps:
+    """Patterns by patterns: how many sentences both match, and how many of those have a role.
+
+    `with_role` is None where it would be the same as `sentences`.
+    """
+
+    sentences: sparse.csr_array
+    with_role: sparse.csr_array | None
+
+    def __add__(self, other: "Overlaps") -> "Overlaps":
+        with_role = None if self.with_role is None else self.with_role + other.with_role
+        return Overlaps(self.sentences + other.sentences, with_role)
+
+
+def count_overlaps(shards: Shards, matcher: Matcher, grader: Grader) -> Overlaps:
+    """The overlaps of the matcher's patterns."""
+    all_labelled = round(grader.totals.roles.sum()) == grader.totals.sentences[0]
+    return summed(shards, partial(_overlaps, matcher, all_labelled))
+
+
+def select_by_gain(
+    counts: Tally, overlaps: Overlaps, grader: Grader, *, given: Sequence[int], limit: int
+) -> list[int]:
+    """The patterns to add to those `given`, best first, while they pay and up to `limit` in all."""
+    limit, totals, regressions = min(limit, len(counts)), grader.totals, []
+    if grader.meaning == "gold":
+        hits = np.column_stack([counts.gold, counts.sentences - counts.gold])
+        overall = np.array([totals.gold[0], totals.sentences[0] - totals.gold[0]])
+        regressions.append(_Regression(overlaps.sentences, hits, overall, limit))
+    if np.count_nonzero(totals.roles) > 1:
+        shared = overlaps.sentences if overlaps.with_role is None else overlaps.with_role
+        regressions.append(_Regression(shared, counts.roles, totals.roles[0], limit))
+    chosen: list[int] = []
+    while len(chosen) < limit and regressions:
+        if len(chosen) < len(given):
+            best = given[len(chosen)]
+        else:
+            # The last bits of a sum differ between machines, and must not decide a rank.
+            gains = np.sum([each.gains() for each in regressions], axis=0).round(5)
+            gains[chosen] = 0
+            if gains[best := int(gains.argmax())] < _MIN_GAIN:
+                break
+        chosen.append(best)
+        for regression in regressions:
+            regression.add(best)
+    return chosen[len(given) :]
+
+
+class _Regression:
+    """A least-squares fit of labels that takes in one pattern at a time, by Cholesky updates.
+
+    It holds each pattern's variance, and its covariance with each label, that the patterns taken
+    so far leave unexplained.
+    """
+
+    def __init__(
+        self, shared: sparse.csr_array, hits: Floats | Ints, overall: Floats | Ints, limit: int
+    ) -> None:
+        self._shared, self._sentences = shared, float(overall.sum())
+        self._sizes = shared.diagonal().astype(np.float64)
+        prior = overall / self._sentences
+        weights = np.where(prior > 0, prior, np.inf) ** -_RARITY_POWER
+        # Scaled so that a pattern which says nothing has an expected gain of 1.
+        weights /= weights @ (prior * (1 - prior))
+        self._covariance = (hits - np.outer(self._sizes, prior)).T * np.sqrt(weights)[:, None]
+        self._variance = self._sizes - self._sizes**2 / self._sentences + _RIDGE
+        self._factor, self._taken = np.zeros((limit, len(hits))), 0
+
+    def gains(self) -> Floats:
+        """By how much each pattern would lower the squared error."""
+        gains: Floats = (self._covariance**2).sum(axis=0) / self._variance
+        return gains
+
+    def add(self, pattern: int) -> None:
+        row = slice(*self._shared.indptr[pattern : pattern + 2])
+        column = -self._sizes * self._sizes[pattern] / self._sentences
+        column[self._shared.indices[row]] += self._shared.data[row]
+        earlier = self._factor[: self._taken]
+        deviation = np.sqrt(self._variance[pattern])
+        column = (column - earlier[:, pattern] @ earlier) / deviation
+        self._covariance -= np.outer(self._covariance[:, pattern] / deviation, column)
+        self._variance = np.maximum(self._variance - column**2, _RIDGE)
+        self._factor[self._taken] = column
+        self._taken += 1
+
+
+def _overlaps(matcher: Matcher, all_labelled: bool, shard: Shard) -> Overlaps:
+    def shared(matches: sparse.csr_array) -> sparse.csr_array:
+        return sparse.csr_array(matches.T) @ matches
+
+    matches = matcher.matrix(shard.tokens).astype(np.int32)
+    with_role = None if all_labelled else shared(matches[np.flatnonzero(shard.labels.labelled)])
+    return Overlaps(shared(matches), with_role)
