@@ -22,7 +22,7 @@ from cuebook.acquisition.released.proposals import propose
 from cuebook.acquisition.selection.candidates import corpus_grader, graded_run
 from cuebook.acquisition.selection.contrast import contrast_entries
 from cuebook.acquisition.selection.grading import Grader, class_members
-from cuebook.acquisition.shards.source import HeldShards, Shard
+from cuebook.acquisition.shards.source import HeldShards, Shard, Source
 from cuebook.acquisition.transfer import check_same_language
 from cuebook.classifier.features.grades import Grades, sentence_grades
 from cuebook.classifier.features.prepared import PreparedCorpus

@@ -13,27 +13,26 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-BE = _words("am is are was were be been being")
-ARTICLES = _words("a an the")
-MODALS = _words("can could may might must should would will shall")
 NEGATIONS = _words("not n't no never")
-AUXILIARIES = BE | MODALS | _words("has have had do does did")
+_BE = _words("am is are was were be been being")
+_MODALS = _words("can could may might must should would will shall")
+AUXILIARIES = _BE | _MODALS | _words("has have had do does did")
+_ARTICLES = _words("a an the")
+DETERMINERS = _ARTICLES | _words("this these those our my their his her its")
 _SUBJECTS = _words("we i it there they")
 _PREPOSITIONS = _words(
     "about after against as at between by during for from in into of on over through to under upon "
     "with within without"
 )
-_OPENS_CLAUSE = _words("that whether how why if")
-_POSSESSIVES = _words("our my their his her its")
-_DEMONSTRATIVES = _words("this these those")
-_CANNOT_OPEN = _words(", and or but of 's n't not than that which who been being also")
-_CANNOT_CLOSE = (
-    ARTICLES
-    | _POSSESSIVES
-    | _DEMONSTRATIVES
-    | _SUBJECTS
-    | _words(", and or but which who each any all both some very more most also only such an other")
+_OPENS_CLAUSE = _words("that whether how why")
+_CANNOT_OPEN = _words(
+    ", and or but of 's n't not than that which who be been being also he she him his her them us"
 )
+_CANNOT_CLOSE = (DETERMINERS | _SUBJECTS) | _words(
+    ", and or but which who each any all both some very more most also only such other he she if"
+)
+# With a noun of rhetoric, these make a phrase although they are in no word class: "future work".
+_QUALIFIERS = _words("future further main present current related following this these")
 
 
 def can_open(word: str, language: str) -> bool:
@@ -46,47 +45,65 @@ def can_close(words: Words, kinds: WordKinds) -> bool:
     if kinds.language != ENGLISH:
         return words[-1] != ","
     if words[-1] in AUXILIARIES:
-        # "could be" and "our aim is" are whole, but "the results have" is not.
-        return words[-1] in BE and not _PREPOSITIONS.intersection(words[:1])
+        # "could be" and "our aim is" are whole, but "the results have" and "fails and is" are not.
+        before = words[-2] if len(words) > 1 else ""
+        leads_up = before in AUXILIARIES | NEGATIONS | {"to"} or kinds.in_word_class(before)
+        return words[-1] in _BE and leads_up
     return words[-1] not in _CANNOT_CLOSE
 
 
-def is_quotable(words: Words, kinds: WordKinds) -> bool:
-    """Whether the words say what a sentence does, and do not merely name a thing."""
-    content = [word for word in words if kinds.is_content(word)]
+def is_quotable(words: Words, kinds: WordKinds, *, set_off: bool) -> bool:
+    """Whether the words say what a sentence does, and do not merely name a thing.
+
+    They are `set_off` if they often open a sentence or follow a comma.
+    """
     if len(words) < 2 or not all(map(kinds.is_general, words)):
         return False
     if not can_open(words[0], kinds.language) or not can_close(words, kinds):
         return False
-    if kinds.language != ENGLISH:
-        return 0 < len(content) < len(words) or len(content) > 2
-    if not content:
-        # A hedge or a denial: "may be", "has not been", "there is no".
-        return words[-1] in ("be", "been", "no") and bool((MODALS | NEGATIONS) & {*words})
-    return is_clause(words, kinds) or _is_adverbial(words, kinds) or _is_signpost(words, kinds)
-
-
-def is_clause(words: Words, kinds: WordKinds) -> bool:
-    """Whether the words have a verb: "we argue", "was used", "suggests that", "based on"."""
     content = [i for i, word in enumerate(words) if kinds.is_content(word)]
-    before = {*words[: content[-1]]} if content else set()
-    if before & (AUXILIARIES | _SUBJECTS) or words[-1] in _OPENS_CLAUSE:
-        return True
-    last = words[content[-1]] if content else ""
-    return last.endswith("ed") and words[-1] in _PREPOSITIONS and not before & ARTICLES
-
-
-def _is_adverbial(words: Words, kinds: WordKinds) -> bool:
-    """Such as "in conclusion", "to our knowledge" and "in agreement with"."""
-    if words[0] not in _PREPOSITIONS:
+    if kinds.language != ENGLISH:
+        names_a_thing = len(words) == 2 and not (set_off or content == [0])
+        return bool(content) and not names_a_thing
+    if not content:
+        return _is_hedge_or_denial(words)
+    if all(words[i].endswith("ly") for i in content):
         return False
-    if words[0] == "in" or (_POSSESSIVES | _DEMONSTRATIVES) & {*words}:
-        return words[1] not in ARTICLES or words[-1] in _PREPOSITIONS or len(words) > 3
-    return len(words) > 2 and (words[-1] in _PREPOSITIONS or len(words) > 3)
+    if words[0] in _PREPOSITIONS and set_off:
+        # A connective, such as "in conclusion" or "to our knowledge".
+        return words[content[-1]] not in kinds.topics or len(words) > 2
+    return _has_verb(words, last=content[-1]) or _is_signpost(words, kinds)
+
+
+def _is_hedge_or_denial(words: Words) -> bool:
+    """Such as "may be", "has not been" and "there is no"."""
+    if words[-1] == "no":
+        return words[0] == "there"
+    telling = _words("may might could") | NEGATIONS
+    plain = (AUXILIARIES | telling).issuperset(words)
+    return plain and words[-1] in _BE and not telling.isdisjoint(words)
+
+
+def _has_verb(words: Words, *, last: int) -> bool:
+    """Such as "we argue", "was used", "suggests that" and "based on". `last` is a content word."""
+    if not (AUXILIARIES | _SUBJECTS).isdisjoint(words[:last]):
+        return True
+    if words[-2] in _BE and words[-1] in ("that", "to"):
+        return True
+    is_noun = last > 0 and words[last - 1] in DETERMINERS
+    if words[-1] in _OPENS_CLAUSE:
+        return not is_noun
+    return last <= 1 and not is_noun and words[last].endswith("ed") and words[-1] in _PREPOSITIONS
 
 
 def _is_signpost(words: Words, kinds: WordKinds) -> bool:
-    """A phrase built on the vocabulary of rhetoric: "future work", "our approach", "the aim of"."""
-    telling = [w for w in words if kinds.is_content(w) or kinds.in_word_class(w)]
-    classed = [w for w in telling if kinds.in_word_class(w) and w not in kinds.topics]
-    return bool(classed) and (len(telling) > 1 or words[-1] == "to")
+    """A phrase in the vocabulary of rhetoric: "future work", "our approach", "attempts to"."""
+    if words[0] in _PREPOSITIONS and words[-1] not in _PREPOSITIONS:
+        return False
+    classed = [word for word in words if kinds.in_word_class(word)]
+    if not any(map(kinds.is_content, classed)):
+        return False
+    if len(classed) > 1 or not _QUALIFIERS.isdisjoint(words):
+        return True
+    is_long = sum(map(kinds.is_content, words)) > 1 and len(words) > 3
+    return classed[0] not in kinds.topics and (is_long or words == (classed[0], "to"))

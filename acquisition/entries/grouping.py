@@ -22,15 +22,21 @@ MAX_WIDENING = 2.5
 # A restatement is listed, whatever it adds for a classifier, if this share of its sentences is new
 # to the entry. So many are.
 _NEW_SENTENCES, _MAX_VARIANTS = 0.6, 3
-# The G² that an entry needs (p < .01), and that will do for the first few of a label (p < .05).
-_MIN_ASSOCIATION, _MIN_FOR_FIRST, _FIRST = 6.63, 3.84, 5
+# An entry needs this G² (p < .001) and this many documents.
+_MIN_ASSOCIATION, _MIN_DOCUMENTS = 10.83, 5
+# A lower G² (p < .05, one-sided) will do for so many entries of each label, and of a lexicon.
+_WEAK_ASSOCIATION, _FIRST_OF_LABEL, _FIRST_OF_ALL = 2.71, 8, 120
 # Merit is multiplied by this for a headword with no word from a word class, which is more often a
 # chance find.
 _UNCLASSED = 0.5
 # Terms that say who speaks, where or how surely. They count only if a headword has no other.
 _BACKGROUND = frozenset(
-    "we our my they their there paper section may must however therefore moreover often".split()
+    "we our my there paper may must however therefore moreover often".split()
 )
+# Phrases that point at a figure are one signal, whatever their verb.
+_POINTER = "@FIGURE"
+# With "been", a verb reports earlier work: "has been studied" is not "we study".
+_EARLIER = "been"
 
 
 @dataclass(frozen=True)
@@ -45,11 +51,12 @@ class Phrasing:
         terms = gist(words, kinds.language).terms
         counted = {term for term in terms if term not in _BACKGROUND} or {*terms}
         concepts = " ".join(kinds.concept(word) for word in words if word != ",")
-        return cls(frozenset(map(kinds.concept, counted)), f" {concepts} ")
+        counted = {*map(kinds.concept, counted)} | {_EARLIER}.intersection(words)
+        return cls(frozenset({_POINTER} & counted or counted), f" {concepts} ")
 
     @property
     def is_negated(self) -> bool:
-        return not NEGATIONS.isdisjoint(self.terms)
+        return "@NOT" in self.terms or not NEGATIONS.isdisjoint(self.terms)
 
 
 @dataclass
@@ -114,7 +121,8 @@ class Grouper:
             group.sentences + self._sizes[index] - int(self._row(index)[group.members].max())
         )
         same_label = self._signals.label[index] == self._signals.label[head]
-        if not same_label or sentences > MAX_WIDENING * self._sizes[head]:
+        a, b = self._phrasings[index].terms, self._phrasings[head].terms
+        if not same_label or not (a <= b or b <= a) or sentences > MAX_WIDENING * self._sizes[head]:
             return False
         group.members.append(index)
         group.sentences = sentences
@@ -132,25 +140,27 @@ class Grouper:
         sizes = self._sizes[index], self._sizes[head]
         if both >= _SAME_SENTENCES * (sum(sizes) - both) or a.concepts == b.concepts:
             return True
+        if a.terms == b.terms:
+            return True
         if a.terms.isdisjoint(b.terms) or a.is_negated != b.is_negated:
             return False
-        nested = (
-            both >= _NESTED * min(sizes) or a.concepts in b.concepts or b.concepts in a.concepts
-        )
-        if self._signals.label[index] == self._signals.label[head]:
-            return nested or a.terms == b.terms
-        return nested and a.terms == b.terms
+        nested = both >= _NESTED * min(sizes) or a.concepts in b.concepts or b.concepts in a.concepts
+        return nested and bool(self._signals.label[index] == self._signals.label[head])
 
     def _in_turns(self, heads: list[int]) -> list[int]:
         """The heads, which come best first, interleaved so that no label crowds out another.
 
-        A label's nth head has the priority sqrt(merit) / n, as seats are shared by D'Hondt's rule.
+        A label's nth head has the priority merit / n, as seats are shared by D'Hondt's rule.
         """
-        taken, priority = Counter[int](), {}
+        signals, taken, turn = self._signals, Counter[int](), {}
         for head in heads:
-            label = int(self._signals.label[head])
-            least = _MIN_FOR_FIRST if taken[label] < _FIRST else _MIN_ASSOCIATION
-            if self._signals.association[head] >= least:
-                taken[label] += 1
-                priority[head] = self._merit[head] ** 0.5 / taken[label]
-        return sorted(priority, key=lambda head: -priority[head])
+            if signals.association[head] >= _WEAK_ASSOCIATION:
+                taken[label := int(signals.label[head])] += 1
+                turn[head] = taken[label]
+        return [
+            head
+            for rank, head in enumerate(sorted(turn, key=lambda h: -self._merit[h] / turn[h]))
+            if rank < _FIRST_OF_ALL
+            or turn[head] <= _FIRST_OF_LABEL
+            or (signals.association[head] >= _MIN_ASSOCIATION and signals.documents[head] >= _MIN_DOCUMENTS)
+        ]

@@ -4,7 +4,7 @@ Each round counts the neighbours of the unfinished wordings over all shards, and
 either end. So "aim of this" grows into "the aim of this study was to".
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import repeat
@@ -12,8 +12,8 @@ from itertools import repeat
 import numpy as np
 
 from cuebook.acquisition.entries.grammar import (
-    ARTICLES,
     AUXILIARIES,
+    DETERMINERS,
     can_close,
     can_open,
     is_quotable,
@@ -22,23 +22,30 @@ from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.mining.key_counts import KeyCounts
 from cuebook.acquisition.selection.candidates import count_wordings
 from cuebook.acquisition.shards.source import Shard, Source, summed
+from cuebook.corpus.text.languages import ENGLISH
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.wordings import Words
 from cuebook.lexicon.patterns import escape
 from cuebook.lexicon.phrases import WordClasses
 
-_ROUNDS = 4
+_ROUNDS = 5
 # A neighbour is added if it, with its inflections and its word class, has this share of the uses.
-# One more use is counted against it, and it must occur so often itself.
-_USUAL, _MIN_USES = 0.55, 2
-# A lower share will do for the auxiliary before a verb, and for an end that cannot stand.
+# All auxiliaries count as one word, and so do all determiners.
+_USUAL = 0.55
+# A lower share will do for those two kinds before a wording, and at an end that cannot stand.
 _NEEDED = 0.35
+# So many more uses are counted against a neighbour, since a few may agree by chance.
+_DOUBT = 2
+# A wording is set off if this share of its uses open a sentence or follow a comma.
+_SET_OFF = 0.4
 # A wording is cut off if a content word follows its last content word in this share of its uses.
 _CUT_OFF = 0.75
 # Stands for the edge of the sentence, and for any word that occurs only once.
 _NOTHING = "."
 
 _Neighbours = tuple[Counter[str], Counter[str]]
+# Stand-ins for the words that count as one.
+_AUXILIARY, _DETERMINER = "be", "the"
 
 
 def find_headwords(
@@ -51,58 +58,68 @@ def find_headwords(
     ]
     grown = {core: core for core in cores if core}
     neighbours: dict[Words, _Neighbours] = {}
+    longer: dict[Words, Words] = {}
     for done in range(_ROUNDS + 1):
+        for core, words in grown.items():
+            while longer.get(words, words) != words:
+                grown[core] = words = longer[words]
         if not (unseen := sorted({*grown.values()} - neighbours.keys())):
             break
         neighbours |= _count_neighbours(source, unseen, kinds)
         if done < _ROUNDS:
-            longer = {words: _extended(words, neighbours[words], kinds) for words in unseen}
-            grown = {core: longer.get(words, words) for core, words in grown.items()}
-    headwords = {
-        core: trimmed
-        for core, words in grown.items()
-        if not _is_cut_off(words, neighbours[words], kinds)
-        if is_quotable(trimmed := _trimmed(words, kinds), kinds)
-    }
-    return [headwords.get(core) for core in cores]
+            longer |= {words: _extended(words, neighbours[words], kinds) for words in unseen}
+    finished = {words: _finished(words, neighbours[words], kinds) for words in {*grown.values()}}
+    return [finished[grown[core]] if core else None for core in cores]
 
 
 def _extended(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words:
-    left, right = neighbours
-    before = _usual(left, kinds, _USUAL if can_open(words[0], kinds.language) else _NEEDED)
-    if not before and (verb := _usual(left, kinds, _NEEDED)) and verb[0] in AUXILIARIES:
-        before = verb
-    after = _usual(right, kinds, _USUAL if can_close(words, kinds) else _NEEDED)
-    before, after = (each if all(map(kinds.is_general, each)) else () for each in (before, after))
-    return (*before, *words, *after)
+    """The words with their usual neighbour at either end, unless that is subject matter."""
+    (before, left_share), (after, right_share) = (_commonest(side, kinds) for side in neighbours)
+    is_needed = not can_open(words[0], kinds.language) or (
+        kinds.is_content(words[0]) and _pooled(before, kinds) in (_AUXILIARY, _DETERMINER)
+    )
+    if left_share >= (_NEEDED if is_needed else _USUAL) and kinds.is_general(before):
+        words = (before, *words)
+    if right_share >= (_USUAL if can_close(words, kinds) else _NEEDED) and kinds.is_general(after):
+        words = (*words, after)
+    return words
 
 
-def _usual(neighbours: Counter[str], kinds: WordKinds, share: float) -> Words:
-    """The commonest form of the word that has this share of the uses, if there is one."""
-    by_concept: defaultdict[str, Counter[str]] = defaultdict(Counter)
+def _commonest(neighbours: Counter[str], kinds: WordKinds) -> tuple[str, float]:
+    """The commonest form of the commonest neighbour, and the share of all its forms."""
+    totals = Counter[str]()
     for word, count in neighbours.items():
-        by_concept[_pooled(word, kinds)][word] = count
-    forms = max(by_concept.values(), key=Counter.total, default=Counter())
-    if forms.total() < share * (neighbours.total() + 1):
-        return ()
-    word, uses = forms.most_common(1)[0]
-    return (word,) if uses >= _MIN_USES else ()
+        totals[_pooled(word, kinds)] += count
+    for pooled, total in totals.most_common(1):
+        forms = (word for word in neighbours if _pooled(word, kinds) == pooled)
+        return max(forms, key=neighbours.__getitem__), total / (neighbours.total() + _DOUBT)
+    return _NOTHING, 0
 
 
 def _pooled(word: str, kinds: WordKinds) -> str:
+    if kinds.language == ENGLISH and (word in AUXILIARIES or word in DETERMINERS):
+        return _AUXILIARY if word in AUXILIARIES else _DETERMINER
     concept = kinds.concept(word)
-    return "the" if word in ARTICLES else "@WORK" if concept == "@PAPER" else concept
+    return "@WORK" if concept == "@PAPER" else concept
 
 
-def _is_cut_off(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> bool:
-    """Whether the words are a piece of a term, or stop before the noun that they lead up to."""
+def _finished(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words | None:
+    """The words without their loose ends, or None if they make no headword."""
     left, right = neighbours
-    for end, side in ((words[0], left), (words[-1], right)):
-        usual = _usual(side, kinds, _USUAL)
-        if kinds.is_content(end) and usual and kinds.is_content(usual[0]):
-            return True
+    (before, left_share), (after, right_share) = (_commonest(side, kinds) for side in neighbours)
+    if left_share >= _USUAL and kinds.is_content(before) and kinds.is_content(words[0]):
+        return None  # It is the end of a term.
+    if right_share >= _USUAL and kinds.is_content(after):
+        return None  # It is the start of one.
     followed = sum(count for word, count in right.items() if kinds.is_content(word))
-    return kinds.is_content(words[-1]) and followed >= _CUT_OFF * (right.total() + 1)
+    leads_on = followed >= _CUT_OFF * (right.total() + 1) and not words[-1].endswith("ing")
+    if kinds.is_content(words[-1]) and leads_on:
+        return None  # It stops before the noun that it leads up to.
+    if words[0] in ("of", "be", "been") and kinds.language == ENGLISH:
+        return None  # It hangs on words that vary.
+    set_off = words[0] == "," or left[","] + left[_NOTHING] >= _SET_OFF * left.total()
+    words = _trimmed(words, kinds)
+    return words if is_quotable(words, kinds, set_off=set_off) else None
 
 
 def _trimmed(words: Words, kinds: WordKinds) -> Words:

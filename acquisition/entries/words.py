@@ -46,7 +46,7 @@ class WordKinds:
         return self.concepts.get(word, word)
 
     def is_content(self, word: str) -> bool:
-        return word[0].isalpha() and word not in self.function_words
+        return word[:1].isalpha() and word not in self.function_words
 
     def in_word_class(self, word: str) -> bool:
         return self.concept(word).startswith("@")

@@ -12,7 +12,9 @@ from cuebook.lexicon.matching.tally import Tally
 # The precision of a pattern is smoothed by this many sentences without its label.
 _PRIOR_SENTENCES = 2
 # The powers to which `merit` raises a pattern's precision, and its documents per sentence.
-_PRECISION_POWER, _SPREAD_POWER = 1.0, 0.5
+_PRECISION_POWER, _SPREAD_POWER = 0.5, 0.5
+# Merit is in proportion to the documents up to this number: in fewer, G² may well be luck.
+_WELL_SPREAD = 10
 
 
 @dataclass(frozen=True)
@@ -20,16 +22,14 @@ class Signals:
     """For each pattern, the label that it goes with most strongly.
 
     A `label` is the index of a role; after the roles come "gold" and "not gold". `association` is
-    the G² with that label. `merit` is G² * precision * sqrt(documents / sentences), which prefers
+    the G² with that label. `merit` is G² * sqrt(precision * documents / sentences), which prefers
     the patterns that are seldom wrong and that many writers use.
     """
 
     label: Ints
     association: Floats
     merit: Floats
-
-    def __getitem__(self, rows: Ints) -> "Signals":
-        return Signals(self.label[rows], self.association[rows], self.merit[rows])
+    documents: Ints
 
     @classmethod
     def of(cls, counts: Tally, grader: Grader) -> "Signals":
@@ -44,7 +44,8 @@ class Signals:
         precision = hits[rows, label] / (matches[:, 0] + _PRIOR_SENTENCES)
         spread = counts.documents / np.maximum(counts.sentences, 1)
         merit = association * precision**_PRECISION_POWER * spread**_SPREAD_POWER
-        return cls(label, association, merit.round(5))
+        merit *= np.minimum(counts.documents / _WELL_SPREAD, 1)
+        return cls(label, association, merit.round(5), counts.documents)
 
 
 def _label_counts(counts: Tally, grader: Grader) -> tuple[Floats, Floats]:

@@ -21,9 +21,10 @@ ELLIPSIS = "…"
 Words = tuple[str, ...]
 
 _PLACEHOLDERS = {REF: "(citation)", EQN: "(formula)", CREF: "N", NUM: "N"}
-_ENGLISH_SPELLINGS = {"i": "I"}
+_ENGLISH_SPELLINGS = {"i": "I", "fig": "Fig.", "figs": "Figs."}
 _NO_SPACE = re.compile(r" (?=[,.;:!?%)\]](?: |\Z)|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[(\[]) ")
 _ELISION = re.compile(r"(?<=\w) ' (?=\w)")
+_STOP_TWICE = re.compile(r"\.\.(?= |\Z)")
 _CANNOT = re.compile(r"\bcan not\b")
 # Stand-ins for a token's number: for the words of a gap, and past the end of a wording.
 _GAP, _END = -1, -2
@@ -108,7 +109,8 @@ def readable(
     """Tokens as a person would write them. A number is N, and a citation "(citation)"."""
     respelt = _PLACEHOLDERS | (_ENGLISH_SPELLINGS if language == ENGLISH else {})
     text = " ".join(respelt.get(word) or (spellings or {}).get(word, word) for word in words)
-    return _CANNOT.sub("cannot", _NO_SPACE.sub("", _ELISION.sub("'", text)))
+    text = _NO_SPACE.sub("", _ELISION.sub("'", text))
+    return _CANNOT.sub("cannot", _STOP_TWICE.sub(".", text))
 
 
 def headword_for(
