@@ -26,24 +26,24 @@ _PREPOSITIONS = _words(
 )
 _OPENS_CLAUSE = _words("that whether how why")
 _CANNOT_OPEN = _words(
-    ", and or but of 's n't not than that which who be been being also he she him his her them us"
+    "and or but of 's n't not than that which who be been being also he she him his her them us"
 )
 _CANNOT_CLOSE = (DETERMINERS | _SUBJECTS) | _words(
-    ", and or but which who each any all both some very more most also only such other he she if"
+    "and or but which who each any all both some very more most also only such other he she if"
 )
 # With a noun of rhetoric, these make a phrase although they are in no word class: "future work".
-_QUALIFIERS = _words("future further main present current related following this these")
+_QUALIFIERS = _words("future further main present current related following")
 
 
 def can_open(word: str, language: str) -> bool:
     """Whether a phrase can begin with this word."""
-    return word not in _CANNOT_OPEN if language == ENGLISH else word != ","
+    return language != ENGLISH or word not in _CANNOT_OPEN
 
 
 def can_close(words: Words, kinds: WordKinds) -> bool:
     """Whether a phrase can end as these words do."""
     if kinds.language != ENGLISH:
-        return words[-1] != ","
+        return True
     if words[-1] in AUXILIARIES:
         # "could be" and "our aim is" are whole, but "the results have" and "fails and is" are not.
         before = words[-2] if len(words) > 1 else ""
@@ -69,10 +69,24 @@ def is_quotable(words: Words, kinds: WordKinds, *, set_off: bool) -> bool:
         return _is_hedge_or_denial(words)
     if all(words[i].endswith("ly") for i in content):
         return False
+    first, verb = kinds.concept(words[content[0]]), words[content[0] + 1 : content[0] + 3]
+    if first in ("@WORK", "@PAPER") and verb[1:] == ("to",) and verb[0] in _BE:
+        return False  # It has lost "the aim of".
     if words[0] in _PREPOSITIONS and set_off:
         # A connective, such as "in conclusion" or "to our knowledge".
         return words[content[-1]] not in kinds.topics or len(words) > 2
-    return _has_verb(words, last=content[-1]) or _is_signpost(words, kinds)
+    return _has_verb(words, kinds, last=content[-1]) or _is_signpost(words, kinds)
+
+
+def is_frame(words: Words) -> bool:
+    """Whether a quotable phrase frames its sentence: "we believe", "it follows that", "in sum"."""
+    return words[0] in _SUBJECTS | _PREPOSITIONS or words[-1] in _OPENS_CLAUSE
+
+
+def is_bare_participle(words: Words) -> bool:
+    """Whether a quotable phrase has a participle and no auxiliary: "used in", "the method used"."""
+    has_participle = any(word.endswith("ed") for word in words[-2:])
+    return has_participle and AUXILIARIES.isdisjoint(words) and not is_frame(words)
 
 
 def _is_hedge_or_denial(words: Words) -> bool:
@@ -84,13 +98,13 @@ def _is_hedge_or_denial(words: Words) -> bool:
     return plain and words[-1] in _BE and not telling.isdisjoint(words)
 
 
-def _has_verb(words: Words, *, last: int) -> bool:
+def _has_verb(words: Words, kinds: WordKinds, *, last: int) -> bool:
     """Such as "we argue", "was used", "suggests that" and "based on". `last` is a content word."""
     if not (AUXILIARIES | _SUBJECTS).isdisjoint(words[:last]):
         return True
     if words[-2] in _BE and words[-1] in ("that", "to"):
         return True
-    is_noun = last > 0 and words[last - 1] in DETERMINERS
+    is_noun = (last > 0 and words[last - 1] in DETERMINERS) or words[last] in kinds.topics
     if words[-1] in _OPENS_CLAUSE:
         return not is_noun
     return last <= 1 and not is_noun and words[last].endswith("ed") and words[-1] in _PREPOSITIONS

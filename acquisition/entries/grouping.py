@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.entries.grammar import NEGATIONS
+from cuebook.acquisition.entries.grammar import NEGATIONS, is_bare_participle, is_frame
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.selection.signals import Signals
 from cuebook.corpus.arrays import Ints
@@ -24,19 +24,17 @@ MAX_WIDENING = 2.5
 _NEW_SENTENCES, _MAX_VARIANTS = 0.6, 3
 # An entry needs this G² (p < .001) and this many documents.
 _MIN_ASSOCIATION, _MIN_DOCUMENTS = 10.83, 5
-# A lower G² (p < .05, one-sided) will do for so many entries of each label, and of a lexicon.
-_WEAK_ASSOCIATION, _FIRST_OF_LABEL, _FIRST_OF_ALL = 2.71, 8, 120
-# Merit is multiplied by this for a headword with no word from a word class, which is more often a
-# chance find.
-_UNCLASSED = 0.5
+# Less will do for so many entries of each label, and of a lexicon.
+_FIRST_OF_LABEL, _FIRST_OF_ALL = 8, 120
+# Merit is multiplied by one of these if a headword does not frame its sentence: it has a word from
+# a word class, it has none and so is more often a chance find, or it is a bare participle.
+_CLASSED, _UNCLASSED, _BARE_PARTICIPLE = 0.7, 0.35, 0.2
 # Terms that say who speaks, where or how surely. They count only if a headword has no other.
-_BACKGROUND = frozenset(
-    "we our my there paper may must however therefore moreover often".split()
-)
+_BACKGROUND = frozenset("we our my there paper may must however therefore moreover often".split())
 # Phrases that point at a figure are one signal, whatever their verb.
 _POINTER = "@FIGURE"
-# With "been", a verb reports earlier work: "has been studied" is not "we study".
-_EARLIER = "been"
+# The perfect looks back, and so counts as a term: "has been studied" is not "we study".
+_PERFECT = frozenset(("has", "have"))
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,11 @@ class Phrasing:
         terms = gist(words, kinds.language).terms
         counted = {term for term in terms if term not in _BACKGROUND} or {*terms}
         concepts = " ".join(kinds.concept(word) for word in words if word != ",")
-        counted = {*map(kinds.concept, counted)} | {_EARLIER}.intersection(words)
+        counted = {*map(kinds.concept, counted)}
+        if not _PERFECT.isdisjoint(words[:-1]):
+            counted.add("have")
+        if "@PAPER" in map(kinds.concept, words[:2]):
+            counted.add("@PAPER")  # As the subject, it counts.
         return cls(frozenset({_POINTER} & counted or counted), f" {concepts} ")
 
     @property
@@ -85,7 +87,7 @@ class Grouper:
         self._signals, self._shared, self._sizes = signals, shared, shared.diagonal().tolist()
         self._phrasings = {i: Phrasing.of(words, kinds) for i, words in headwords.items()}
         self._merit = {
-            i: float(signals.merit[i]) * (1 if any(map(kinds.in_word_class, words)) else _UNCLASSED)
+            i: float(signals.merit[i]) * _form_factor(words, kinds)
             for i, words in headwords.items()
         }
 
@@ -142,9 +144,14 @@ class Grouper:
             return True
         if a.terms == b.terms:
             return True
-        if a.terms.isdisjoint(b.terms) or a.is_negated != b.is_negated:
+        common = (a.terms & b.terms) - {"have"}
+        if not common or a.is_negated != b.is_negated:
             return False
-        nested = both >= _NESTED * min(sizes) or a.concepts in b.concepts or b.concepts in a.concepts
+        if len(common) > 1 and (a.terms < b.terms or b.terms < a.terms):
+            return True
+        nested = (
+            both >= _NESTED * min(sizes) or a.concepts in b.concepts or b.concepts in a.concepts
+        )
         return nested and bool(self._signals.label[index] == self._signals.label[head])
 
     def _in_turns(self, heads: list[int]) -> list[int]:
@@ -154,13 +161,23 @@ class Grouper:
         """
         signals, taken, turn = self._signals, Counter[int](), {}
         for head in heads:
-            if signals.association[head] >= _WEAK_ASSOCIATION:
-                taken[label := int(signals.label[head])] += 1
-                turn[head] = taken[label]
+            taken[label := int(signals.label[head])] += 1
+            turn[head] = taken[label]
         return [
             head
             for rank, head in enumerate(sorted(turn, key=lambda h: -self._merit[h] / turn[h]))
             if rank < _FIRST_OF_ALL
             or turn[head] <= _FIRST_OF_LABEL
-            or (signals.association[head] >= _MIN_ASSOCIATION and signals.documents[head] >= _MIN_DOCUMENTS)
+            or (
+                signals.association[head] >= _MIN_ASSOCIATION
+                and signals.documents[head] >= _MIN_DOCUMENTS
+            )
         ]
+
+
+def _form_factor(words: Words, kinds: WordKinds) -> float:
+    if is_frame(words):
+        return 1
+    if is_bare_participle(words):
+        return _BARE_PARTICIPLE
+    return _CLASSED if any(map(kinds.in_word_class, words)) else _UNCLASSED

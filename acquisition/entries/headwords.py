@@ -34,6 +34,8 @@ _ROUNDS = 5
 _USUAL = 0.55
 # A lower share will do for those two kinds before a wording, and at an end that cannot stand.
 _NEEDED = 0.35
+# A wording is a piece of a term if a content word that cannot be added has this share.
+_TERM = 0.5
 # So many more uses are counted against a neighbour, since a few may agree by chance.
 _DOUBT = 2
 # A wording is set off if this share of its uses open a sentence or follow a comma.
@@ -107,17 +109,19 @@ def _finished(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words 
     """The words without their loose ends, or None if they make no headword."""
     left, right = neighbours
     (before, left_share), (after, right_share) = (_commonest(side, kinds) for side in neighbours)
-    if left_share >= _USUAL and kinds.is_content(before) and kinds.is_content(words[0]):
+    if left_share >= _TERM and kinds.is_content(before) and kinds.is_content(words[0]):
         return None  # It is the end of a term.
-    if right_share >= _USUAL and kinds.is_content(after):
+    if right_share >= _TERM and kinds.is_content(after):
         return None  # It is the start of one.
-    followed = sum(count for word, count in right.items() if kinds.is_content(word))
+    followed = sum(
+        count for word, count in right.items() if kinds.is_content(word) or word.isdigit()
+    )
     leads_on = followed >= _CUT_OFF * (right.total() + 1) and not words[-1].endswith("ing")
     if kinds.is_content(words[-1]) and leads_on:
         return None  # It stops before the noun that it leads up to.
     if words[0] in ("of", "be", "been") and kinds.language == ENGLISH:
         return None  # It hangs on words that vary.
-    set_off = words[0] == "," or left[","] + left[_NOTHING] >= _SET_OFF * left.total()
+    set_off = left[","] + left[_NOTHING] >= _SET_OFF * left.total()
     words = _trimmed(words, kinds)
     return words if is_quotable(words, kinds, set_off=set_off) else None
 

@@ -53,6 +53,6 @@ class WordKinds:
 
     def is_general(self, word: str) -> bool:
         """Whether the word may stand in a headword: it is no topic word, number or symbol."""
-        if word == "," or word in self.function_words or self.in_word_class(word):
+        if word in self.function_words or self.in_word_class(word):
             return True
         return word.isalpha() and len(word) > 1 and word not in self.topics

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.mining.miner import Trie
+from cuebook.acquisition.mining.miner import LONGEST, Trie
+from cuebook.acquisition.mining.vocabulary import Vocabulary
 from cuebook.acquisition.released import ranking
 from cuebook.acquisition.released.redundancy import near_duplicates, overlaps, subsumed
-from cuebook.acquisition.selection.associated import mine_associated
+from cuebook.acquisition.selection.associated import Search, mine_associated
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.phrasing import Steps, concepts, is_phrase
 from cuebook.acquisition.shards.source import Source
@@ -23,6 +24,12 @@ from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally
 from cuebook.lexicon.phrases import WordClasses
 
+_SEARCH = Search(
+    left_out=Vocabulary.subject_matter,
+    shares={"gold": 0.65, "class": 0.05},
+    small_corpus=200,
+    longest=LONGEST,
+)
 # The shortlist is this many times the limit, since most of it turns out to be redundant.
 _SHORTLIST_FACTOR = {"gold": 2.5, "class": 3.5}
 _MIN_SHORTLIST = 1000
@@ -64,7 +71,7 @@ def contrast_patterns(
 ) -> dict[str, float]:
     """At most `limit` patterns, each with its score for the order of review."""
     # 1 to 3. Count the words and the frequent patterns, and measure their association.
-    mined = mine_associated(source, grader, word_classes=word_classes, progress=progress)
+    mined = mine_associated(source, grader, _SEARCH, word_classes=word_classes, progress=progress)
     trie, counts, association = mined.trie, mined.counts, mined.association
 
     # 4. Shortlist the strongest that read as phrases.

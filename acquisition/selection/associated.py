@@ -1,30 +1,43 @@
 """The frequent patterns that go with gold or with a role, from which all phrases are chosen."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 
 from cuebook.acquisition.mining.alphabet import general_alphabet
-from cuebook.acquisition.mining.miner import LONGEST, RAREST, Support, Trie, mine
+from cuebook.acquisition.mining.miner import RAREST, Support, Trie, mine
 from cuebook.acquisition.mining.vocabulary import Vocabulary, count_vocabulary
 from cuebook.acquisition.selection.association import log_likelihood_ratio
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.shards.source import Source
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.matching.tally import Tally
 from cuebook.lexicon.phrases import WordClasses
 
-# The share of running content words that is left out as subject matter, by what quality means.
-# Where every sentence has a role, words of the field ("patients", "court") signal many of them.
-_SUBJECT_MATTER = {"gold": 0.65, "class": 0.05}
 # The minimum support in sentences that are gold or have a role; lower if there are few of those.
-_MIN_SUPPORT, _MIN_SUPPORT_SMALL_CORPUS, _SMALL_CORPUS = 3, 2, 200
+_MIN_SUPPORT, _MIN_SUPPORT_SMALL_CORPUS = 3, 2
 # The minimum G² of a pattern with gold or with some role.
 _MIN_ASSOCIATION = 2.0
 # A pattern must occur in this many documents, or in a fifth of them if that is fewer.
 _MIN_DOCUMENTS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """Which patterns to count.
+
+    `left_out` gives the words that make up a share of the running content words, and `shares` has
+    that share for each meaning of quality. A corpus is small below `small_corpus` sentences that
+    are gold or have a role. `longest` is the most symbols in a pattern.
+    """
+
+    left_out: Callable[[Vocabulary, float], Bools]
+    shares: Mapping[str, float]
+    small_corpus: int
+    longest: int
 
 
 @dataclass(frozen=True)
@@ -32,6 +45,7 @@ class Mined:
     """Every frequent pattern of a corpus. `counts` and `association` have a row for each node.
 
     `association` is the highest G², and `best_first` lists the nodes that pass the thresholds.
+    `widespread` says which nodes are in enough documents.
     """
 
     vocabulary: Vocabulary
@@ -39,43 +53,57 @@ class Mined:
     counts: Tally
     association: Floats
     best_first: Ints
+    widespread: Bools
 
 
 def mine_associated(
-    source: Source, grader: Grader, *, word_classes: WordClasses, progress: Progress = silent
+    source: Source,
+    grader: Grader,
+    search: Search,
+    *,
+    word_classes: WordClasses,
+    progress: Progress = silent,
 ) -> Mined:
     """Count the patterns that are free of subject matter, and measure their association."""
     progress("Counting words", 0, 1)
     vocabulary = count_vocabulary(source.shards, source.language)
-    trie, counts = _frequent_patterns(source, grader, vocabulary, word_classes, progress)
+    trie, counts = _frequent_patterns(
+        source, grader, search, vocabulary=vocabulary, word_classes=word_classes, progress=progress
+    )
     progress("Choosing phrases", 0, 1)
-    return Mined(vocabulary, trie, counts, *_associated(counts, grader))
+    widespread = counts.documents >= min(_MIN_DOCUMENTS, ceil(int(grader.totals.documents[0]) / 5))
+    association, best_first = _associated(counts, grader)
+    return Mined(
+        vocabulary, trie, counts, association, best_first[widespread[best_first]], widespread
+    )
 
 
 def _frequent_patterns(
     source: Source,
     grader: Grader,
+    search: Search,
+    *,
     vocabulary: Vocabulary,
     word_classes: WordClasses,
     progress: Progress,
 ) -> tuple[Trie, Tally]:
-    support = _minimum_support(grader.totals)
+    support = _minimum_support(grader.totals, search.small_corpus)
     alphabet = general_alphabet(
         vocabulary,
-        left_out=vocabulary.subject_matter(_SUBJECT_MATTER[grader.meaning]),
+        left_out=search.left_out(vocabulary, search.shares[grader.meaning]),
         word_classes=word_classes,
         language=source.language,
         min_count=support.marked,
     )
     return mine(
-        source.shards, alphabet, support, longest=LONGEST, generalise=True, progress=progress
+        source.shards, alphabet, support, longest=search.longest, generalise=True, progress=progress
     )
 
 
-def _minimum_support(totals: Tally) -> Support:
+def _minimum_support(totals: Tally, small_corpus: int) -> Support:
     sentences = int(totals.sentences[0])
     marked = max(int(totals.gold[0]), round(totals.roles.sum()), 1)
-    floor = _MIN_SUPPORT_SMALL_CORPUS if marked < _SMALL_CORPUS else _MIN_SUPPORT
+    floor = _MIN_SUPPORT_SMALL_CORPUS if marked < small_corpus else _MIN_SUPPORT
     least = max(floor, marked // RAREST)
     # A negative phrase needs so many plain sentences that chance would have made some of them gold:
     # two thirds of `least`, which is usually two.
@@ -83,7 +111,7 @@ def _minimum_support(totals: Tally) -> Support:
 
 
 def _associated(counts: Tally, grader: Grader) -> tuple[Floats, Ints]:
-    """Each pattern's highest G², and the patterns that pass the thresholds, best first.
+    """Each pattern's highest G², and the patterns that pass its threshold, best first.
 
     Patterns are ranked once by their G² with gold and once by that with their best role. The two
     rankings are interleaved, so that the one with the larger values does not crowd the other out.
@@ -99,8 +127,7 @@ def _associated(counts: Tally, grader: Grader) -> tuple[Floats, Ints]:
         return np.zeros(len(counts)), np.zeros(0, np.int64)
     association = np.max(measures, axis=0)
     ranks = [np.argsort(np.argsort(-values, kind="stable"), kind="stable") for values in measures]
-    min_documents = min(_MIN_DOCUMENTS, ceil(int(totals.documents[0]) / 5))
-    passed = np.flatnonzero((association >= _MIN_ASSOCIATION) & (counts.documents >= min_documents))
+    passed = np.flatnonzero(association >= _MIN_ASSOCIATION)
     return association, passed[np.argsort(np.min(ranks, axis=0)[passed], kind="stable")]
 
 

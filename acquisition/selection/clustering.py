@@ -140,7 +140,11 @@ def covering_pattern(
 
     It may be one of `patterns`. Given `word_classes`, a class takes in its own members.
     """
-    wordings = [wording for pattern in patterns for wording in parse_pattern(pattern).wordings()]
+    parsed = list(map(parse_pattern, patterns))
+    steps = (step for pattern in parsed for step in pattern.steps())
+    if any(p.conditions for p in parsed) or any(isinstance(s, Word) and s.prefix for s in steps):
+        return None
+    wordings = [wording for pattern in parsed for wording in pattern.wordings()]
     if not wordings or len(wordings) > _MAX_WORDINGS:
         return None
     anchored = all(wording[0] == Start() for wording in wordings)

@@ -12,7 +12,8 @@ import numpy as np
 from cuebook.acquisition.entries.grouping import Group, Grouper
 from cuebook.acquisition.entries.headwords import find_headwords
 from cuebook.acquisition.entries.words import WordKinds
-from cuebook.acquisition.selection.associated import mine_associated
+from cuebook.acquisition.mining.vocabulary import Vocabulary
+from cuebook.acquisition.selection.associated import Search, mine_associated
 from cuebook.acquisition.selection.gain import count_overlaps, select_by_gain
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.shortlists import cue_shortlist, phrase_shortlist
@@ -25,6 +26,14 @@ from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.wordings import readable
 from cuebook.lexicon.phrases import WordClasses
 
+_SEARCH = Search(
+    left_out=Vocabulary.topic_words,
+    # Where every sentence has a role, words of the field ("patients", "court") signal many of them.
+    shares={"gold": 0.55, "class": 0.05},
+    small_corpus=1000,
+    # Headwords can be longer, since they are completed afterwards.
+    longest=4,
+)
 # The shortlists have this many patterns for each phrase allowed, within these bounds. The overlaps
 # grow with the square of their length.
 _SHORTLIST_FACTOR, _MIN_SHORTLIST, _MAX_SHORTLIST = 3, 2000, 6000
@@ -46,7 +55,7 @@ def contrast_entries(
     `allowed` says which of the shortlisted patterns may be proposed.
     """
     # 1. Count every frequent pattern, and measure how strongly it goes with gold or with a role.
-    mined = mine_associated(source, grader, word_classes=word_classes, progress=progress)
+    mined = mine_associated(source, grader, _SEARCH, word_classes=word_classes, progress=progress)
     language = source.language
     kinds = WordKinds.of(mined, language)
 

@@ -19,12 +19,12 @@ from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally
 
 # The ridge penalty, in sentences. It makes the gain of a rare pattern count for less.
-_RIDGE = 5.0
+_RIDGE = 40.0
 # A role's squared error is divided by its share of the sentences to this power. At 1 the gain is
 # Pearson's chi-squared, which would spend most cues on the rarest roles.
 _RARITY_POWER = 0.5
 # The least gain that pays for another phrase.
-_MIN_GAIN = 2.0
+_MIN_GAIN = 0.2
 
 
 @dataclass(frozen=True)

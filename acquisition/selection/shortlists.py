@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from cuebook.acquisition.selection.associated import Mined
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.phrasing import Steps, concepts, is_phrase
-from cuebook.acquisition.selection.signals import Signals
+from cuebook.acquisition.selection.signals import WEAK_ASSOCIATION, Signals
 from cuebook.corpus.arrays import Bools, Ints
 from cuebook.corpus.text.placeholders import PLACEHOLDERS
 
@@ -26,9 +26,9 @@ _ARTICLES = frozenset(("a", "an", "the"))
 def phrase_shortlist(
     mined: Mined, grader: Grader, *, topics: frozenset[str], size: int, language: str
 ) -> Ints:
-    """About `size` nodes that may be quotable: each label's best, in equal numbers.
+    """Up to `size` nodes that may be quotable, which the labels take in turns, best first.
 
-    They have two or more words, and no gap, broad class, placeholder or word among `topics`.
+    They have two or more words, and no gap, comma, broad class, placeholder or word among `topics`.
     """
     trie, symbols = mined.trie, mined.trie.alphabet.symbols
     if not len(mined.best_first):
@@ -36,7 +36,7 @@ def phrase_shortlist(
     unfit = np.array(
         [
             symbol.is_broad
-            or symbol.text in PLACEHOLDERS
+            or symbol.text in (*PLACEHOLDERS, ",")
             or (symbol.text.removeprefix("~") in topics and not symbol.in_word_class)
             for symbol in symbols
         ]
@@ -45,21 +45,18 @@ def phrase_shortlist(
     length = trie.sum_along(np.ones(len(trie), bool))
     fit: Bools = trie.sum_along(unfit[trie.symbol] | trie.gapped) == 0
     fit &= (length > 1) & ~article[trie.symbol]
-    nodes = mined.best_first[fit[mined.best_first]]
+    nodes = np.flatnonzero(fit & mined.widespread)
     signals = Signals.of(mined.counts[nodes], grader)
     merit = signals.merit * (1 + _SYMBOL_BONUS * length[nodes])
     order = np.lexsort((_generality(mined)[nodes], -merit))
+    order = order[signals.association[order] >= WEAK_ASSOCIATION]
     nodes, label = nodes[order], signals.label[order]
-    labels = np.unique(label)
-    chosen = [
-        node
-        for each in labels
-        for node in islice(
-            _varied(mined, nodes[label == each], _VARIANTS_OF_A_PHRASE, language),
-            -(-size // len(labels)),
-        )
-    ]
-    return np.array(chosen, np.int64)
+    queues = (
+        _varied(mined, nodes[label == each], _VARIANTS_OF_A_PHRASE, language)
+        for each in np.unique(label)
+    )
+    in_turns = (node for turn in zip_longest(*queues) for node in turn if node is not None)
+    return np.array(list(islice(in_turns, size)), np.int64)
 
 
 def cue_shortlist(mined: Mined, *, size: int, language: str) -> Ints:

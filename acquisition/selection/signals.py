@@ -9,6 +9,8 @@ from cuebook.acquisition.selection.grading import Grader
 from cuebook.corpus.arrays import Floats, Ints
 from cuebook.lexicon.matching.tally import Tally
 
+# The least G² that an entry can have (p < .05, one-sided).
+WEAK_ASSOCIATION = 2.71
 # The precision of a pattern is smoothed by this many sentences without its label.
 _PRIOR_SENTENCES = 2
 # The powers to which `merit` raises a pattern's precision, and its documents per sentence.

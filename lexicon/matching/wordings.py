@@ -128,7 +128,7 @@ def headword_for(
     words: list[str] = []
     for step in parse_pattern(pattern).wordings()[0]:
         if isinstance(step, Word):
-            words.append(step.text)
+            words.append(step.text + ELLIPSIS * step.prefix)
         elif isinstance(step, ClassName):
             words += _typical_member(step.name, word_classes)
         elif isinstance(step, Gap):
@@ -138,7 +138,10 @@ def headword_for(
 
 def _typical_member(name: str, word_classes: WordClasses) -> list[str]:
     """The member that a class is named after, or else its first."""
-    members = [[word.text for word in member_words(each)] for each in word_classes.get(name, ())]
+    members = [
+        [word.text + ELLIPSIS * word.prefix for word in member_words(each)]
+        for each in word_classes.get(name, ())
+    ]
     named = name.lower().split("_")
     return named if named in members or not members else members[0]
 
