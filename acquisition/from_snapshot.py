@@ -12,7 +12,7 @@ from cuebook.acquisition.transfer import PhraseTransfer, Transfer, check_same_la
 from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.labels.schemes import ZERO
 from cuebook.corpus.progress import Progress, silent
-from cuebook.lexicon.entries import Entry
+from cuebook.lexicon.entries import Entry, with_patterns
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.runs import Candidate, Run
@@ -144,7 +144,7 @@ def _entries_over(
         keys = [key for key in map(pattern_key, entry.patterns) if key not in taken]
         taken.update(keys)
         if patterns := tuple(phrases[key].pattern for key in keys if key in phrases):
-            entries.append(replace(entry, patterns=patterns))
+            entries.append(with_patterns(entry, patterns))
     return tuple(sorted(entries, key=lambda entry: entry.is_cue))
 
 

@@ -14,8 +14,8 @@ class Settings:
 
     `method` is `contrast`, which finds the patterns that set gold or a role apart from the other
     sentences, or `frequency`, the baseline, which takes each role's most frequent strings.
-    `max_phrases` limits the number of candidates; None means 700. `contrast` stops sooner where more
-    phrases would not help a classifier.
+    `max_phrases` limits the number of candidates; None means 700. `contrast` stops sooner where
+    more phrases would not help a classifier.
     """
 
     method: Method = "contrast"

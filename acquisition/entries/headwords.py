@@ -71,7 +71,15 @@ def find_headwords(
         if done < _ROUNDS:
             longer |= {words: _extended(words, neighbours[words], kinds) for words in unseen}
     finished = {words: _finished(words, neighbours[words], kinds) for words in {*grown.values()}}
-    return [finished[grown[core]] if core else None for core in cores]
+    named = {
+        core: finished[words] for core, words in grown.items() if _is_kernel(core, words, kinds)
+    }
+    return [named.get(core) for core in cores]
+
+
+def _is_kernel(core: Words, grown: Words, kinds: WordKinds) -> bool:
+    """Whether `core` stands for what it grew into, as "we have" does not for "we have shown"."""
+    return any(map(kinds.is_content, core)) or not any(map(kinds.is_content, grown))
 
 
 def _extended(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words:

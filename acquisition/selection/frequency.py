@@ -21,7 +21,7 @@ from cuebook.lexicon.phrases import WordClasses
 def frequent_entries(
     source: Source, grader: Grader, *, word_classes: WordClasses, limit: int, progress: Progress
 ) -> list[Entry]:
-    """The frequent strings, with near-variants in one entry. Single words are cues, and come last."""
+    """The frequent strings, with near-variants in one entry. Single words follow, as cues."""
     scores = frequent_patterns(source, grader, limit=limit, progress=progress)
     patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
     progress("Grouping", 0, 1)

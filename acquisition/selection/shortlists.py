@@ -1,4 +1,4 @@
-"""The two shortlists of mined patterns: those that may head an entry, and those that may be cues."""
+"""The shortlists of mined patterns: those that may head an entry, and those that may be cues."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
+from cuebook.acquisition.mining.miner import AT_START
 from cuebook.acquisition.selection.associated import Mined
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.phrasing import Steps, concepts, is_phrase
@@ -73,10 +74,10 @@ def cue_shortlist(mined: Mined, *, size: int, language: str) -> Ints:
 
 
 def _generality(mined: Mined) -> Ints:
-    """For each node, its `~words`, word classes, gaps and anchors. The plainer pattern wins ties."""
+    """For each node, its `~words`, word classes, gaps and anchors. The plainer wins a tie."""
     trie = mined.trie
     general = np.array([symbol.text[0] in "~@" for symbol in trie.alphabet.symbols], np.int64)
-    return trie.sum_along(general[trie.symbol] + trie.gapped + (trie.parent == 1))
+    return trie.sum_along(general[trie.symbol] + trie.gapped + (trie.parent == AT_START))
 
 
 def _varied(mined: Mined, nodes: Ints, variants: int, language: str) -> Iterator[int]:

@@ -56,7 +56,7 @@ def print_candidates(run: Run) -> None:
 
 
 def _shortened(headers: Sequence[str], rows: list[list[str]]) -> list[list[str]]:
-    """The rows cut to the width: first their classes and patterns, and only then their headwords."""
+    """The rows cut to the width: first their classes and patterns, and then their headwords."""
     widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
     for column, least in ((2, 11), (1, 16), (0, 16)):
         excess = sum(widths) + 2 * (len(widths) - 1) - _WIDTH

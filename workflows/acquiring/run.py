@@ -206,7 +206,12 @@ def _lexicon_for(db: Transaction, wanted: Snapshot, stem: str) -> str:
 
     def content(snapshot: Snapshot) -> object:
         setters = {(p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases}
-        return snapshot.hash, setters, {each.digest for each in snapshot.seen}
+        edited = {
+            entry.patterns
+            for entry in snapshot.entries
+            if entry.function or "person" in (entry.headword_by, entry.is_cue_by, entry.patterns_by)
+        }
+        return snapshot.hash, setters, edited, {each.digest for each in snapshot.seen}
 
     names = numbered_names(stem)
     while lexicon := find_lexicon(db, name := next(names)):
