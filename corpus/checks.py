@@ -111,13 +111,19 @@ def _duplicates(corpus: Corpus) -> Iterator[Finding]:
         copies = [corpus.documents[i] for i in group]
         names = tuple(document.name for document in copies)
         exact = len({prints[i].digest for i in group}) == 1
-        message = f"{len(group)} documents have {'the same' if exact else 'nearly the same'} text"
+        message = f"{len(group)} documents have {'the same' if exact else 'much of the same'} text"
         if exact and len({tuple(s.roles for s in d.sentences) for d in copies}) > 1:
             message += " and different labels"
         if len({document.split for document in copies}) > 1:
             yield Finding("split-leak", "fault", f"{message}, in both splits", names)
         else:
             yield Finding("duplicate", "advice", message, names)
+
+
+def _left_out(corpus: Corpus) -> Iterator[Finding]:
+    for document, resembles in corpus.left_out:
+        message = "kept out of training as a copy of a test document; `corpus distinct` overrules"
+        yield Finding("left-out", "advice", message, (document.name, resembles))
 
 
 def _damaged_text(corpus: Corpus) -> Iterator[Finding]:
@@ -137,4 +143,12 @@ def _damaged_text(corpus: Corpus) -> Iterator[Finding]:
             yield Finding("damaged-text", "advice", message, tuple(dict(hits)))
 
 
-_CHECKS = (_splits, _unlabelled, _rare_labels, _similar_labels, _duplicates, _damaged_text)
+_CHECKS = (
+    _splits,
+    _unlabelled,
+    _rare_labels,
+    _similar_labels,
+    _duplicates,
+    _left_out,
+    _damaged_text,
+)

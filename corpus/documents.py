@@ -68,7 +68,8 @@ class Document:
     """One text, such as a paper or a judgment.
 
     Only `sentences` are classified or extracted; `abstract` stands apart. With `discourse`, the
-    sentences are the elementary discourse units (EDUs) of its tree.
+    sentences are the elementary discourse units (EDUs) of its tree. `distinct_from` has the digests
+    of documents that resemble this one and that a person has declared to be different texts.
     """
 
     name: str
@@ -79,16 +80,28 @@ class Document:
     alignments: tuple[Alignment, ...] = ()
     split: Split | None = None
     discourse: Discourse | None = None
+    distinct_from: tuple[str, ...] = ()
+
+
+class LeftOut(NamedTuple):
+    """A document that is kept out of training, and the name of the test document it resembles."""
+
+    document: Document
+    resembles: str
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Documents whose roles all belong to one scheme."""
+    """Documents whose roles all belong to one scheme.
+
+    Those in `left_out` are kept with their labels, but nothing learns from them or scores them.
+    """
 
     name: str
     documents: tuple[Document, ...]
     scheme: Scheme
     language: str = "en"
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def has_gold(self) -> bool:
@@ -104,4 +117,5 @@ class Corpus:
 
     def part(self, split: Split) -> "Corpus":
         """The documents of one side of the split, `"train"` or `"test"`."""
-        return self.with_documents(d for d in self.documents if d.split == split)
+        documents = tuple(d for d in self.documents if d.split == split)
+        return replace(self, documents=documents, left_out=())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cuebook.corpus.documents import Corpus, Document, Split
+from cuebook.corpus.documents import Corpus, Document, LeftOut, Split
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.io.repairs import Repairs
@@ -33,8 +33,9 @@ class Imported:
     """The result of an import.
 
     `corpus` is the whole corpus afterwards, and `added` its new documents. `removed` names the
-    training documents that it held before and that now have a copy in test. `repairs` counts what
-    the readers skipped or mended, and `decisions` says what was inferred from the files.
+    training documents that it held before and that now have a copy in test; they are in
+    `corpus.left_out`, unless that copy has their very text and labels. `repairs` counts what the
+    readers skipped or mended, and `decisions` says what was inferred from the files.
     `labels` and `labelled_as_gold` say how their labels were read. `empty_splits` are the sides
     that unexpectedly have no document.
     """
@@ -131,11 +132,12 @@ def import_corpus(
 
     old = existing.documents if existing else ()
     share = DEFAULT_HOLDOUT if holdout is None else holdout
-    placed = place_documents(documents, old, share, known.prints if known else ())
-    added = _uniquely_named(placed.added, old, repairs)
+    was_out = existing.left_out if existing else ()
+    placed = place_documents(documents, old, share, known.prints if known else (), left_out=was_out)
+    added, left_out = _with_unique_names(placed, [*old, *(e.document for e in was_out)], repairs)
     language = _language(exports[0].language, existing) if exports else options.language
     language = language if options.language == "en" else options.language
-    corpus = Corpus(name, (*placed.kept, *added), source.scheme, language)
+    corpus = Corpus(name, (*placed.kept, *added), source.scheme, language, left_out)
     notices += _placement_notices(placed)
     expected: tuple[Split, ...] = () if split or holdout in (0, 1) else ("train", "test")
     kept = {document.name for document in placed.kept}
@@ -198,6 +200,20 @@ def _scheme(
     return SchemeFile(scheme)
 
 
+def _with_unique_names(
+    placed: Placement, old: Sequence[Document], repairs: Repairs
+) -> tuple[tuple[Document, ...], tuple[LeftOut, ...]]:
+    """The added documents and all left-out ones, with a number on each new name that is taken."""
+    out = [each.document for each in placed.left_out]
+    first_new, count = len(out) - placed.newly_left_out, len(placed.added)
+    renamed = _uniquely_named([*placed.added, *out[first_new:]], old, repairs)
+    added, out[first_new:] = renamed[:count], renamed[count:]
+    pairs = [*zip(placed.added, added, strict=True), *((d, d) for d in placed.kept)]
+    names = {before.name: after.name for before, after in reversed(pairs) if after.split == "test"}
+    resembled = (names.get(each.resembles, each.resembles) for each in placed.left_out)
+    return added, tuple(map(LeftOut, out, resembled))
+
+
 def _uniquely_named(
     new: Sequence[Document], old: Sequence[Document], repairs: Repairs
 ) -> tuple[Document, ...]:
@@ -220,7 +236,7 @@ def _placement_notices(placed: Placement) -> list[str]:
     same = [new.name for new, old in placed.repeated if new.sentences == old.sentences]
     other = [new.name for new, old in placed.repeated if new.sentences != old.sentences]
     kinds = {
-        "duplicates of test documents, left out of training": leaked,
+        "copies of test documents, left out of training": leaked,
         "already in the corpus, not added again": same,
         "already in the corpus with other labels or layout, which stay as they were": other,
     }

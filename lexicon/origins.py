@@ -12,22 +12,22 @@ from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.phrases import Phrase
 
 # No text has a digest that starts like this.
-_MARKER = "0" * 32
+MARKER = "0" * 32
 
 
 def table_marker(pattern: str) -> Fingerprint:
     """The entry among the seen documents which says that a table changed this phrase."""
     digest = hashlib.sha256(pattern.encode(errors="surrogatepass")).hexdigest()
-    return Fingerprint(_MARKER + digest[len(_MARKER) :], b"")
+    return Fingerprint(MARKER + digest[len(MARKER) :], b"")
 
 
 def without_markers(seen: Iterable[Fingerprint]) -> tuple[Fingerprint, ...]:
     """The real documents in a record of seen documents."""
-    return tuple(each for each in seen if not each.digest.startswith(_MARKER))
+    return tuple(each for each in seen if not each.digest.startswith(MARKER))
 
 
 def count_unknown(phrases: Iterable[Phrase], seen: Iterable[Fingerprint]) -> int:
     """How many phrases a table added, graded, accepted or rejected."""
-    changed = {each.digest for each in seen if each.digest.startswith(_MARKER)}
+    changed = {each.digest for each in seen if each.digest.startswith(MARKER)}
     added = {table_marker(p.pattern).digest for p in phrases if p.origin == "imported"}
     return len(changed | added)

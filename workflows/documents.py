@@ -1,21 +1,23 @@
-"""Adding documents to a corpus in the store, and saying how their alignment went."""
+"""Adding documents to a stored corpus, overruling copies, and saying how alignment went."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cuebook.corpus.alignment import Aligned, automatic_gold
-from cuebook.corpus.documents import Corpus, Split
+from cuebook.corpus.documents import Corpus, Document, LeftOut, Split
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.importing import Imported, import_corpus
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.splits import place_documents, with_declarations
 from cuebook.lexicon.store import corpora
 from cuebook.lexicon.store.corpora import CorpusInfo
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import NoStoreError
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.history import record_event
 from cuebook.lexicon.store.names import check_name
 from cuebook.workflows.results import Result, counted
 
@@ -38,6 +40,15 @@ class ImportResult(Result):
 
     imported: Imported
     info: CorpusInfo
+
+
+@dataclass(frozen=True, kw_only=True)
+class DistinctResult(Result):
+    """Whether anything `changed`, and the documents `returned` to training or `left_out` of it."""
+
+    changed: bool
+    returned: tuple[str, ...]
+    left_out: tuple[str, ...]
 
 
 def add_documents(
@@ -82,10 +93,74 @@ def add_documents(
     imported = read(existing)
     with store.writing("corpus add") as db:
         if (now := _find_info(db, corpus)) != before:
-            imported = read(corpora.load_corpus(db, corpus) if now else None)
-        corpora.save_documents(db, imported.corpus.with_documents(imported.added), imported.removed)
+            existing = corpora.load_corpus(db, corpus) if now else None
+            imported = read(existing)
+        _save_changes(db, existing, imported.corpus)
         info = corpora.corpus_info(db, corpus)
+    if left_out := imported.corpus.left_out:
+        advice = (
+            f"left-out documents kept with their labels: {len(left_out):,}; if one is no copy, "
+            f"`cuebook corpus distinct {corpus} DOCUMENT` returns it to training"
+        )
+        imported = replace(imported, decisions=(*imported.decisions, advice))
     return ImportResult(imported=imported, info=info, notes=imported.notices)
+
+
+def declare_distinct(
+    store: Store, corpus: str, names: Iterable[str], *, reset: bool = False
+) -> DistinctResult:
+    """Record that each named document is no copy of those in its corpus that it resembles.
+
+    One that was left out returns to training, and scores no longer count it as seen. `reset` takes
+    earlier declarations about these documents back. The very same text is always a copy.
+    """
+    names = list(names)
+    with store.writing("corpus distinct", create=False) as db:
+        before = corpora.load_corpus(db, corpus)
+        documents = [*before.documents, *(each.document for each in before.left_out)]
+        places = {document.name: at for at, document in enumerate(documents)}
+        if missing := [name for name in names if name not in places]:
+            raise InputError(
+                f"the corpus {corpus!r} has no document {missing[0]!r}; "
+                f"`cuebook corpus show {corpus} --documents` lists them"
+            )
+        changed = with_declarations(documents, {places[name] for name in names}, reset=reset)
+        count = len(before.documents)
+        out = [LeftOut(document, "") for document in changed[count:]]
+        placed = place_documents((), changed[:count], left_out=out)
+        after = replace(before, documents=placed.kept, left_out=placed.left_out)
+        was_out, now_out = ({e.document.name for e in each.left_out} for each in (before, after))
+        result = DistinctResult(
+            changed=changed != documents or was_out != now_out,
+            returned=tuple(sorted(was_out - now_out)),
+            left_out=tuple(sorted(now_out - was_out)),
+        )
+        if result.changed:
+            _save_changes(db, before, after)
+            details = {"documents": names, "old": reset, "new": not reset}
+            record_event(db, "declared distinct", corpus, details)
+    return result
+
+
+def _save_changes(db: Transaction, before: Corpus | None, after: Corpus) -> None:
+    """Store what differs, and record each stored document that enters or leaves training."""
+
+    def by_name(corpus: Corpus) -> dict[str, Document]:
+        return {d.name: d for d in (*corpus.documents, *(e.document for e in corpus.left_out))}
+
+    old, new = by_name(before) if before else {}, by_name(after)
+    changed = replace(
+        after,
+        documents=tuple(d for d in after.documents if old.get(d.name) != d),
+        left_out=tuple(e for e in after.left_out if old.get(e.document.name) != e.document),
+    )
+    corpora.save_documents(db, changed, old.keys() - new.keys())
+    for name, document in old.items():
+        now = (new[name].split or "left out") if name in new else "replaced by its copy in test"
+        if now != (was := document.split or "left out"):
+            record_event(
+                db, "split changed", after.name, {"document": name, "old": was, "new": now}
+            )
 
 
 def alignment_headline(done: Aligned) -> str:

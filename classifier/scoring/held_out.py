@@ -1,7 +1,7 @@
 """Refusing to score documents that helped to build the lexicon or the model.
 
 A score on such "seen" documents is too high. Every such refusal is made here. Documents are
-compared by fingerprint, so a near copy of a seen document counts as seen.
+compared by fingerprint, so a near copy, an excerpt or text that is cut differently counts as seen.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def check_held_out(
     if copies and not allow_seen:
         names = [
             documents[index].name
-            + ("" if copy.exact else f" (a near copy of {copy.original.name})")
+            + ("" if copy.exact else f" (shares its text with {copy.original.name})")
             for index, copy in sorted(copies.items())[:_NAMED]
         ]
         more = " and others" if len(copies) > _NAMED else ""

@@ -29,12 +29,14 @@ def corpus_summary(info: CorpusInfo) -> dict[str, Any]:
         "language": info.language,
         **count_sizes(info.documents),
         **{side: sum(d.split == side for d in info.documents) for side in SPLITS},
+        "left_out": sum(d.resembles is not None for d in info.documents),
     }
 
 
 def corpus_headline(summary: dict[str, Any]) -> str:
+    left_out = f", {summary['left_out']:,} left out" if summary["left_out"] else ""
     return (
         f"{summary['name']} has {counted(summary['documents'], 'document')} "
-        f"({summary['train']:,} train, {summary['test']:,} test), "
+        f"({summary['train']:,} train, {summary['test']:,} test{left_out}), "
         f"{counted(summary['sentences'], 'sentence')} and {summary['gold']:,} gold"
     )

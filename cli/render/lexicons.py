@@ -8,6 +8,7 @@ from cuebook.cli.context import (
     short_hash,
     stamp_json,
 )
+from cuebook.lexicon.origins import without_markers
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
@@ -67,12 +68,13 @@ def bundle_json(snapshot: Snapshot) -> dict[str, Any]:
         "ref": snapshot.ref,
         "hash": snapshot.hash,
         "phrases": len(snapshot.phrases),
-        "seen_documents": len(snapshot.seen),
+        "seen_documents": len(without_markers(snapshot.seen)),
     }
 
 
 def bundle_summary(snapshot: Snapshot) -> str:
     return (
         f"{counted(len(snapshot.phrases), 'phrase')}, "
-        f"{counted(len(snapshot.seen), 'seen document')}, hash {short_hash(snapshot.hash)}"
+        f"{counted(len(without_markers(snapshot.seen)), 'seen document')}, "
+        f"hash {short_hash(snapshot.hash)}"
     )

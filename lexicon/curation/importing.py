@@ -19,6 +19,7 @@ from cuebook.lexicon.exchange.phrase_tables import (
     parse_rows,
     same_value,
 )
+from cuebook.lexicon.origins import table_marker
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
@@ -108,13 +109,16 @@ def plan_import(
 
 
 def apply_import(db: Transaction, name: str, plan: ImportPlan) -> None:
-    """Carry out a plan that was made in this transaction."""
+    """Carry out a plan that was made in this transaction. What it grades is of unknown origin."""
     lexicon = lexicons.ensure_lexicon(db, name)
     if lexicon.scheme != plan.scheme:
         lexicon = replace(lexicon, scheme=plan.scheme)
         lexicons.update_lexicon(db, lexicon)
     phrases.update_phrases(db, lexicon, plan.updated)
     phrases.add_phrases(db, lexicon, plan.added)
+    decided = [new for old, new in plan.updated if replace(new, note=old.phrase.note) != old.phrase]
+    if decided:
+        lexicons.add_seen(db, lexicon, (table_marker(phrase.pattern) for phrase in decided))
 
 
 def import_snapshot(db: Transaction, snapshot: Snapshot, name: str) -> tuple[Snapshot, bool]:
@@ -150,7 +154,8 @@ def _with_pairs_of(table: Table, scheme: Scheme) -> Scheme:
 
 def _provenance(snapshot: Snapshot) -> tuple[object, ...]:
     """What a bundle holds beyond its hash."""
-    return set(snapshot.phrases), set(snapshot.seen), snapshot.quality_meaning
+    listed = set(snapshot.phrases), set(snapshot.seen), set(snapshot.rejected)
+    return *listed, snapshot.entries, snapshot.quality_meaning
 
 
 def _new_phrase(row: PhraseRow, quality: int) -> Phrase:

@@ -2,14 +2,29 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, select
 
 from cuebook.corpus.discourse.trees import Discourse
-from cuebook.corpus.documents import Alignment, Corpus, Document, Mark, Section, Sentence, Split
-from cuebook.corpus.fingerprints import Fingerprint, fingerprint
+from cuebook.corpus.documents import (
+    Alignment,
+    Corpus,
+    Document,
+    LeftOut,
+    Mark,
+    Section,
+    Sentence,
+    Split,
+)
+from cuebook.corpus.fingerprints import (
+    Fingerprint,
+    fingerprint,
+    is_outdated,
+    pack_details,
+    unpack_details,
+)
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.store.db.tables import corpora, documents
 from cuebook.lexicon.store.db.transactions import Transaction, batches
@@ -21,7 +36,10 @@ _ORDER = (documents.c.digest, documents.c.name, documents.c.id)
 
 @dataclass(frozen=True, slots=True)
 class DocumentInfo:
-    """A stored document, without its text. `id` is new each time that it is saved."""
+    """A stored document, without its text. `id` is new each time that it is saved.
+
+    One that is left out of training has no split, and `resembles` names a test document.
+    """
 
     id: int
     name: str
@@ -30,6 +48,7 @@ class DocumentInfo:
     sentences: int
     gold: int
     roles: Mapping[str, int]
+    resembles: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +69,11 @@ def corpus_info(db: Transaction, name: str) -> CorpusInfo:
     corpus = _corpus_row(db, name)
     columns = documents.c["id", "name", "title", "split", "sentences", "gold", "roles"]
     query = select(*columns).where(*_within(corpus)).order_by(documents.c.name, documents.c.id)
-    listed = tuple(DocumentInfo(*row) for row in db.connection.execute(query))
+    left_out = _left_out(db, corpus)
+    listed = tuple(
+        replace(DocumentInfo(*row), resembles=left_out.get(row.id))
+        for row in db.connection.execute(query).all()
+    )
     return CorpusInfo(name, Scheme.from_json(corpus.scheme), corpus.language, listed)
 
 
@@ -61,23 +84,39 @@ def load_corpus(db: Transaction, name: str, split: Split | None = None) -> Corpu
     """
     corpus = _corpus_row(db, name)
     query = select(*documents.c["name", "title", "split", "content"]).where(*_within(corpus, split))
-    loaded = tuple(_document(row) for row in db.connection.execute(query.order_by(*_ORDER)))
-    return Corpus(name, loaded, Scheme.from_json(corpus.scheme), corpus.language)
+    loaded, left_out = [], []
+    for row in db.connection.execute(query.order_by(*_ORDER)):
+        if "resembles" in (content := row.content):
+            left_out.append(LeftOut(_document(row), content["resembles"]))
+        else:
+            loaded.append(_document(row))
+    scheme = Scheme.from_json(corpus.scheme)
+    return Corpus(name, tuple(loaded), scheme, corpus.language, tuple(left_out))
 
 
 def corpus_fingerprints(
     db: Transaction, name: str, split: Split | None = None
 ) -> tuple[Fingerprint, ...]:
     """The fingerprints of the documents that `load_corpus` gives, in the same order."""
-    within = _within(_corpus_row(db, name), split)
-    query = select(*documents.c["digest", "sketch", "name"]).where(*within).order_by(*_ORDER)
-    return tuple(Fingerprint(*row) for row in db.connection.execute(query))
+    corpus = _corpus_row(db, name)
+    left_out = {} if split else _left_out(db, corpus)
+    query = select(*documents.c["digest", "sketch", "name", "id"]).where(*_within(corpus, split))
+    rows = [row for row in db.connection.execute(query.order_by(*_ORDER)) if row.id not in left_out]
+    # The text is at hand, so a sketch of release 0.1.0 gives way to one that finds more.
+    renewed = {}
+    for batch in batches(row.id for row in rows if is_outdated(row.sketch)):
+        whole = db.connection.execute(select(documents).where(documents.c.id.in_(batch)))
+        renewed |= {row.id: fingerprint(_document(row)) for row in whole}
+    return tuple(
+        renewed.get(row.id) or unpack_details(row.digest, row.sketch, row.name) for row in rows
+    )
 
 
 def save_documents(db: Transaction, corpus: Corpus, removed: Collection[str] = ()) -> None:
     """Add the documents of `corpus` to the stored one, which takes its scheme and language.
 
-    A document replaces one of the same name. Those named in `removed` are deleted.
+    A document replaces one of the same name, and so does one that is left out. Any others named in
+    `removed` are deleted.
     """
     check_name("corpus", corpus.name)
     db.changeset()
@@ -88,12 +127,13 @@ def save_documents(db: Transaction, corpus: Corpus, removed: Collection[str] = (
         db.insert(corpora, id=corpus_id, name=corpus.name, **settings)
     else:
         db.connection.execute(corpora.update().where(corpora.c.id == corpus_id).values(**settings))
-    leaving = {*removed, *(document.name for document in corpus.documents)}
+    saved = [*((document, None) for document in corpus.documents), *corpus.left_out]
+    leaving = {*removed, *(document.name for document, _ in saved)}
     held = select(documents.c.id, documents.c.name).where(documents.c.corpus_id == corpus_id)
     for batch in batches(row.id for row in db.connection.execute(held) if row.name in leaving):
         db.connection.execute(documents.delete().where(documents.c.id.in_(batch)))
-    numbered = zip(db.new_ids(documents, len(corpus.documents)), corpus.documents, strict=True)
-    db.insert_rows(documents, ((id_, corpus_id, *_columns(each)) for id_, each in numbered))
+    numbered = zip(db.new_ids(documents, len(saved)), saved, strict=True)
+    db.insert_rows(documents, ((id_, corpus_id, *_columns(*each)) for id_, each in numbered))
 
 
 def _corpus_row(db: Transaction, name: str) -> Row[Any]:
@@ -107,9 +147,16 @@ def _within(corpus: Row[Any], split: Split | None = None) -> list[ColumnElement[
     return [documents.c.corpus_id == corpus.id, *([documents.c.split == split] if split else [])]
 
 
-def _columns(document: Document) -> tuple[Any, ...]:
+def _left_out(db: Transaction, corpus: Row[Any]) -> dict[int, str]:
+    """For each left-out document, by id, the name of the one that it resembles."""
+    unplaced = (*_within(corpus), documents.c.split.is_(None))
+    rows = db.connection.execute(select(documents.c.id, documents.c.content).where(*unplaced))
+    return {row.id: row.content["resembles"] for row in rows if "resembles" in row.content}
+
+
+def _columns(document: Document, resembles: str | None) -> tuple[Any, ...]:
     known, sentences = fingerprint(document), document.sentences
-    content = {
+    content: dict[str, Any] = {
         "sentences": _packed(sentences),
         "abstract": _packed(document.abstract),
         "sections": [(section.header, section.depth) for section in document.sections],
@@ -118,6 +165,10 @@ def _columns(document: Document) -> tuple[Any, ...]:
         ],
         "discourse": document.discourse and document.discourse.to_json(),
     }
+    if resembles is not None:
+        content["resembles"] = resembles
+    if document.distinct_from:
+        content["distinct_from"] = document.distinct_from
     return (
         document.name,
         document.title,
@@ -126,7 +177,7 @@ def _columns(document: Document) -> tuple[Any, ...]:
         len(sentences),
         sum(sentence.gold for sentence in sentences),
         Counter(role for sentence in sentences for role in sentence.roles),
-        known.sketch,
+        pack_details(known),
         content,
     )
 
@@ -163,4 +214,5 @@ def _document(row: Row[Any]) -> Document:
         tuple(Alignment(*alignment) for alignment in content["alignments"]),
         row.split,
         Discourse.from_json(content.get("discourse"), len(content["sentences"])),
+        tuple(content.get("distinct_from", ())),
     )

@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.origins import MARKER
 from cuebook.lexicon.store.db.tables import seen_documents, seen_sets
 from cuebook.lexicon.store.db.transactions import Transaction
 
@@ -38,5 +39,7 @@ def load_seen(db: Transaction, seen_id: str) -> tuple[Fingerprint, ...]:
 
 
 def count_seen(db: Transaction, seen_id: str) -> int:
-    query = select(seen_sets.c.documents).where(seen_sets.c.id == seen_id)
-    return int(db.connection.execute(query).scalar_one())
+    """How many real documents a set has."""
+    columns = seen_documents.c
+    real = (columns.seen_id == seen_id, ~columns.digest.startswith(MARKER))
+    return int(db.connection.execute(select(func.count()).where(*real)).scalar_one())

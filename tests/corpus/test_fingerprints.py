@@ -1,13 +1,22 @@
 import hashlib
 import random
 import string
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import pytest
 
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.fingerprints import copy_groups, find_copies, fingerprint
+from cuebook.corpus.fingerprints import (
+    _letters,
+    _shingle_hashes,
+    copy_groups,
+    find_copies,
+    fingerprint,
+    joined_seen,
+    pack_details,
+    unpack_details,
+)
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.readers.detection import read_files
 from cuebook.corpus.readers.formats import ReadOptions
@@ -50,11 +59,87 @@ def test_layout_and_labels_do_not_change_a_fingerprint():
     assert fingerprint(plain) == fingerprint(other)
 
 
+def released(texts, name="d"):
+    """The fingerprint that release 0.1.0 made: the 96 lowest hashes, in text order."""
+    hashes = list(dict.fromkeys(_shingle_hashes(_letters(" ".join(texts))).tolist()))
+    cutoff = sorted(hashes)[:96][-1]
+    sketch = b"".join(each.to_bytes(4, "little") for each in hashes if each <= cutoff)
+    return replace(fingerprint(document(texts, name)), sketch=sketch)
+
+
+def seen(candidates, known):
+    prints = ([fingerprint(document(texts)) for texts in side] for side in (candidates, known))
+    return sorted(find_copies(*prints))
+
+
 def test_stored_fingerprints_stay_valid():
-    found = fingerprint(document([f"Sentence {n} says {n * n}, süß." for n in range(200)]))
-    assert len(found.sketch) == 384
+    texts = [f"Sentence {n} says {n * n}, süß." for n in range(200)]
+    found = fingerprint(document(texts))
     assert found.digest[:16] == "109aa4e9bc68c499"
-    assert hashlib.sha256(found.sketch).hexdigest()[:16] == "e66ab5ea45ff2e33"
+    assert hashlib.sha256(released(texts).sketch).hexdigest()[:16] == "e66ab5ea45ff2e33"
+    assert len(found.sketch) == 580
+
+
+def test_released_fingerprints_find_copies_and_excerpts():
+    known = [released(prose(0, 8), "short"), released(prose(1, 150), "long")]
+    asked = [damaged(prose(0, 8), 0.01), damaged(prose(1, 150), 0.02), prose(1, 150)[40:70]]
+    copies = find_copies([fingerprint(document(texts)) for texts in (*asked, prose(2))], known)
+    assert {i: c.original.name for i, c in copies.items()} == {0: "short", 1: "long", 2: "long"}
+    new = fingerprint(document(prose(0, 8)))
+    assert joined_seen([new], known[:1]) == (replace(new, name="short"),)
+
+
+def test_a_released_fingerprint_of_a_whole_file_finds_its_documents():
+    text = prose(0, 400)
+    asked = [fingerprint(document(text[at : at + 4])) for at in range(0, 400, 16)]
+    other = [fingerprint(document(prose(n, 4))) for n in range(1, 9)]
+    found = find_copies(asked + other, [released(text)])
+    assert len(found) >= 10
+    assert max(found) < len(asked)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [(8, 400), (400, 8), (10, 7), (40, 25)])
+def test_text_that_is_cut_differently_is_seen(ours, theirs):
+    text = prose(0, 400)
+    asked, known = ([text[at : at + n] for at in range(0, 400, n)] for n in (ours, theirs))
+    assert seen([*asked, prose(1, ours)], known) == list(range(len(asked)))
+
+
+def test_sentences_that_are_dealt_out_anew_are_seen():
+    text = prose(0, 200)
+    known = [text[at : at + 20] for at in range(0, 200, 20)]
+    assert seen([text[at::10] for at in range(10)], known) == list(range(10))
+
+
+def test_a_quotation_makes_no_copy():
+    assert seen([prose(0, 40) + prose(1, 40)[:4]], [prose(1, 40)]) == []
+
+
+def test_a_document_is_seen_if_its_labelled_sentences_are():
+    texts = [prose(n, 150) for n in range(5)]
+    rows = [fingerprint(document([s for text in texts for s in text[::12]]))]
+
+    def labelled(text, first):
+        sentences = (Sentence(s, ("A",) * (at % 12 == first)) for at, s in enumerate(text))
+        return fingerprint(Document("d", tuple(sentences)))
+
+    assert len(find_copies([labelled(text, 0) for text in texts], rows)) == 5
+    assert find_copies([labelled(text, 1) for text in texts], rows) == {}
+    whole = replace(labelled(texts[0], 0), distinct_from=("ab" * 32,))
+    assert astuple(unpack_details(whole.digest, pack_details(whole), "d")) == astuple(whole)
+
+
+@pytest.mark.parametrize("count", [5, 300])
+def test_any_number_of_versions_are_one_group(count):
+    edited = ([*prose(0), f"This is version {n} of the text."] for n in range(count))
+    scanned = (damaged(prose(1), 0.008, seed) for seed in range(count))
+    assert list(map(len, groups(*edited, *scanned))) == [count, count]
+
+
+def test_a_copy_is_found_among_documents_with_one_appendix():
+    texts = [prose(n, 6 + n % 5) + prose("appendix", 40) for n in range(20)]
+    found = groups(*texts, damaged(texts[3], 0.003))
+    assert [group for group in found if len(group) > 1] == [[3, 20]]
 
 
 @pytest.mark.parametrize("length", [8, 200])
@@ -132,7 +217,17 @@ def test_a_document_on_both_sides_stays_in_test_alone():
     scan = document(damaged(prose(0), 0.01), "scan", "test")
     placed = place_documents([scan, replace(old[0], name="again")], old)
     assert (placed.kept, placed.added) == ((old[1],), (scan,))
-    assert [copy.name for copy, _ in placed.leaked] == ["old", "again"]
+    assert [copy.name for copy, _ in placed.leaked] == ["old"]
+    assert placed.left_out == ((replace(old[0], split=None), "scan"),)
+
+
+def test_only_the_training_documents_that_hold_test_text_are_left_out():
+    text = prose(0, 40)
+    parts = [document(text[n * 10 : n * 10 + 10], f"p{n}", "train") for n in range(4)]
+    parts[0] = replace(parts[0], split="test")
+    placed = place_documents([document(text, "whole", "train"), *parts])
+    assert placed.added == tuple(parts)
+    assert [(d.name, resembles) for d, resembles in placed.left_out] == [("whole", "p0")]
 
 
 def folds(documents, n, seed):

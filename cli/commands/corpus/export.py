@@ -33,6 +33,7 @@ def export(
         raise typer.BadParameter("standard output already holds the corpus", param_hint="--json")
     with reading(context) as db:
         corpus = load_corpus(db, name)
+    corpus = corpus.with_documents((*corpus.documents, *(e.document for e in corpus.left_out)))
     if split:
         corpus = corpus.with_documents(d for d in corpus.documents if d.split == split)
     if str(file) == "-":

@@ -15,6 +15,7 @@ from cuebook.cli.options.common import JsonFlag, SnapshotArgument
 from cuebook.cli.render.lexicons import describe_settings
 from cuebook.cli.render.output import print_json, print_table, say
 from cuebook.cli.render.phrases import phrase_json, print_phrases
+from cuebook.lexicon.origins import without_markers
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def show_snapshot(
             "language": snapshot.language,
             "quality_meaning": snapshot.quality_meaning,
             "rules": snapshot.rules,
-            "seen_documents": len(snapshot.seen),
+            "seen_documents": len(without_markers(snapshot.seen)),
             "unknown_origin": snapshot.unknown_origin,
             "origins": origins,
             "qualities": {q: sum(cells[c, q] for c in by_class) for q in QUALITIES},
@@ -59,9 +60,9 @@ def show_snapshot(
     say(f"{snapshot.ref}: {counted(len(snapshot.phrases), 'phrase')} ({sources or 'empty'})")
     say(f"Hash {snapshot.hash}")
     say(describe_settings(snapshot))
-    say(f"Fed by {counted(len(snapshot.seen), 'document')}")
+    say(f"Fed by {counted(len(without_markers(snapshot.seen)), 'document')}")
     if snapshot.unknown_origin:
-        say(f"Of unknown origin: {counted(snapshot.unknown_origin, 'imported phrase')}")
+        say(f"Of unknown origin: {counted(snapshot.unknown_origin, 'phrase')}")
     if snapshot.phrases:
         say()
         print_table(

@@ -1,0 +1,77 @@
+import csv
+import shutil
+from pathlib import Path
+
+from cuebook.acquisition.shards.writer import shard_files
+
+CASES = Path(__file__).parents[3] / "cases" / "held-out"
+
+
+def counts(summary):
+    return summary["train"], summary["test"], summary["left_out"]
+
+
+def test_a_file_cut_into_other_documents_is_refused_as_seen(cuebook):
+    cuebook("run", CASES / "study.csv", "--name", "s")
+    cuebook("corpus", "add", "cut", CASES / "study.csv", "--document-column", "Study")
+    asked = ("evaluate", "s@1", "--model", "s-1-linear", "--corpus", "cut")
+    assert "documents to score fed" in cuebook(*asked, status=1).err
+    assert cuebook.json(*asked, "--allow-seen")["seen"]
+
+
+def test_versions_of_test_documents_stay_out_of_training(cuebook):
+    scores = cuebook.json("run", CASES / "versions5.csv", "--name", "v")
+    assert not scores.get("roles") or scores["roles"]["accuracy"] < 0.7
+    assert counts(cuebook.json("corpus", "add", "c", CASES / "versions5.csv")) == (0, 20, 80)
+
+
+def test_versions_of_test_documents_stay_out_of_shards(tmp_path):
+    other = shutil.copy(CASES / "trial-a.csv", tmp_path / "train.csv")
+    made = shard_files(tmp_path / "shards", [CASES / "versions5.csv", other])
+    assert [each.name for each in made.folder.source().seen] == ["velumab"]
+
+
+def test_two_trials_from_one_template_are_two_documents(cuebook):
+    cuebook("corpus", "add", "c", CASES / "trial-a.csv", "--split", "train")
+    added = cuebook.json("corpus", "add", "c", CASES / "trial-b.csv", "--split", "test")
+    assert counts(added) == (1, 1, 0)
+
+
+def test_notices_with_one_appendix_are_distinct(cuebook):
+    train, test, left_out = counts(cuebook.json("corpus", "add", "c", CASES / "notices.csv"))
+    assert (train + test, left_out) == (30, 0)
+    assert 0 < test < train
+    assert "only 30" in cuebook("crossval", "c", "--folds", "31", status=1).err
+
+
+def test_a_left_out_document_is_kept_and_a_person_may_overrule(cuebook, database):
+    rows = list(csv.reader((CASES / "versions5.csv").read_text("utf-8").splitlines()))
+    for side, names in (("train", ("a0v0", "a1v0", "a2v0")), ("test", ("a0v4",))):
+        with Path(f"{side}.csv").open("w", newline="", encoding="utf-8") as out:
+            csv.writer(out).writerows([rows[0], *(row for row in rows if row[0] in names)])
+        told = cuebook("corpus", "add", "c", f"{side}.csv").err
+    assert "cuebook corpus distinct c DOCUMENT" in told
+    assert counts(cuebook.json("corpus", "add", "c", "train.csv")) == (2, 1, 1)
+    assert cuebook.json("corpus", "show", "c")["copies"] == {"a0v0": "a0v4"}
+    assert "left-out" in cuebook("corpus", "check", "c").out
+    assert cuebook.json("corpus", "export", "c", "all.csv")["documents"] == 4
+
+    assert cuebook.json("corpus", "distinct", "c", "a0v0")["returned"] == ["a0v0"]
+    assert cuebook.json("log")[0]["command"] == "corpus distinct"
+    assert counts(cuebook.json("corpus", "add", "c", "test.csv")) == (3, 1, 0)
+    assert "split-leak" not in cuebook("corpus", "check", "c").out
+    cuebook("acquire", "c", "--into", "mined", "--accept")
+    cuebook("snapshot", "create", "mined")
+    assert not cuebook.json("evaluate", "mined@1", "--corpus", "c")["seen"]
+
+    assert cuebook.json("corpus", "distinct", "c", "a0v0", "--reset")["left_out"] == ["a0v0"]
+    cuebook("evaluate", "mined@1", "--corpus", "c", status=1)
+    assert "no document 'x'" in cuebook("corpus", "distinct", "c", "x", status=1).err
+
+
+def test_other_labels_for_the_text_of_a_test_document_are_kept_out_of_training(cuebook):
+    for side, label in (("train", "fact"), ("test", "claim")):
+        Path("a.txt").write_text(f"Moss grows on the roofs of old houses.\t{label}\n")
+        cuebook("corpus", "add", "c", "a.txt", "--split", side)
+    assert cuebook.json("corpus", "show", "c")["copies"] == {"a": "a~2"}
+    assert "very text" in cuebook("corpus", "distinct", "c", "a", status=1).err
