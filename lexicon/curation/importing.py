@@ -69,13 +69,15 @@ def plan_import(
     table: Table,
     quality: int | None = None,
     overwrite: bool = False,
+    scheme: Scheme | None = None,
 ) -> ImportPlan:
     """Compare a table with the lexicon `name`, which need not exist, nor its store.
 
     `quality` is for new phrases that have none. With `overwrite`, the file wins every difference.
+    `scheme` is the one that the lexicon is to have, if not its own or the default.
     """
     lexicon = lexicons.find_lexicon(db, name) if db else None
-    scheme, repairs = lexicon.scheme if lexicon else default_scheme(), Repairs()
+    scheme, repairs = scheme or (lexicon.scheme if lexicon else default_scheme()), Repairs()
     if not scheme.pairs:
         scheme = _with_pairs_of(table, scheme)
     rows, invalid = parse_rows(table, scheme, repairs, needs_quality=quality is None)

@@ -103,7 +103,7 @@ def corpus_fingerprints(
     query = select(*documents.c["digest", "sketch", "name", "id"]).where(*_within(corpus, split))
     rows = [row for row in db.connection.execute(query.order_by(*_ORDER)) if row.id not in left_out]
     # The text is at hand, so a sketch of release 0.1.0 gives way to one that finds more.
-    renewed = {}
+    renewed: dict[int, Fingerprint] = {}
     for batch in batches(row.id for row in rows if is_outdated(row.sketch)):
         whole = db.connection.execute(select(documents).where(documents.c.id.in_(batch)))
         renewed |= {row.id: fingerprint(_document(row)) for row in whole}

@@ -33,7 +33,8 @@ def test_what_a_table_decides_is_of_unknown_origin_wherever_it_goes(cuebook, min
     cuebook("snapshot", "export", "lex@2", "lex.bundle")
     cuebook("snapshot", "import", "lex.bundle", "--into", "bundled")
     assert [frozen(cuebook, name)["unknown_origin"] for name in ("child", "sibling")] == [2, 2]
-    assert "unknown origin" in "".join(cuebook("evaluate", "bundled@1", "--corpus", "c")[1:])
+    scored = cuebook("evaluate", "bundled@1", "--corpus", "c")
+    assert "2 phrases are of unknown origin" in scored.out + scored.err
 
 
 def test_an_unchanged_export_an_undone_import_and_a_review_sheet_leave_no_caveat(cuebook, mined):
