@@ -90,7 +90,7 @@ def print_entries(entries: Sequence[ListedEntry], listing: Listing) -> None:
         more = f" +{len(phrases) - 1}" * (len(phrases) > 1)
         say_wrapped(f"{marked_headword(entry)}  [{head.pattern}{more}]", indent=0, hanging=4)
         say_wrapped("; ".join(facts), indent=2, hanging=4)
-        if len(entry.wordings) > 1:
+        if any(wording.text != entry.headword for wording in entry.wordings):
             say_wrapped(wordings_text(entry.wordings, _WORDINGS_LISTED), indent=2, hanging=4)
 
 

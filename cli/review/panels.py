@@ -16,7 +16,6 @@ from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.workflows.results import counted
 
 MATCH = "bold yellow"
-_WIDEST_LABEL = 12
 _WORDINGS_LISTED = 200
 _LONGEST_BAR = 30
 
@@ -157,7 +156,9 @@ def details(session: ReviewSession, entry: ListedEntry, ids: Sequence[int]) -> T
 
 
 def concordance_rows(lines: Sequence[Line], mark_gold: bool, width: int) -> list[Text]:
-    labels = [line_label(line, mark_gold)[:_WIDEST_LABEL] for line in lines]
+    widest = max(width // 5, 2)
+    labels = [line_label(line, mark_gold) for line in lines]
+    labels = [label if len(label) <= widest else label[: widest - 1] + "…" for label in labels]
     margin = max(map(len, labels), default=0)
     room = width - margin - 1
     # A phrase that opens its sentences leaves the room to what follows it.

@@ -16,7 +16,10 @@ _NARROWEST_PATTERN = 10
 
 
 def queue_rows(session: ReviewSession, cursor: Cursor, width: int, height: int) -> list[Text]:
-    class_width = min(max(map(cell_len, session.lexicon.scheme.classes)), width // 5)
+    # Any role's name is shown whole. That of a pair may be cut, but is whole in the counts.
+    scheme = session.lexicon.scheme
+    longest_role = max([width // 5, *map(cell_len, scheme.roles)])
+    class_width = min(max(map(cell_len, scheme.classes)), longest_role, width // 3)
     rows = []
     for index, member in cursor.window(height):
         entry = session.entries[index]

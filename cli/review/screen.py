@@ -44,6 +44,7 @@ from cuebook.workflows.results import counted
 _FILTERS = {None: "all", True: "gold only", False: "not gold"}
 _SENTENCES_READ = 40
 _PREVIEWED = 40
+_QUOTING_FIRST = 2
 _CUES_NAMED = 12
 
 
@@ -209,7 +210,7 @@ class ReviewApp(App[None]):
         at = roles.index(self.cursor.role) if self.cursor.role in roles else 0
         while not self.cursor.show_role(roles[(at := at + step) % len(roles)]):
             pass
-        self._moved()
+        self._moved("" if self.cursor.role else "All roles.")
 
     def _choose_role(self) -> None:
         progress = self.session.progress()
@@ -358,7 +359,7 @@ class ReviewApp(App[None]):
         lines += f" · {_FILTERS[self._gold]} · * gold" * self._marks_gold
         named = {
             "queue": titles.queue_title(self.session, self.cursor),
-            "counts": titles.entry_title(self.session, self.cursor),
+            "counts": titles.entry_title(self.cursor, len(self._quoting())),
             "lines": self.dialog.title if self.dialog else lines,
         }
         self.screen.set_class(bool(self.dialog), "asking")
@@ -381,11 +382,19 @@ class ReviewApp(App[None]):
             return None
         return findings.matched(self.session.phrases[ids[0]].phrase.pattern)
 
+    def _quoting(self) -> list[Hit]:
+        """The head's matches in sentences that have the very words of the headword."""
+        entry, findings = self.cursor.entry, self.session.findings
+        if not findings or self.cursor.member or not (patterns := self.session.patterns(entry)):
+            return []
+        return findings.quoting(entry.headword, patterns[0])
+
     def _hits(self) -> list[Hit]:
         if not (matched := self._matched()) or not self.concordance:
             return []
         gold = self.concordance.labels.gold
-        return [hit for hit in matched.hits if self._gold in (None, gold[hit.sentence])]
+        hits = dict.fromkeys([*self._quoting()[:_QUOTING_FIRST], *matched.hits])
+        return [hit for hit in hits if self._gold in (None, gold[hit.sentence])]
 
     def _preview(self, id_: int, pattern: str, width: int) -> list[Text]:
         used = parse_pattern(pattern).class_names()

@@ -41,6 +41,8 @@ def queue_title(session: ReviewSession, cursor: Cursor) -> str:
     return f"{role} only, {place} · {done}" if cursor.role else f"Queue {place} · {role}: {done}"
 
 
-def entry_title(session: ReviewSession, cursor: Cursor) -> str:
+def entry_title(cursor: Cursor, quoted: int) -> str:
+    """The headword, and the number of the head's sentences that have those very words."""
     kind = "Cue" if cursor.entry.is_cue else "Entry"
-    return f"{kind if cursor.member is None else 'A pattern of'}: {cursor.entry.headword}"
+    title = f"{kind if cursor.member is None else 'A pattern of'}: {cursor.entry.headword}"
+    return title + f" · {quoted:,} in these words" * bool(quoted)

@@ -1,5 +1,6 @@
 """What a training split says of a lexicon's entries: lines, counts, wordings and coverage."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,10 +9,12 @@ from itertools import pairwise
 import numpy as np
 
 from cuebook.corpus.arrays import Ints
+from cuebook.corpus.text.placeholders import NUM
+from cuebook.corpus.text.tokens import is_number
 from cuebook.lexicon.curation.listing import ListedEntry
 from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.matching.concordance import Concordance, Hit
-from cuebook.lexicon.matching.wordings import WordingCounter
+from cuebook.lexicon.matching.wordings import ELLIPSIS, WordingCounter, readable
 from cuebook.lexicon.phrases import Evidence
 from cuebook.lexicon.store.phrases import StoredPhrase
 
@@ -30,6 +33,7 @@ class Findings:
     def __init__(self, concordance: Concordance) -> None:
         self.concordance = concordance
         self.matched = lru_cache(256)(self._match)
+        self.quoting = lru_cache(256)(self._quote)
         self._wordings: dict[tuple[str, ...], tuple[Wording, ...]] = {}
         self._sentences: dict[str, Ints] = {}
 
@@ -78,3 +82,15 @@ class Findings:
     def _match(self, *patterns: str) -> Matched:
         hits = self.concordance.hits(*patterns)
         return Matched(self.concordance.examples(hits), self.concordance.evidence(hits))
+
+    def _quote(self, headword: str, pattern: str) -> list[Hit]:
+        """The pattern's matches in sentences that have the headword, which may be the longer."""
+        tokens, language = self.concordance.tokens, self.concordance.corpus.language
+        parts = (re.escape(part.strip()) for part in headword.split(ELLIPSIS))
+        quoted = re.compile(rf"(?<!\w){'.+'.join(parts)}(?!\w)", re.I)
+
+        def text(hit: Hit) -> str:
+            words = [NUM if is_number(word) else word for word in tokens.words(hit.sentence)]
+            return readable(words, language, tokens.spellings)
+
+        return [hit for hit in self.matched(pattern).hits if quoted.search(text(hit))]

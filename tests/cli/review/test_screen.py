@@ -257,3 +257,10 @@ def test_review_goes_role_by_role_with_coverage(named):
 
 def test_details_spell_out_word_classes(named):
     assert "@METHOD: method, approach" in sit(named, "slash", events.Paste("@"), "enter i")
+
+
+def test_the_first_lines_have_the_very_words_of_the_headword(named):
+    edit_phrases(named, "cues", "in this paper", headword="in this paper … tides")
+    screen = sit(named, "down")
+    assert "1 in these words" in screen
+    assert screen.index("we study tides") < screen.index("we study moss")
