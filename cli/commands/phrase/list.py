@@ -27,7 +27,7 @@ from cuebook.cli.options.selecting import (
     selection,
     tell_page,
 )
-from cuebook.cli.render.output import print_json, say
+from cuebook.cli.render.output import print_json, say, say_wrapped
 from cuebook.cli.render.phrases import (
     entry_json,
     label_json,
@@ -144,10 +144,13 @@ def list_phrases(
             print_entries(entries, listing)
         else:
             _print_phrases(entries, found, long=long)
-        if word_classes:
-            say("\n".join(["", *word_class_lines((s.phrase.pattern for s in found), defined)]))
+        heads = (stored.phrase.pattern for stored in found)
+        if word_classes and (lines := word_class_lines(heads, defined)):
+            say()
+            for line in lines:
+                say_wrapped(line, indent=0, hanging=2)
     if by_entry:
-        tell_page(limit, page, total, "entry", "entries")
+        tell_page(limit, page, total, "entry or cue", "entries and cues")
     else:
         tell_page(limit, page, total, "phrase")
 
