@@ -22,7 +22,7 @@ from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.change_kinds import stored_key
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.entries import list_entries, put_entries
+from cuebook.lexicon.store.entries import edited_phrases, list_entries, put_entries
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     Parent,
@@ -109,11 +109,12 @@ def restore_snapshot(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> N
     for key, phrase in wanted.items():
         result[key] = replace(phrase, note=result.get(key, phrase).note or phrase.note)
     _write(db, wide, held, result)
-    theirs = _respelt_entries(snapshot, result)
-    ours = [stored.entry for stored in list_entries(db, wide)]
-    # A snapshot with no entries may be from before snapshots held them.
-    entries = restored_entries(ours, theirs, regroup=bool(snapshot.entries))
-    _write_entries(db, wide, entries, ranked=theirs if snapshot.entries else ())
+    if snapshot.entries or edited_phrases(db, wide):
+        theirs = _respelt_entries(snapshot, result)
+        ours = [stored.entry for stored in list_entries(db, wide)]
+        # A snapshot with no entries may be from before snapshots held them.
+        entries = restored_entries(ours, theirs, regroup=bool(snapshot.entries))
+        _write_entries(db, wide, entries, ranked=theirs[: len(snapshot.entries)])
     used = {wide.scheme.classes[phrase.class_] for phrase in result.values()}
     scheme = with_pairs(snapshot.scheme, (pair for pair in wide.scheme.pairs if pair in used))
     if used <= set(scheme.classes.values()):
@@ -187,15 +188,18 @@ def merge_snapshot(
         conflicts += found
         if phrase:
             result[key] = phrase
-    spellings = {stored.phrase.pattern: result[key].pattern for key, stored in held.items()}
-    their_entries = _respelt_entries(theirs, result)
-    entries, found = merge_entries(
-        [_respelt_entries(base, result) for base in bases],
-        [_respelt(stored.entry, spellings) for stored in list_entries(db, lexicon)],
-        their_entries,
-        prefer or "ours",
-    )
-    conflicts += found
+    entries: list[Entry] = []
+    their_entries: list[Entry] = []
+    if any(each.entries for each in (theirs, *bases)):
+        spellings = {stored.phrase.pattern: result[key].pattern for key, stored in held.items()}
+        their_entries = _respelt_entries(theirs, result)
+        entries, found = merge_entries(
+            [_respelt_entries(base, result) for base in bases],
+            [_respelt(stored.entry, spellings) for stored in list_entries(db, lexicon)],
+            their_entries,
+            prefer or "ours",
+        )
+        conflicts += found
     word_classes, found = merge_word_classes(
         [base.word_classes for base in bases] or [default_word_classes(lexicon.language)],
         load_word_classes(db, lexicon),
