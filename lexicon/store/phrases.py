@@ -101,7 +101,8 @@ def list_phrases(
 ) -> list[StoredPhrase]:
     """One page, or all, in the same order on every database."""
     conditions = _conditions(lexicon, where)
-    ordering = (*_ORDERS[order], phrases.c.folded, phrases.c.pattern)
+    inherited = () if order == "pattern" else _inherited_order(db, lexicon)
+    ordering = (*_ORDERS[order], *inherited, phrases.c.folded, phrases.c.pattern)
     if limit is None:
         query = _select().where(*conditions).order_by(*ordering).offset(min(offset, LARGEST_ID))
         return [_stored(row) for row in db.connection.execute(query).all()]
@@ -284,6 +285,16 @@ def _conditions(lexicon: Lexicon, where: PhraseFilter) -> list[ColumnElement[boo
         is_cue = _of_entry(func.coalesce(entries.c.is_cue, entries.c.proposed_cue))
         conditions.append(func.coalesce(is_cue, false()) == where.cue)
     return conditions
+
+
+def _inherited_order(db: Transaction, lexicon: Lexicon) -> tuple[ColumnElement[Any], ...]:
+    """Phrases from a snapshot have no score, so they keep the order that its entries had."""
+    placed = (entries.c.lexicon_id == lexicon.id, entries.c.position.is_not(None))
+    if db.connection.scalar(select(entries.c.phrase_id).where(*placed).limit(1)) is None:
+        return ()
+    member = cluster_members.alias()
+    place = select(member.c.position).where(member.c.phrase_id == phrases.c.id).correlate(phrases)
+    return _of_entry(entries.c.position).nulls_last(), func.coalesce(place.scalar_subquery(), 0)
 
 
 def _of_entry(value: ColumnElement[Any]) -> ColumnElement[Any]:

@@ -56,6 +56,10 @@ def test_entries_are_stored_filtered_frozen_and_copied(store, tmp_path):
                 db.connection.exec_driver_sql(statement)
     with pytest.raises(CuebookError, match="never change"), store.writing("test") as db:
         db.connection.exec_driver_sql("INSERT INTO snapshot_entries VALUES (1, 99, '{}')")
+    fork = desk.fork("fork", frozen)
+    for limit in (None, 4):
+        listed = fork.do(phrases.list_phrases, order="score", limit=limit)
+        assert [each.phrase.pattern for each in listed[:4]] == [*RUN.entries[0].patterns, "in sum"]
     copy = Desk(Store(tmp_path / "copy.db"))
     copy_store(store, copy.store)
     assert copy.entries() == desk.entries()
