@@ -282,8 +282,9 @@ def _lies_in(part: _Text, other: _Text, alike_in_size: bool) -> bool:
     if part.stock > 0.2 * (size + part.stock):
         # Forms agree by chance in what is filled in.
         return share >= 0.75
-    # In a few sentences, heavy damage cannot be told from a template with other words filled in.
-    is_short = alike_in_size and len(other.hashes) < _SHORT_CHARACTERS * other.density
+    # In a few sentences, heavy damage cannot be told from a template with other words filled
+    # in, which gives a text of about the same length.
+    is_short = len(other.hashes) < min(_SHORT_CHARACTERS * other.density, 1.4 * size)
     least_share = _MOST if is_short else 0.25 if is_long and alike_in_size else 0.35
     return share >= least_share and missing <= 0.3
 

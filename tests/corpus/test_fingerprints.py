@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 
 import pytest
 
-from cuebook.corpus.documents import Document, Sentence
+from cuebook.corpus.documents import Corpus, Document, LeftOut, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import (
     _letters,
@@ -18,9 +18,10 @@ from cuebook.corpus.fingerprints import (
     unpack_details,
 )
 from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.corpus.readers.detection import read_files
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.splits import fold_numbers, place_documents
+from cuebook.corpus.splits import fold_numbers, place_documents, recorded_splits
 
 TEMPLATES = [
     "In this paper we propose a new method for {} {}.",
@@ -228,6 +229,14 @@ def test_only_the_training_documents_that_hold_test_text_are_left_out():
     placed = place_documents([document(text, "whole", "train"), *parts])
     assert placed.added == tuple(parts)
     assert [(d.name, resembles) for d, resembles in placed.left_out] == [("whole", "p0")]
+
+
+def test_the_split_that_a_run_recorded_can_be_restored():
+    train, test, out, new = (document(prose(n), f"d{n}", "train") for n in range(4))
+    documents = (train, replace(test, split="test"), new)
+    corpus = Corpus("c", documents, default_scheme(), left_out=(LeftOut(out, "d1"),))
+    restored = recorded_splits(corpus, [fingerprint(train), fingerprint(out)])
+    assert restored.documents == (*documents[:2], out)
 
 
 def folds(documents, n, seed):
