@@ -10,6 +10,7 @@ from functools import partial
 from typing import cast
 
 from cuebook.acquisition.pipeline import acquire
+from cuebook.acquisition.released.pipeline import acquire_as_released
 from cuebook.acquisition.settings import Method, Settings
 from cuebook.classifier.comparing.curation import Review, machines_choice, proposals, with_phrases
 from cuebook.classifier.comparing.pruning import counterparts
@@ -132,9 +133,10 @@ def _score_fold(
     def again(run: Run) -> Run:
         method = cast(Method, run.record.method or "contrast")
         settings = Settings(method=method, max_phrases=run.record.max_phrases)
-        key = settings, *sorted(run.word_classes.items())
+        algorithm = acquire if run.record.algorithm else acquire_as_released
+        key = algorithm, settings, *sorted(run.word_classes.items())
         if key not in acquired:
-            acquired[key] = acquire(training.source, settings, word_classes=run.word_classes)
+            acquired[key] = algorithm(training.source, settings, word_classes=run.word_classes)
         return acquired[key]
 
     fresh = [[again(run) for run in review.runs] for review in reviews]
