@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.released.pipeline import acquire_as_released
+from cuebook.acquisition.settings import Settings
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.fitting.optimiser import softmax
 from cuebook.classifier.folds import document_folds, map_folds
@@ -127,7 +129,10 @@ def _was_mined(phrase: Phrase) -> bool:
 
 def _found_again(snapshot: Snapshot, prepared: PreparedCorpus) -> Bools:
     """Which phrases an acquisition from `prepared` yields too, in whatever spelling."""
-    fresh = snapshot_of(acquire(prepared.source, word_classes=snapshot.word_classes))
+    # Runs of release 0.1.0 named no entries, and proposed many patterns that today's would not.
+    named = any(entry.headword and entry.headword_by == "run" for entry in snapshot.entries)
+    algorithm = acquire if named else acquire_as_released
+    fresh = snapshot_of(algorithm(prepared.source, Settings(), snapshot.word_classes))
     return counterparts(snapshot, fresh, prepared) >= 0
 
 

@@ -16,7 +16,6 @@ from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.pruning import Contribution
-    from cuebook.lexicon.phrases import Phrase
 
 
 @app.command(
@@ -95,21 +94,21 @@ def _print_ranking(
     top: int,
 ) -> None:
     steps = [step for step in ("extraction", "roles") if any(getattr(e, step) for e in ranked)]
-    # With headwords, there is no room in 80 columns for the phrase's values.
-    about = ["Headword", "Pattern"] if headwords else ["Phrase", "Quality", "Class"]
+    # With headwords, there is no room in 80 columns for the phrase's values and count.
+    about = ["Headword", "Pattern"] if headwords else ["Phrase", "Quality", "Class", "Sentences"]
 
-    def described(phrase: Phrase) -> list[object]:
+    def described(each: Contribution) -> list[object]:
+        phrase = each.phrase
         if headwords:
             return [headwords.get(phrase.pattern, phrase.pattern), phrase.pattern]
-        return [phrase.pattern, phrase.quality, phrase.class_]
+        return [phrase.pattern, phrase.quality, phrase.class_, each.sentences]
 
     print_table(
-        ["Rank", *about, "Sentences", *map(str.capitalize, steps), "Keep"],
+        ["Rank", *about, *map(str.capitalize, steps), "Keep"],
         (
             [
                 rank,
-                *described(each.phrase),
-                each.sentences,
+                *described(each),
                 *(f"{round(getattr(each, step), 1) + 0.0:.1f}" for step in steps),
                 "yes" if each in kept else "no",
             ]

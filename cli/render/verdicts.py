@@ -65,14 +65,15 @@ def ranking_answer(found: RankResult) -> list[str]:
     if not any(score.detectable for score in best.scores.values()):
         return [f"The documents are too few to tell these apart. {chosen.ref} is the smallest."]
     if chosen is not best:
-        at_worst = " and ".join(
-            f"{max(-100 * score.low, 0):.1f} points on {task}"
+        behind = " and ".join(
+            f"{-100 * score.low:.1f} points on {task}"
             for task, score in chosen.scores.items()
+            if round(100 * score.low, 1) < 0
         )
+        risk = f" By the 95% intervals, {chosen.ref} may still be behind it by up to {behind}."
         return [
             f"{use}: the smallest that cannot be told from the best.",
-            f"The best is {best.ref} ({counted(best.phrases, 'phrase')}). By the 95% intervals, "
-            f"{chosen.ref} may still be behind it by up to {at_worst}.",
+            f"The best is {best.ref} ({counted(best.phrases, 'phrase')}).{risk if behind else ''}",
         ]
     if all(each.worse for each in found.ranking[1:]):
         return [f"{use}: it is the best, and every other is worse."]
