@@ -27,24 +27,19 @@ from cuebook.cli.review.dialogs import (
     Prompt,
     RowPicker,
 )
+from cuebook.cli.review.lines import Lines
 from cuebook.cli.review.queue_rows import queue_rows
 from cuebook.cli.review.style import HELP, KEYS, STYLE
 from cuebook.corpus.errors import CuebookError
 from cuebook.corpus.labels.schemes import ZERO
-from cuebook.lexicon.curation.findings import Matched
 from cuebook.lexicon.curation.listing import functions_in_use
 from cuebook.lexicon.curation.review import ReviewSession
 from cuebook.lexicon.edits import Edit, EntryEdit
-from cuebook.lexicon.matching.concordance import Concordance, Hit
-from cuebook.lexicon.matching.rates import class_rate, singles_out_gold
-from cuebook.lexicon.patterns import parse_pattern
+from cuebook.lexicon.matching.concordance import Concordance
+from cuebook.lexicon.matching.rates import class_rate
 from cuebook.lexicon.phrases import QUALITIES, Evidence, Status
 from cuebook.workflows.results import counted
 
-_FILTERS = {None: "all", True: "gold only", False: "not gold"}
-_SENTENCES_READ = 40
-_PREVIEWED = 40
-_QUOTING_FIRST = 2
 _CUES_NAMED = 12
 
 
@@ -79,13 +74,11 @@ class ReviewApp(App[None]):
 
     def __init__(self, session: ReviewSession, concordance: Concordance | None) -> None:
         super().__init__()
-        self.session, self.concordance = session, concordance
+        self.session = session
         if concordance:
             session.consult(concordance)
         self.cursor = Cursor(session)
-        self._marks_gold = bool(concordance and singles_out_gold(concordance.totals))
-        self._gold: bool | None = None
-        self._first_line = 0
+        self._lines = Lines(session, self.cursor)
         self._sought = ""
         self._message = Text("Each decision is saved at once.", "dim")
         self.dialog: Dialog | None = None
@@ -261,7 +254,7 @@ class ReviewApp(App[None]):
 
     def _classify(self) -> None:
         if ids := self.cursor.targets():
-            scheme, matched = self.session.lexicon.scheme, self._matched()
+            scheme, matched = self.session.lexicon.scheme, self._lines.matched()
             evidence = matched.evidence if matched else Evidence(0, 0, 0)
             rates = {name: class_rate(evidence, name, scheme) for name in scheme.classes}
             self.dialog = ClassPicker(
@@ -276,7 +269,7 @@ class ReviewApp(App[None]):
                 "Pattern",
                 self.session.phrases[ids[0]].phrase.pattern,
                 lambda pattern: self._save({ids[0]: Edit(pattern=pattern)}, "saved"),
-                lru_cache(8)(partial(self._preview, ids[0])),
+                lru_cache(8)(partial(self._lines.preview, ids[0])),
             )
 
     def _note(self) -> None:
@@ -299,19 +292,14 @@ class ReviewApp(App[None]):
         self._moved()
 
     def _turn_page(self, pages: int) -> None:
-        first = self._first_line + pages * self._lines_shown()
-        if first < len(self._hits()):
-            self._first_line = max(first, 0)
+        self._lines.scroll(pages * self._lines_shown())
 
     def _filter(self) -> None:
-        if self._marks_gold:
-            self._gold = {None: True, True: False, False: None}[self._gold]
+        self._lines.next_filter()
         self._moved()
 
     def _read(self) -> None:
-        if self.concordance and (hits := self._hits()[self._first_line :][:_SENTENCES_READ]):
-            lines = map(self.concordance.line, hits)
-            text = Text("\n\n").join(panels.whole_sentence(x, self._marks_gold) for x in lines)
+        if text := self._lines.whole_sentences():
             self.dialog = Notice("Whole sentences (↑ ↓ and Space scroll)", text, tall=True)
 
     def _seek(self) -> None:
@@ -349,18 +337,14 @@ class ReviewApp(App[None]):
         self._moved(message)
 
     def _moved(self, message: str = "") -> None:
-        self._first_line = 0
+        self._lines.first = 0
         self._message = Text(one_line(message))
 
     def _redraw(self) -> None:
-        total, shown = len(self._hits()), self._lines_shown()
-        span = f"{min(self._first_line + 1, total)}-{min(self._first_line + shown, total)}"
-        lines = f"Lines {span} of {total:,}"
-        lines += f" · {_FILTERS[self._gold]} · * gold" * self._marks_gold
         named = {
             "queue": titles.queue_title(self.session, self.cursor),
-            "counts": titles.entry_title(self.cursor, len(self._quoting())),
-            "lines": self.dialog.title if self.dialog else lines,
+            "counts": titles.entry_title(self.cursor, len(self._lines.quoting())),
+            "lines": self.dialog.title if self.dialog else self._lines.title(self._lines_shown()),
         }
         self.screen.set_class(bool(self.dialog), "asking")
         self.screen.set_class(bool(self.dialog and self.dialog.tall), "tall")
@@ -375,39 +359,6 @@ class ReviewApp(App[None]):
     def _lines_shown(self) -> int:
         return max(self.query_one("#lines").size.height, 1)
 
-    def _matched(self) -> Matched | None:
-        """The matches of the head alone, so that every line and count shown is true of it."""
-        ids, findings = self.cursor.selected(), self.session.findings
-        if not findings or not ids:
-            return None
-        return findings.matched(self.session.phrases[ids[0]].phrase.pattern)
-
-    def _quoting(self) -> list[Hit]:
-        """The head's matches in sentences that have the very words of the headword."""
-        entry, findings = self.cursor.entry, self.session.findings
-        if not findings or self.cursor.member or not (patterns := self.session.patterns(entry)):
-            return []
-        return findings.quoting(entry.headword, patterns[0])
-
-    def _hits(self) -> list[Hit]:
-        if not (matched := self._matched()) or not self.concordance:
-            return []
-        gold = self.concordance.labels.gold
-        hits = dict.fromkeys([*self._quoting()[:_QUOTING_FIRST], *matched.hits])
-        return [hit for hit in hits if self._gold in (None, gold[hit.sentence])]
-
-    def _preview(self, id_: int, pattern: str, width: int) -> list[Text]:
-        used = parse_pattern(pattern).class_names()
-        self.session.check_pattern(id_, pattern)
-        if not (findings := self.session.findings):
-            return []
-        matched, class_ = findings.matched(pattern), self.session.phrases[id_].phrase.class_
-        lines = [Text("; ").join(panels.figures(self.session, class_, matched.evidence)[:2])]
-        undefined = sorted(used - self.session.word_classes.keys())
-        lines += [Text(f"@{name} is no word class of this lexicon.", "red") for name in undefined]
-        shown = list(map(findings.concordance.line, matched.hits[:_PREVIEWED]))
-        return [*lines, *panels.concordance_rows(shown, self._marks_gold, width)]
-
     def _draw_keys(self, width: int, height: int) -> list[Text]:
         return [Text(self.dialog.hint, "yellow") if self.dialog else Text.from_markup(KEYS)]
 
@@ -419,6 +370,4 @@ class ReviewApp(App[None]):
     def _draw_lines(self, width: int, height: int) -> list[Text]:
         if self.dialog:
             return self.dialog.lines(width, height)
-        hits = self._hits()[self._first_line :][:height]
-        lines = list(map(self.concordance.line, hits)) if self.concordance else []
-        return panels.concordance_rows(lines, self._marks_gold, width)
+        return self._lines.rows(width, height)

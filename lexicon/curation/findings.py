@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -14,7 +15,9 @@ from cuebook.corpus.text.tokens import is_number
 from cuebook.lexicon.curation.listing import ListedEntry
 from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.matching.concordance import Concordance, Hit
+from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.wordings import ELLIPSIS, WordingCounter, readable
+from cuebook.lexicon.patterns import PatternError
 from cuebook.lexicon.phrases import Evidence
 from cuebook.lexicon.store.phrases import StoredPhrase
 
@@ -28,7 +31,11 @@ class Matched:
 
 
 class Findings:
-    """Looks patterns up in a concordance, many in one pass, and remembers the answers."""
+    """Looks patterns up in a concordance, many in one pass, and remembers the answers.
+
+    A pattern that its word classes make too large to match finds nothing, so that it does not bar
+    the review in which it could be mended.
+    """
 
     def __init__(self, concordance: Concordance) -> None:
         self.concordance = concordance
@@ -42,7 +49,11 @@ class Findings:
         keys = [tuple(group) for group in groups]
         if new := [key for key in dict.fromkeys(keys) if key not in self._wordings]:
             source = self.concordance
-            counter = WordingCounter(new, source.word_classes, source.corpus.language)
+            try:
+                counter = WordingCounter(new, source.word_classes, source.corpus.language)
+            except PatternError:
+                usable = [self._usable(group) for group in new]
+                counter = WordingCounter(usable, source.word_classes, source.corpus.language)
             counts = counter.count(source.tokens)
             self._wordings.update({key: counts.wordings(at) for at, key in enumerate(new)})
         return [self._wordings[key] for key in keys]
@@ -61,7 +72,12 @@ class Findings:
         if new := [
             pattern for pattern in dict.fromkeys(patterns) if pattern not in self._sentences
         ]:
-            matrix = self.concordance.matrix(new).tocsc()
+            try:
+                matrix = self.concordance.matrix(new).tocsc()
+            except PatternError:
+                self._sentences.update(dict.fromkeys(new, np.empty(0, np.int64)))
+                new = self._usable(new)
+                matrix = self.concordance.matrix(new).tocsc()
             for pattern, (low, high) in zip(new, pairwise(matrix.indptr), strict=True):
                 self._sentences[pattern] = matrix.indices[low:high]
         return [self._sentences[pattern] for pattern in patterns]
@@ -79,8 +95,20 @@ class Findings:
             covered[sentences] = True
         return float(covered[has_role].mean())
 
+    def check(self, pattern: str) -> None:
+        """Raise `PatternError` if the pattern cannot be matched."""
+        Matcher([pattern], self.concordance.word_classes, self.concordance.corpus.language)
+
+    def _usable(self, patterns: Iterable[str]) -> list[str]:
+        usable = []
+        for pattern in patterns:
+            with suppress(PatternError):
+                self.check(pattern)
+                usable.append(pattern)
+        return usable
+
     def _match(self, *patterns: str) -> Matched:
-        hits = self.concordance.hits(*patterns)
+        hits = self.concordance.hits(*self._usable(patterns))
         return Matched(self.concordance.examples(hits), self.concordance.evidence(hits))
 
     def _quote(self, headword: str, pattern: str) -> list[Hit]:

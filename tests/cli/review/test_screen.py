@@ -238,7 +238,7 @@ def test_a_colleagues_headword_is_not_overwritten(named):
 
 def test_cues_come_last_and_are_decided_together(named):
     screen = sit(named, "r r")
-    assert screen.index("in this paper we") < screen.index("cue method")
+    assert screen.index("in this paper we") < screen.index("method (cue)")
     assert "Cues follow" in screen
     decided = statuses(named)
     sit(named, "A n", "R y u")
