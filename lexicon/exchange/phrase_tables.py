@@ -10,11 +10,10 @@ from typing import Any, Literal, TypeVar, get_args
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import read_text
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.table_writing import Cell, write_table
-from cuebook.corpus.io.tables import MissingColumnError, Row, Table, read_table
-from cuebook.corpus.labels.schemes import Scheme, label_key
+from cuebook.corpus.io.tables import Row, Table
+from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.exchange.losses import Exported, Losses
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
@@ -30,7 +29,7 @@ SETTERS: Mapping[Field, str] = {
     "status": "status_by",
 }
 
-_COLUMNS: Mapping[str, Sequence[str]] = {
+COLUMNS: Mapping[str, Sequence[str]] = {
     "pattern": ("pattern", "phrase", "indicator phrase", "cue phrase", "patterns", "phrases"),
     "quality": ("quality", "quality score", "indicator quality", "score"),
     "class": ("class", "rhetoric class", "rhetorical class", "indicator rhetorics", "role"),
@@ -40,7 +39,7 @@ _COLUMNS: Mapping[str, Sequence[str]] = {
 }
 _CHECK = re.compile(r"[a-z]{5}(?:-[a-z]{5}){3}")
 _QUALITY = re.compile(r"(?:\+|(?P<minus>[-\u2010-\u2015\u2212]))?\s*0*(?P<digit>\d)(?:[.,]0*)?")
-_FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|N/A|ERROR!|DIV/0!)|Err:\d{3}")
+FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|N/A|ERROR!|DIV/0!)|Err:\d{3}")
 # How R, pandas and databases write an empty cell.
 _ABSENT = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N"}
 
@@ -77,45 +76,8 @@ class BadRow:
 def write_phrases(phrases: Iterable[Phrase], path: Path) -> Exported:
     """Replace `path` with a sorted table, in the format that its extension names."""
     ordered = sorted(phrases, key=lambda phrase: (phrase.pattern.casefold(), phrase.pattern))
-    write_table(path, list(_COLUMNS), map(_cells, ordered))
+    write_table(path, list(COLUMNS), map(_cells, ordered))
     return Exported(len(ordered), len(ordered), ALWAYS_LOST, Losses())
-
-
-def read_phrase_table(
-    path: Path, repairs: Repairs, quality: int | None = None, encoding: str | None = None
-) -> Table:
-    """The cells of a file of phrases. With a default `quality`, a `.txt` file needs no header."""
-    try:
-        table = read_table(path, _COLUMNS, ["pattern"], repairs, encoding, keep_faulty=True)
-    except MissingColumnError as error:
-        if quality is None or path.suffix.lower() != ".txt":
-            raise MissingColumnError(
-                f"{error}; add a header, or give --quality for a .txt file of one phrase a line"
-            ) from None
-        lines = enumerate(re.split(r"\r*\n|\r", read_text(path, repairs, encoding)), 1)
-        texts = ((number, line.strip("\ufeff\x1a").strip()) for number, line in lines)
-        rows = (Row(n, f"{path}, line {n}", {"pattern": text}) for n, text in texts if text)
-        return Table({"pattern": ""}, tuple(rows))
-    if {"checksum", "rules"} <= set(table.headers):
-        raise InputError(f"{path}: this is a snapshot bundle; use `cuebook snapshot import`")
-    if {"decision", "ref"} <= set(map(label_key, table.headers)):
-        raise InputError(
-            f"{path}: this is a review sheet, whose decisions would be lost; "
-            "use `cuebook review LEXICON --import FILE`"
-        )
-    if table.rows and table.rows[0]["pattern"].startswith('[{"'):
-        raise InputError(f"{path}: spaCy patterns cannot be imported; use a table or a bundle")
-    if table.rows and quality is None and "quality" not in table.columns:
-        raise MissingColumnError(
-            f"{path}: no column is headed 'quality' or 'quality score' "
-            f"(found {', '.join(repr(h[:30]) for h in table.headers[:12])}); "
-            "rename it, or give --quality for all new phrases"
-        )
-    used = {label_key(header) for header in table.columns.values()}
-    for header in table.headers:
-        if header and label_key(header) not in used:
-            repairs.note("column ignored", f"{path}, column {header[:60]!r}")
-    return table
 
 
 def parse_rows(
@@ -178,12 +140,10 @@ def _parsed(row: Row, table: Table, scheme: Scheme, needs_quality: bool) -> Phra
     pattern = row["pattern"]
     if not pattern:
         raise InputError("the row has no phrase")
-    if _FORMULA_ERROR.fullmatch(pattern):
+    if FORMULA_ERROR.fullmatch(pattern):
         raise InputError(f"{pattern} is a spreadsheet's error; type the phrase again after a '")
     if "\ufffd" in pattern:
         raise InputError(f"{pattern[:60]!r} has lost a character; type it again")
-    if "\t" in pattern and table.columns["pattern"] == "":
-        raise InputError("the line has several columns; add a header that names them")
     key = pattern_key(pattern)
     values: dict[Field, Any] = {}
     if row["quality"] not in _ABSENT:

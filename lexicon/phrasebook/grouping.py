@@ -4,14 +4,16 @@ Snapshots of release 0.1.0 and imported lists have only phrases. Cues are told a
 form, and restatements by their wording and by the sentences that they match.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from cuebook.corpus.text.languages import stop_words
+from cuebook.corpus.text.languages import ENGLISH, stop_words
 from cuebook.lexicon.entries import Entry, covering_entries
 from cuebook.lexicon.matching.concordance import Concordance
+from cuebook.lexicon.matching.wordings import WordingCounter, headword_for
 from cuebook.lexicon.patterns import ClassName, Gap, Start, Word, parse_pattern
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
@@ -20,6 +22,7 @@ from cuebook.lexicon.variants.index import VariantIndex
 # A phrase restates another if they share this much of the sentences that either matches.
 _SHARED_SENTENCES = 0.5
 _LEAST_SHARED = 3
+_ARTICLES = (Word("a"), Word("an"), Word("the"))
 
 
 def quotable_entries(snapshot: Snapshot, concordance: Concordance | None) -> list[Entry]:
@@ -44,7 +47,7 @@ def _is_automatic(phrase: Phrase) -> bool:
 
 
 def _looks_like_cue(pattern: str, language: str) -> bool:
-    """Whether a pattern allows a loose gap, a single word, or only words such as "of the"."""
+    """Whether a pattern allows a loose gap, one word with its article, or only stop words."""
     wordings = parse_pattern(pattern).wordings()
     if all(Gap() in steps for steps in wordings):
         return True
@@ -54,6 +57,8 @@ def _looks_like_cue(pattern: str, language: str) -> bool:
         for step in shortest
         if isinstance(step, ClassName) or (isinstance(step, Word) and step.text[0].isalpha())
     ]
+    if language == ENGLISH:
+        words = [step for step in words if step not in _ARTICLES]
     light = stop_words(language)
     content = [step for step in words if isinstance(step, ClassName) or step.text not in light]
     # "However," is worth quoting at the start of a sentence.
@@ -76,6 +81,10 @@ def _grouped(
         close = shared.data >= np.maximum(_SHARED_SENTENCES * either, _LEAST_SHARED)
         for first, second in zip(shared.row[close], shared.col[close], strict=True):
             restated[first].add(int(second))
+    by_name = defaultdict[str, set[int]](set)
+    for index, name in enumerate(_names(patterns, snapshot, concordance)):
+        restated[index] |= by_name[name]
+        by_name[name].add(index)
     roles = [set(snapshot.scheme.classes[phrase.class_]) for phrase in phrases]
     entries: dict[int, Entry] = {}
     for index, pattern in enumerate(patterns):
@@ -88,3 +97,14 @@ def _grouped(
         entry = entries.get(head, Entry(patterns=()))
         entries[head] = replace(entry, patterns=(*entry.patterns, pattern))
     return list(entries.values())
+
+
+def _names(
+    patterns: Sequence[str], snapshot: Snapshot, concordance: Concordance | None
+) -> Iterator[str]:
+    """The headword that each pattern would have as an entry of its own."""
+    classes, language = snapshot.word_classes, snapshot.language
+    counter = WordingCounter([[pattern] for pattern in patterns], classes, language)
+    counts = counter.count(concordance.tokens) if concordance else None
+    for index, pattern in enumerate(patterns):
+        yield headword_for(pattern, classes, language, counts.wordings(index, 1) if counts else ())

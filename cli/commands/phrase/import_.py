@@ -30,17 +30,28 @@ if TYPE_CHECKING:
 _KEPT_SHOWN = 10
 
 
+def _column_option(part: str, holds: str) -> Any:
+    told = f"The header of the column with {holds}, or its number if there are no headers."
+    return typer.Option(f"--{part}-column", metavar="NAME", help=told)
+
+
 @phrase_app.command(
     "import",
     epilog=example(
         "cuebook phrase import papers phrases.xlsx --dry-run",
         "cuebook phrase import papers one-a-line.txt --quality 1",
+        "cuebook phrase import hedges hedges.dic --quality 1",
     ),
 )
 def import_phrases(
     context: typer.Context,
     name: LexiconArgument,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, XLSX or JSON Lines.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A table, a plain list, a LIWC .dic or a quanteda .yml file."
+        ),
+    ],
     quality: Annotated[
         int | None,
         typer.Option("--quality", metavar="Q", min=-1, max=3, help="For new phrases with none."),
@@ -52,27 +63,63 @@ def import_phrases(
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Import the good rows even if some are bad.")
     ] = False,
+    phrase_column: Annotated[str | None, _column_option("phrase", "phrases")] = None,
+    quality_column: Annotated[str | None, _column_option("quality", "qualities")] = None,
+    class_column: Annotated[str | None, _column_option("class", "classes or categories")] = None,
+    scheme: Annotated[
+        str | None,
+        typer.Option(
+            "--scheme",
+            metavar="NAME_OR_FILE",
+            help="A scheme, or a mapping of the file's categories to roles.",
+        ),
+    ] = None,
     encoding: EncodingOption = None,
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Add and update phrases from a table, creating the lexicon if need be.
+    """Add and update phrases from a file, creating the lexicon if need be.
 
-    The columns are pattern (or phrase) and quality, and optionally class, status and note. No
+    A table has the columns pattern (or phrase) and quality, and optionally class, status and note.
+    The categories of a dictionary become classes, and a wildcard such as suggest* a prefix. No
     phrase is removed. New phrases count as of unknown origin.
     """
     from cuebook.corpus.io.repairs import Repairs
+    from cuebook.corpus.labels.scheme_files import load_scheme
     from cuebook.lexicon.curation import importing
-    from cuebook.lexicon.exchange.phrase_tables import read_phrase_table
+    from cuebook.lexicon.exchange.categories import with_classes
+    from cuebook.lexicon.exchange.phrase_lists import read_phrase_list
     from cuebook.lexicon.store.lexicons import find_lexicon
     from cuebook.lexicon.store.names import check_name
 
     check_name("lexicon", name)
     repairs = Repairs()
-    table = read_phrase_table(file, repairs, quality, encoding)
+    mapping = load_scheme(scheme) if scheme else None
+    named = {"pattern": phrase_column, "quality": quality_column, "class": class_column}
+    listed = read_phrase_list(
+        file,
+        repairs,
+        needs_quality=quality is None,
+        encoding=encoding,
+        columns={column: header for column, header in named.items() if header},
+    )
 
     def planned(db: Transaction | None) -> ImportPlan:
-        return importing.plan_import(db, name, table, quality=quality, overwrite=prefer == "theirs")
+        table, classes, noted = listed.table, None, Repairs()
+        if listed.has_categories or mapping:
+            held = find_lexicon(db, name) if db else None
+            table, classes = with_classes(
+                table,
+                name=name,
+                scheme=held.scheme if held else None,
+                mapping=mapping,
+                repairs=noted,
+            )
+        plan = importing.plan_import(
+            db, name, table, quality=quality, overwrite=prefer == "theirs", scheme=classes
+        )
+        plan.repairs.add(noted)
+        return plan
 
     def refusal(plan: ImportPlan) -> str:
         reasons = []
@@ -130,6 +177,8 @@ def _plan_json(plan: ImportPlan) -> dict[str, Any]:
 
 
 def _tell_plan(plan: ImportPlan, name: str, prefer: str | None) -> None:
+    from cuebook.lexicon.patterns import syntax_hints
+
     def described(d: Difference) -> str:
         return (
             f'{d.place}: "{d.pattern}" has {d.field} {d.lexicon!r} in {name} '
@@ -138,10 +187,14 @@ def _tell_plan(plan: ImportPlan, name: str, prefer: str | None) -> None:
 
     for row in plan.invalid:
         tell(f"{row.place}: {row.message}")
-    if any("is no class" in row.message for row in plan.invalid) and plan.creates:
+    if any("is no class" in row.message for row in plan.invalid):
         tell(
             f"for other classes, first run `cuebook lexicon create {name}` with a scheme or corpus"
+            if plan.creates
+            else "map other classes in a file given to --scheme, or import into a new lexicon"
         )
+    elif plan.creates and plan.scheme.name == name and plan.added:
+        tell(f"note: the roles of {name} are {', '.join(plan.scheme.roles)}")
     fate = {None: "conflict", "ours": "kept", "theirs": "overwritten"}[prefer]
     for difference in plan.conflicts:
         tell(f"{fate}: {described(difference)}")
@@ -149,5 +202,8 @@ def _tell_plan(plan: ImportPlan, name: str, prefer: str | None) -> None:
         tell(f"kept: {described(difference)}")
     if rest := plan.kept[_KEPT_SHOWN:]:
         tell(f"kept: {len(rest):,} more; --json lists all")
+    hints = [(p.pattern, hint) for p in plan.added for hint in syntax_hints(p.pattern)]
+    for pattern, hint in hints[:_KEPT_SHOWN]:
+        warn(f'"{pattern}": {hint}')
     for word_class in plan.undefined:
         warn(f"{name} does not define @{word_class}, which matches nothing until it does")
