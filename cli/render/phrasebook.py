@@ -56,7 +56,7 @@ def key_to_entries(book: Phrasebook) -> list[tuple[str, str]]:
             "Of the labelled sentences with the phrase, the share that have the role named. Where "
             "phrases were chosen from the same documents, expect a lower share in new ones."
         )
-        key.append(("Percentage", meaning))
+        key.append(("Precision", meaning))
     return key
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from math import log1p
+from math import log1p, sqrt
 
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.entries import Entry, Wording
@@ -198,7 +198,8 @@ def _usefulness(entry: PhrasebookEntry, totals: Evidence | None) -> float:
     if not evidence or not totals or not evidence.sentences:
         return entry.quality - 4
     share = _share(evidence, [entry.role]) if entry.role else entry.precision
-    sureness = share.low if share else 0.001
+    # Where few sentences are labelled, a phrase should also be rare among the others.
+    sureness = share.low * sqrt(share.total / evidence.sentences) if share else 0.001
     return round(sureness * log1p(evidence.documents) * (3 + entry.quality), 6)
 
 

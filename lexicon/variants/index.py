@@ -125,17 +125,19 @@ class VariantIndex:
         )
 
     def _wordings(self, pattern: str) -> _Wordings:
-        wordings = []
-        for steps in parse_pattern(pattern).wordings():
+        parsed, wordings = parse_pattern(pattern), []
+        # Each condition counts as one word, so only patterns with the same ones can agree.
+        conditions = [str(each).replace("-", " ") for each in parsed.conditions]
+        for steps in parsed.wordings():
             words: list[str] = []
             for step in steps:
                 if isinstance(step, Word):
-                    words.append("~" * step.inflected + step.text)
+                    words.append("~" * step.inflected + step.text + "~" * step.prefix)
                 elif isinstance(step, ClassName):
                     words += self._stand_in(step.name)
                 elif isinstance(step, Gap):
                     words.append(GAP)
-            wordings.append(tuple(words))
+            wordings.append((*words, *conditions))
         return wordings
 
     def _stand_in(self, name: str) -> tuple[str, ...]:

@@ -4,9 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cuebook.acquisition.selection.clustering import cluster_patterns, covering_pattern
+from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.corpus.text.tokens import tokenize, tokenize_all
+from cuebook.lexicon.lint import lint_phrases
 from cuebook.lexicon.matching.matcher import Matcher, inflections
 from cuebook.lexicon.patterns import PatternError, escape, parse_pattern, pattern_key
+from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.word_classes import check_word_class, default_word_classes, member_words
 
 PIECES = [
@@ -134,3 +138,20 @@ def test_default_classes_are_disjoint_or_nested():
 )
 def test_the_canonical_spelling_reads_back(text):
     assert parse_pattern(pattern_key(text)) == parse_pattern(text)
+
+
+@pytest.mark.parametrize("special", ["we show | not after not", "we show~", "we sho~"])
+def test_a_prefix_or_a_condition_is_not_lost_in_clustering(special):
+    assert cluster_patterns([special, "we show", "we have shown"], {}, "en") == [[0], [1, 2]]
+    assert covering_pattern([special, "we showed"]) is None
+
+
+def test_lint_tells_conditions_apart_and_hints_at_prefixes():
+    patterns = ["big", "big | not after a", "big | not after (a)", "big | not before @X", "big*"]
+    findings = lint_phrases(list(map(Phrase, patterns)), {}, default_scheme(), "en")
+    assert sorted((each.code, each.patterns[0]) for each in findings) == [
+        ("L001", "big | not after (a)"),
+        ("L003", "big | not before @X"),
+        ("L008", "big*"),
+    ]
+    assert any("big~" in each.message for each in findings)
