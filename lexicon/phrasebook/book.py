@@ -82,6 +82,7 @@ def compile_phrasebook(
 ) -> Phrasebook:
     """The phrase book of a snapshot. `concordance` must have the snapshot's word classes."""
     entries = quotable_entries(snapshot, concordance)
+    totals: Evidence | None
     if concordance:
         hits = _hits(entries, concordance)
         totals = _comparable(concordance.totals, concordance, snapshot)
