@@ -95,7 +95,9 @@ def precision(book: Phrasebook, entry: PhrasebookEntry) -> str:
     """Such as "75% Background (9 of 12 labelled)"."""
     if entry.precision is None:
         return ""
-    counts = f"{entry.precision.hits:,.0f} of {entry.precision.total:,.0f}"
+    # A sentence with two roles counts half for each.
+    hits = f"{entry.precision.hits:,.1f}".removesuffix(".0")
+    counts = f"{hits} of {entry.precision.total:,.0f}"
     if not entry.precision_roles:
         return f"{entry.precision.value:.0%} worth extracting ({counts})"
     roles = sorted(entry.precision_roles, key=lambda role: role != entry.role)

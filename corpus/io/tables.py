@@ -283,7 +283,7 @@ def _delimited_table(
         seen = max(tops, key=lambda c: (len(_indexes(c, columns)), len(c) > 1), default=[])
         raise _missing(path, columns, required, seen)
     width = len(header.cells)
-    lines = _tabbed_lines(text, path) if delimiter == "\t" else list(_split(text, delimiter, path))
+    lines = delimited_lines(text, delimiter, path)
     if text.lstrip('"')[:4].lower() == "sep=":
         lines = lines[1:]
     faults = {}
@@ -298,6 +298,11 @@ def _delimited_table(
     table = _table(lines, header, f"{path}, line", repairs)
     rows = (replace(r, fault=faults[r.line]) if r.line in faults else r for r in table.rows)
     return replace(table, rows=tuple(rows))
+
+
+def delimited_lines(text: str, delimiter: str, path: Path) -> list[Line]:
+    """The cells of each row of CSV or TSV text, with the line that it starts on."""
+    return _tabbed_lines(text, path) if delimiter == "\t" else list(_split(text, delimiter, path))
 
 
 def _tabbed_lines(text: str, path: Path) -> list[Line]:

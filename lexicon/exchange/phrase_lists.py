@@ -1,7 +1,5 @@
 """Reading a file of phrases: a table, a list without a header, or another tool's dictionary."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -15,6 +13,7 @@ from cuebook.corpus.io.tables import (
     MissingColumnError,
     Row,
     Table,
+    delimited_lines,
     find_table,
     read_content,
 )
@@ -171,24 +170,20 @@ def _lines(content: Content, path: Path, repairs: Repairs) -> list[Line] | None:
         lines = content.sheets[titles[0]] if titles else []
     else:
         texts = list(dictionaries.numbered_lines(content))
-        signs = "\t;," if path.suffix.lower() == ".csv" else ""
-        delimiter = max(signs, key=lambda sign: sum(sign in t for _, t in texts), default="")
-        lines = [(number, _cells(text, delimiter)) for number, text in texts]
+        signs = "\t;," if path.suffix.lower() == ".csv" else "\t"
+        uses = {sign: sum(sign in text.strip() for _, text in texts) for sign in signs}
+        if uses["\t"] or len(signs) > 1:
+            lines = delimited_lines(content, max(signs, key=uses.__getitem__), path)
+        else:
+            lines = [(number, [text.strip()]) for number, text in texts]
     kept = []
     for number, cells in lines:
-        if cells and _COMMENT.match(cells[0]) and not FORMULA_ERROR.fullmatch(cells[0]):
+        first = next(filter(None, cells), "")
+        if _COMMENT.match(first) and not FORMULA_ERROR.fullmatch(first):
             repairs.note("comment line skipped", f"{path}, line {number}")
-        elif any(cells):
+        elif first:
             kept.append((number, cells))
     return kept
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = line.strip().split("\t")
-    if delimiter:
-        with suppress(csv.Error):
-            cells = next(csv.reader(io.StringIO(line), delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
 
 
 def _may_have_header(lines: Sequence[Line], path: Path) -> bool:
@@ -231,7 +226,10 @@ def _headerless_table(
         Row(n, f"{path}, line {n}", {c: "".join(cells[at - 1 : at]) for c, at in chosen.items()})
         for n, cells in lines
     )
-    return Table(dict.fromkeys(chosen, ""), tuple(rows))
+    table = Table(dict.fromkeys(chosen, ""), tuple(rows))
+    for row in table.rows:
+        repairs.note("row without a category", row.place, "class" in chosen and not row["class"])
+    return table
 
 
 def _without_comments(table: Table, repairs: Repairs) -> Table:

@@ -96,7 +96,8 @@ def compile_phrasebook(
     if chooser:
         for at in order:
             role = filed[at].role if totals and totals.roles else None
-            filed[at] = replace(filed[at], examples=chooser.choose(hits[at], role, EXAMPLES))
+            chosen = chooser.choose(hits[at], role, EXAMPLES, headword=filed[at].headword)
+            filed[at] = replace(filed[at], examples=chosen)
     names = role_names(snapshot.scheme)
     return Phrasebook(
         ref=snapshot.ref,

@@ -9,7 +9,7 @@ import numpy as np
 
 from cuebook.corpus.text.languages import ENGLISH
 from cuebook.corpus.text.placeholders import EQN, PLACEHOLDERS
-from cuebook.corpus.text.tokens import is_number
+from cuebook.corpus.text.tokens import is_number, tokenize
 from cuebook.lexicon.matching.concordance import Concordance, Hit
 
 _IDEAL_TOKENS = 20
@@ -58,17 +58,23 @@ class ExampleChooser:
         self._given = set[int]()
         self._faults = self._sentence_faults()
 
-    def choose(self, hits: Sequence[Hit], role: str | None, count: int) -> tuple[Example, ...]:
-        """Up to `count` examples, each from another document. With `role`, all have that role."""
+    def choose(
+        self, hits: Sequence[Hit], role: str | None, count: int, *, headword: str = ""
+    ) -> tuple[Example, ...]:
+        """Up to `count` examples, each from another document. With `role`, all have that role.
+
+        Those that have the whole `headword` are preferred, and their match is widened to it.
+        """
         sentences, document = self._concordance.sentences, self._concordance.labels.document
         usage = Counter(map(self._wording, hits))
         fitting = [hit for hit in hits if role is None or role in sentences[hit.sentence].roles]
         fitting.sort(key=lambda hit: self._faults[hit.sentence])
         commonest = max(usage.values(), default=1)
-        faults = {
-            hit: self._match_faults(hit) + 1.5 * (1 - usage[self._wording(hit)] / commonest)
-            for hit in self._concordance.spread(fitting)[: _SHORTLIST * count]
-        }
+        named, faults = [token.text for token in tokenize(headword)], dict[Hit, float]()
+        for hit in self._concordance.spread(fitting)[: _SHORTLIST * count]:
+            whole = self._widened(hit, named)
+            untypical = -0.5 if whole else 1 - usage[self._wording(hit)] / commonest
+            faults[whole or hit] = self._match_faults(whole or hit) + 1.5 * untypical
         chosen, left = list[Hit](), faults
         while left and len(chosen) < count:
             best = min(left, key=left.__getitem__)
@@ -112,6 +118,14 @@ class ExampleChooser:
             + 0.5 * hit.start / len(words)
         )
 
+    def _widened(self, hit: Hit, headword: list[str]) -> Hit | None:
+        """The hit together with the headword that overlaps it, if one does."""
+        words, size = self._concordance.tokens.words(hit.sentence), len(headword)
+        for start in range(max(hit.start - size + 1, 0), hit.end) if headword else ():
+            if words[start : start + size] == headword:
+                return Hit(hit.sentence, min(start, hit.start), max(start + size, hit.end))
+        return None
+
     def _wording(self, hit: Hit) -> bytes:
         tokens = self._concordance.tokens
         first = tokens.bounds[hit.sentence]
@@ -121,7 +135,7 @@ class ExampleChooser:
         """The fault of repeating an example's wording, or most of its words."""
         first, second = (set(self._concordance.tokens.words(h.sentence)) for h in (hit, other))
         is_copy = len(first & second) > 0.5 * len(first | second)
-        return 0.75 * (self._wording(hit) == self._wording(other)) + 4 * is_copy
+        return 1.25 * (self._wording(hit) == self._wording(other)) + 4 * is_copy
 
     def _example(self, hit: Hit) -> Example:
         line = self._concordance.line(hit)

@@ -88,6 +88,7 @@ def test_a_quanteda_export_comes_back_with_classes_and_qualities(cuebook):
         ("a.txt", "(a|possib*) * b\nself-*\n", [], unclassed("(a|possib~) * b", "self-~")),
         ("a.csv", "phrase,quality\n# a, b, c\nwe argu*,2\n", [], unclassed("we argu~")),
         ("a.csv", 'we show,Aim\n"so, we",Aim\n', [], {"we show": "Aim", "so, we": "Aim"}),
+        ("a.txt", '"we show"\t"A"\n', [], {"we show": "A"}),
         ("a.tsv", "we show\t41\nword\t17\n", [], unclassed("we show", "word")),
         ("a.csv", "we show\nthus\n", ["--phrase-column", 1], unclassed("we show", "thus")),
         ("a.csv", "A;we show\n", ["--phrase-column", 2], {"we show": "A"}),
