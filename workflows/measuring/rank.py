@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cuebook.classifier.comparing.paired import shared_tasks
+from cuebook.classifier.comparing.paired import FEW_DOCUMENTS, shared_tasks
 from cuebook.classifier.comparing.ranking import Standing, rank, recommended
 from cuebook.classifier.comparing.replay import replayed_outcomes
+from cuebook.classifier.comparing.sign_flips import FEWEST_DOCUMENTS
 from cuebook.classifier.comparing.trial import Trial, no_labels, with_provenance
 from cuebook.classifier.options import Options
 from cuebook.corpus.alignment import automatic_gold
@@ -110,7 +111,9 @@ def rank_snapshots(
         unknown_origin=max(each.unknown_origin for each in snapshots),
         automatic_gold=automatic_gold(scored.corpus.documents),
         compared=scored.labels.documents,
-    )
+    ).lines()
+    if FEWEST_DOCUMENTS <= scored.labels.documents < FEW_DOCUMENTS:
+        caveats += ("with so few documents, a ranking may call a tie worse one time in ten",)
     return RankResult(
         ranking=ranking,
         recommended=recommended(ranking).ref,
@@ -120,5 +123,5 @@ def rank_snapshots(
         seen=seen,
         shown=shown,
         notes=tuple(notes),
-        caveats=rules_caveats(*snapshots) + caveats.lines(),
+        caveats=rules_caveats(*snapshots) + caveats,
     )
