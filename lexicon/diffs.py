@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
 from cuebook.lexicon.entries import Entry, covering_entries
+from cuebook.lexicon.origins import without_markers
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
@@ -54,7 +55,9 @@ class Diff:
 
 def diff_snapshots(old: Snapshot, new: Snapshot) -> Diff:
     """What leads from `old` to `new`, in order of name."""
-    old_seen, new_seen = ({each.digest for each in side.seen} for side in (old, new))
+    old_seen, new_seen = (
+        {each.digest for each in without_markers(side.seen)} for side in (old, new)
+    )
     old_words, new_words = (
         {name: tuple(sorted(members)) for name, members in side.word_classes.items()}
         for side in (old, new)

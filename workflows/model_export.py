@@ -7,6 +7,7 @@ from cuebook.classifier.model import Model
 from cuebook.classifier.options import FEATURES
 from cuebook.classifier.serialise import parse_model
 from cuebook.corpus.errors import RefusedError
+from cuebook.lexicon.origins import without_markers
 from cuebook.lexicon.store import models
 from cuebook.lexicon.store.db.database import Store
 from cuebook.workflows.model_files import ModelFile, read_model_file, write_model_file
@@ -38,7 +39,7 @@ def save_model(store: Store, name: str, path: str | Path) -> SaveResult:
     return SaveResult(
         path=path,
         info=stored.info,
-        seen_documents=len(stored.seen),
+        seen_documents=len(without_markers(stored.seen)),
         caveats=rules_caveats(snapshot),
     )
 

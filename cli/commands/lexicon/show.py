@@ -12,6 +12,7 @@ from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.render.lexicons import describe_settings, lexicon_json
 from cuebook.cli.render.output import print_json, print_table, say
 from cuebook.cli.render.runs import print_runs, run_json
+from cuebook.lexicon.origins import without_markers
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def show_lexicon(context: typer.Context, name: LexiconArgument, as_json: JsonFla
         accepted = phrases.PhraseFilter(statuses=["accepted"])
         tally = phrases.tally_phrases(db, lexicon, "class", accepted)
         word_classes = lexicons.load_word_classes(db, lexicon)
-        seen = len(lexicons.lexicon_seen(db, lexicon))
+        seen = len(without_markers(lexicons.lexicon_seen(db, lexicon)))
         made = runs.list_runs(db, lexicon)
     classes = {class_: tally.get(class_, 0) for class_ in lexicon.scheme.classes}
     if as_json:
