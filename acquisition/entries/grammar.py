@@ -4,6 +4,8 @@ The rules for English go by function words and endings. Other languages need onl
 and a function word, and no topic word.
 """
 
+from collections import Counter
+
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.corpus.text.languages import ENGLISH
 from cuebook.lexicon.matching.wordings import Words
@@ -33,6 +35,8 @@ _CANNOT_CLOSE = (DETERMINERS | _SUBJECTS) | _words(
 )
 # With a noun of rhetoric, these make a phrase although they are in no word class: "future work".
 _QUALIFIERS = _words("future further main present current related following")
+# After the conjunction "that", at least this share of words are determiners or pronouns.
+_MIN_SUBJECTS = 0.25
 
 
 def can_open(word: str, language: str) -> bool:
@@ -72,10 +76,19 @@ def is_quotable(words: Words, kinds: WordKinds, *, set_off: bool) -> bool:
     first, verb = kinds.concept(words[content[0]]), words[content[0] + 1 : content[0] + 3]
     if first in ("@WORK", "@PAPER") and verb[1:] == ("to",) and verb[0] in _BE:
         return False  # It has lost "the aim of".
+    if (words[0] in _BE and words[1] == "no") or words[:2] == ("to", "be"):
+        return False  # It has lost "there", or the verb that leads up to it.
     if words[0] in _PREPOSITIONS and set_off:
         # A connective, such as "in conclusion" or "to our knowledge".
         return words[content[-1]] not in kinds.topics or len(words) > 2
     return _has_verb(words, kinds, last=content[-1]) or _is_signpost(words, kinds)
+
+
+def is_relative_clause(words: Words, following: Counter[str]) -> bool:
+    """Whether a last "that" is as in "a type that fits", and not as in "shows that it fits"."""
+    subjects = sum(following[word] for word in DETERMINERS | _SUBJECTS)
+    is_doubtful = words[-1] == "that" and words[0] not in _SUBJECTS
+    return is_doubtful and subjects < _MIN_SUBJECTS * following.total()
 
 
 def is_frame(words: Words) -> bool:
@@ -107,12 +120,15 @@ def _has_verb(words: Words, kinds: WordKinds, *, last: int) -> bool:
     is_noun = (last > 0 and words[last - 1] in DETERMINERS) or words[last] in kinds.topics
     if words[-1] in _OPENS_CLAUSE:
         return not is_noun
-    return last <= 1 and not is_noun and words[last].endswith("ed") and words[-1] in _PREPOSITIONS
+    is_participle = last <= 1 and not is_noun and words[last].endswith("ed")
+    return is_participle and words[-1] in _PREPOSITIONS - {"by"}
 
 
 def _is_signpost(words: Words, kinds: WordKinds) -> bool:
-    """A phrase in the vocabulary of rhetoric: "future work", "our approach", "attempts to"."""
+    """A phrase in the vocabulary of rhetoric: "future work", "our approach", "plays a key role"."""
     if words[0] in _PREPOSITIONS and words[-1] not in _PREPOSITIONS:
+        return False
+    if words[0] in DETERMINERS and words[-1].endswith("ed"):
         return False
     classed = [word for word in words if kinds.in_word_class(word)]
     if not any(map(kinds.is_content, classed)):
@@ -120,4 +136,4 @@ def _is_signpost(words: Words, kinds: WordKinds) -> bool:
     if len(classed) > 1 or not _QUALIFIERS.isdisjoint(words):
         return True
     is_long = sum(map(kinds.is_content, words)) > 1 and len(words) > 3
-    return classed[0] not in kinds.topics and (is_long or words == (classed[0], "to"))
+    return classed[0] not in kinds.topics and is_long

@@ -42,19 +42,24 @@ class Phrasing:
     """A headword reduced for comparison: the `terms` that count, and all its words as concepts."""
 
     terms: frozenset[str]
-    concepts: str
+    concepts: Words
 
     @classmethod
     def of(cls, words: Words, kinds: WordKinds) -> "Phrasing":
         terms = gist(words, kinds.language).terms
         counted = {term for term in terms if term not in _BACKGROUND} or {*terms}
-        concepts = " ".join(kinds.concept(word) for word in words if word != ",")
+        concepts = tuple(map(kinds.concept, words))
         counted = {*map(kinds.concept, counted)}
         if not _PERFECT.isdisjoint(words[:-1]):
             counted.add("have")
         if "@PAPER" in map(kinds.concept, words[:2]):
             counted.add("@PAPER")  # As the subject, it counts.
-        return cls(frozenset({_POINTER} & counted or counted), f" {concepts} ")
+        return cls(frozenset({_POINTER} & counted or counted), concepts)
+
+    def contains(self, other: "Phrasing") -> bool:
+        """Whether it has all the other's concepts in order, perhaps with more between them."""
+        rest = iter(self.concepts)
+        return all(concept in rest for concept in other.concepts)
 
     @property
     def is_negated(self) -> bool:
@@ -149,10 +154,9 @@ class Grouper:
             return False
         if len(common) > 1 and (a.terms < b.terms or b.terms < a.terms):
             return True
-        nested = (
-            both >= _NESTED * min(sizes) or a.concepts in b.concepts or b.concepts in a.concepts
-        )
-        return nested and bool(self._signals.label[index] == self._signals.label[head])
+        nested = both >= _NESTED * min(sizes) or a.contains(b) or b.contains(a)
+        same_label = bool(self._signals.label[index] == self._signals.label[head])
+        return same_label and (nested or a.terms ^ b.terms == {"have"})
 
     def _in_turns(self, heads: list[int]) -> list[int]:
         """The heads, which come best first, interleaved so that no label crowds out another.

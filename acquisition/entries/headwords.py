@@ -17,6 +17,7 @@ from cuebook.acquisition.entries.grammar import (
     can_close,
     can_open,
     is_quotable,
+    is_relative_clause,
 )
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.mining.key_counts import KeyCounts
@@ -122,13 +123,15 @@ def _finished(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words 
     if right_share >= _TERM and kinds.is_content(after):
         return None  # It is the start of one.
     followed = sum(
-        count for word, count in right.items() if kinds.is_content(word) or word.isdigit()
+        count for word, count in right.items() if kinds.is_content(word) or word[0].isdigit()
     )
     leads_on = followed >= _CUT_OFF * (right.total() + 1) and not words[-1].endswith("ing")
     if kinds.is_content(words[-1]) and leads_on:
         return None  # It stops before the noun that it leads up to.
     if words[0] in ("of", "be", "been") and kinds.language == ENGLISH:
         return None  # It hangs on words that vary.
+    if is_relative_clause(words, right):
+        return None
     set_off = left[","] + left[_NOTHING] >= _SET_OFF * left.total()
     words = _trimmed(words, kinds)
     return words if is_quotable(words, kinds, set_off=set_off) else None

@@ -25,6 +25,9 @@ _RIDGE = 40.0
 _RARITY_POWER = 0.5
 # The least gain that pays for another phrase.
 _MIN_GAIN = 0.2
+# The penalty leaves some gain for a copy of a chosen pattern, so it is barred from this Jaccard
+# similarity of their sentences.
+_DUPLICATE = 0.85
 
 
 @dataclass(frozen=True)
@@ -61,16 +64,19 @@ def select_by_gain(
         shared = overlaps.sentences if overlaps.with_role is None else overlaps.with_role
         regressions.append(_Regression(shared, counts.roles, totals.roles[0], limit))
     chosen: list[int] = []
+    sizes, barred = overlaps.sentences.diagonal(), np.zeros(len(counts), bool)
     while len(chosen) < limit and regressions:
         if len(chosen) < len(given):
             best = given[len(chosen)]
         else:
             # The last bits of a sum differ between machines, and must not decide a rank.
             gains = np.sum([each.gains() for each in regressions], axis=0).round(5)
-            gains[chosen] = 0
+            gains[barred] = 0
             if gains[best := int(gains.argmax())] < _MIN_GAIN:
                 break
         chosen.append(best)
+        others, both = _row(overlaps.sentences, best)
+        barred[others[both >= _DUPLICATE * (sizes[others] + sizes[best] - both)]] = True
         for regression in regressions:
             regression.add(best)
     return chosen[len(given) :]
@@ -102,9 +108,9 @@ class _Regression:
         return gains
 
     def add(self, pattern: int) -> None:
-        row = slice(*self._shared.indptr[pattern : pattern + 2])
+        others, both = _row(self._shared, pattern)
         column = -self._sizes * self._sizes[pattern] / self._sentences
-        column[self._shared.indices[row]] += self._shared.data[row]
+        column[others] += both
         earlier = self._factor[: self._taken]
         deviation = np.sqrt(self._variance[pattern])
         column = (column - earlier[:, pattern] @ earlier) / deviation
@@ -112,6 +118,12 @@ class _Regression:
         self._variance = np.maximum(self._variance - column**2, _RIDGE)
         self._factor[self._taken] = column
         self._taken += 1
+
+
+def _row(shared: sparse.csr_array, pattern: int) -> tuple[Ints, Ints]:
+    """The patterns that share sentences with this one, and how many."""
+    cells = slice(*shared.indptr[pattern : pattern + 2])
+    return shared.indices[cells], shared.data[cells]
 
 
 def _overlaps(matcher: Matcher, all_labelled: bool, shard: Shard) -> Overlaps:

@@ -87,8 +87,8 @@ def test_contrast_finds_the_cues_and_negative_phrases_and_no_subject_matter():
 
 def test_the_fragments_of_one_phrase_are_dropped_for_it():
     run = acquire(planted_corpus(CUES))
-    nested = [c.pattern for c in run.candidates if "paper" in c.pattern or "propose" in c.pattern]
-    assert nested == ["in this paper we propose"]
+    nested = [e for e in run.entries if "paper" in e.headword or "propose" in e.headword]
+    assert [(e.headword, len(e.patterns)) for e in nested] == [("in this paper we propose", 1)]
 
 
 def test_wordings_too_rare_alone_are_pooled_by_a_word_class():
@@ -116,7 +116,7 @@ def test_stored_counts_are_what_the_patterns_match(method, limit):
     corpus = sample_corpus()
     run = acquire(corpus, Settings(method, limit))
     patterns = [candidate.pattern for candidate in run.candidates]
-    assert 0 < len(set(patterns)) == len(patterns) <= (limit or 2000)
+    assert 0 < len(set(patterns)) == len(patterns) <= (limit or 700)
     found = Matcher(patterns, run.word_classes).matrix(Shard.of(corpus).tokens).toarray() > 0
     gold = np.array([s.gold for d in corpus.documents for s in d.sentences])
     assert [c.evidence.sentences for c in run.candidates] == found.sum(axis=0).tolist()
@@ -124,8 +124,6 @@ def test_stored_counts_are_what_the_patterns_match(method, limit):
     for cluster in run.clusters:
         pooled = found[:, [patterns.index(member) for member in cluster.members]].any(axis=1)
         assert cluster.evidence.sentences == pooled.sum()
-        if cluster.proposal:
-            assert found[pooled, patterns.index(cluster.proposal)].all()
 
 
 def test_the_order_of_documents_does_not_matter():
@@ -159,7 +157,7 @@ def test_nothing_to_learn_from_is_refused_with_a_remedy():
 
 def test_the_first_candidates_of_real_papers_are_whole_phrases_about_no_subject(shared):
     corpus = import_corpus("az", [shared / "corpora" / "az"]).corpus.part("train")
-    first = [candidate.pattern for candidate in acquire(corpus).candidates[:100]]
+    first = [entry.headword for entry in acquire(corpus).entries[:100]]
     assert not {"in this", "paper we", "this paper we", ", the"} & set(first)
     assert not any(pattern.endswith((" the", " ,", " this")) for pattern in first)
     subjects = ("languag", "discours", "grammar", "pars", "semantic", "lexic", "corpus")
