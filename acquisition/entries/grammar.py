@@ -91,6 +91,11 @@ def is_relative_clause(words: Words, following: Counter[str]) -> bool:
     return is_doubtful and subjects < _MIN_SUBJECTS * following.total()
 
 
+def is_connective(words: Words) -> bool:
+    """Whether a quotable phrase is whole and opens with a preposition: "in conclusion"."""
+    return words[0] in _PREPOSITIONS and words[-1] not in _PREPOSITIONS | _OPENS_CLAUSE
+
+
 def is_frame(words: Words) -> bool:
     """Whether a quotable phrase frames its sentence: "we believe", "it follows that", "in sum"."""
     return words[0] in _SUBJECTS | _PREPOSITIONS or words[-1] in _OPENS_CLAUSE

@@ -7,7 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.entries.grammar import NEGATIONS, is_bare_participle, is_frame
+from cuebook.acquisition.entries.grammar import (
+    NEGATIONS,
+    is_bare_participle,
+    is_connective,
+    is_frame,
+)
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.selection.signals import Signals
 from cuebook.corpus.arrays import Ints
@@ -25,7 +30,9 @@ _NEW_SENTENCES, _MAX_VARIANTS = 0.6, 3
 # An entry needs this G² (p < .001) and this many documents.
 _MIN_ASSOCIATION, _MIN_DOCUMENTS = 10.83, 5
 # Less will do for so many entries of each label, and of a lexicon.
-_FIRST_OF_LABEL, _FIRST_OF_ALL = 8, 120
+_FIRST_OF_LABEL, _FIRST_OF_ALL = 8, 110
+# It will also do for so many of the remaining connectives.
+_CONNECTIVES = 20
 # Merit is multiplied by one of these if a headword does not frame its sentence: it has a word from
 # a word class, it has none and so is more often a chance find, or it is a bare participle.
 _CLASSED, _UNCLASSED, _BARE_PARTICIPLE = 0.7, 0.35, 0.2
@@ -91,6 +98,7 @@ class Grouper:
     ) -> None:
         self._signals, self._shared, self._sizes = signals, shared, shared.diagonal().tolist()
         self._phrasings = {i: Phrasing.of(words, kinds) for i, words in headwords.items()}
+        self._connectives = {i for i, words in headwords.items() if is_connective(words)}
         self._merit = {
             i: float(signals.merit[i]) * _form_factor(words, kinds)
             for i, words in headwords.items()
@@ -167,16 +175,13 @@ class Grouper:
         for head in heads:
             taken[label := int(signals.label[head])] += 1
             turn[head] = taken[label]
-        return [
-            head
-            for rank, head in enumerate(sorted(turn, key=lambda h: -self._merit[h] / turn[h]))
-            if rank < _FIRST_OF_ALL
-            or turn[head] <= _FIRST_OF_LABEL
-            or (
-                signals.association[head] >= _MIN_ASSOCIATION
-                and signals.documents[head] >= _MIN_DOCUMENTS
-            )
-        ]
+        ranked = sorted(turn, key=lambda head: -self._merit[head] / turn[head])
+        first, rest = ranked[:_FIRST_OF_ALL], ranked[_FIRST_OF_ALL:]
+        strong = (signals.association >= _MIN_ASSOCIATION) & (signals.documents >= _MIN_DOCUMENTS)
+        first += [head for head in rest if turn[head] <= _FIRST_OF_LABEL]
+        rest = [head for head in rest if turn[head] > _FIRST_OF_LABEL]
+        connectives = [head for head in rest if head in self._connectives][:_CONNECTIVES]
+        return first + connectives + [h for h in rest if strong[h] and h not in connectives]
 
 
 def _form_factor(words: Words, kinds: WordKinds) -> float:

@@ -125,8 +125,9 @@ def _finished(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words 
     followed = sum(
         count for word, count in right.items() if kinds.is_content(word) or word[0].isdigit()
     )
-    leads_on = followed >= _CUT_OFF * (right.total() + 1) and not words[-1].endswith("ing")
-    if kinds.is_content(words[-1]) and leads_on:
+    leads_on = followed >= _CUT_OFF * (right.total() + 1)
+    is_verb = words[-1].endswith("ing") or words[-2:-1] in (("we",), ("i",))
+    if kinds.is_content(words[-1]) and leads_on and not is_verb:
         return None  # It stops before the noun that it leads up to.
     if words[0] in ("of", "be", "been") and kinds.language == ENGLISH:
         return None  # It hangs on words that vary.

@@ -38,7 +38,7 @@ _SEARCH = Search(
 # grow with the square of their length.
 _SHORTLIST_FACTOR, _MIN_SHORTLIST, _MAX_SHORTLIST = 3, 2000, 6000
 # Entries take at most this share of the phrases allowed, before cues get the rest.
-_ENTRY_SHARE = 0.4
+_ENTRY_SHARE = 1 / 3
 
 
 def contrast_entries(

@@ -25,9 +25,12 @@ _RIDGE = 40.0
 _RARITY_POWER = 0.5
 # The least gain that pays for another phrase.
 _MIN_GAIN = 0.2
-# The penalty leaves some gain for a copy of a chosen pattern, so it is barred from this Jaccard
-# similarity of their sentences.
-_DUPLICATE = 0.85
+# The penalty leaves some gain for a copy of a chosen pattern. So a pattern is barred from this
+# Jaccard similarity of their sentences, or if it only narrows the other and the share of no label
+# differs by more than this.
+_DUPLICATE, _SAME_SHARE = 0.85, 0.05
+# The regression prepares so many likely choices at once, which is faster than one at a time.
+_BATCH = 24
 
 
 @dataclass(frozen=True)
@@ -64,22 +67,32 @@ def select_by_gain(
         shared = overlaps.sentences if overlaps.with_role is None else overlaps.with_role
         regressions.append(_Regression(shared, counts.roles, totals.roles[0], limit))
     chosen: list[int] = []
-    sizes, barred = overlaps.sentences.diagonal(), np.zeros(len(counts), bool)
+    barred = np.zeros(len(counts), bool)
+    shares = np.column_stack([counts.gold, counts.roles]) / np.maximum(counts.sentences, 1)[:, None]
     while len(chosen) < limit and regressions:
         if len(chosen) < len(given):
-            best = given[len(chosen)]
+            best, likely = given[len(chosen)], np.array(given[len(chosen) :][:_BATCH])
         else:
             # The last bits of a sum differ between machines, and must not decide a rank.
             gains = np.sum([each.gains() for each in regressions], axis=0).round(5)
             gains[barred] = 0
             if gains[best := int(gains.argmax())] < _MIN_GAIN:
                 break
+            likely = np.argpartition(-gains, min(_BATCH, len(gains) - 1))[:_BATCH]
         chosen.append(best)
-        others, both = _row(overlaps.sentences, best)
-        barred[others[both >= _DUPLICATE * (sizes[others] + sizes[best] - both)]] = True
+        barred[_copies(best, overlaps.sentences, sizes=counts.sentences, shares=shares)] = True
         for regression in regressions:
-            regression.add(best)
+            regression.add(best, likely=likely)
     return chosen[len(given) :]
+
+
+def _copies(pattern: int, shared: sparse.csr_array, *, sizes: Ints, shares: Floats) -> Ints:
+    """The patterns that say nothing which this one does not, and itself."""
+    others, both = _row(shared, pattern)
+    duplicates = others[both >= _DUPLICATE * (sizes[others] + sizes[pattern] - both)]
+    narrower = others[both == sizes[others]]
+    alike = np.abs(shares[narrower] - shares[pattern]).max(axis=1).round(9) <= _SAME_SHARE
+    return np.concatenate([[pattern], duplicates, narrower[alike]])
 
 
 class _Regression:
@@ -98,26 +111,37 @@ class _Regression:
         weights = np.where(prior > 0, prior, np.inf) ** -_RARITY_POWER
         # Scaled so that a pattern which says nothing has an expected gain of 1.
         weights /= weights @ (prior * (1 - prior))
-        self._covariance = (hits - np.outer(self._sizes, prior)).T * np.sqrt(weights)[:, None]
+        excess = (hits - np.outer(self._sizes, prior)) * np.sqrt(weights)
+        self._covariance = np.ascontiguousarray(excess.T)
         self._variance = self._sizes - self._sizes**2 / self._sentences + _RIDGE
         self._factor, self._taken = np.zeros((limit, len(hits))), 0
+        self._prepared: dict[int, Floats] = {}
+        self._prepared_at = 0
 
     def gains(self) -> Floats:
         """By how much each pattern would lower the squared error."""
-        gains: Floats = (self._covariance**2).sum(axis=0) / self._variance
+        gains: Floats = np.einsum("ij,ij->j", self._covariance, self._covariance) / self._variance
         return gains
 
-    def add(self, pattern: int) -> None:
-        others, both = _row(self._shared, pattern)
-        column = -self._sizes * self._sizes[pattern] / self._sentences
-        column[others] += both
-        earlier = self._factor[: self._taken]
+    def add(self, pattern: int, *, likely: Ints) -> None:
+        """Take in a pattern. Those that are `likely` to come next affect the speed alone."""
+        if pattern not in self._prepared:
+            self._prepare(np.append(likely, pattern))
+        since = self._factor[self._prepared_at : self._taken]
         deviation = np.sqrt(self._variance[pattern])
-        column = (column - earlier[:, pattern] @ earlier) / deviation
+        column = (self._prepared[pattern] - since[:, pattern] @ since) / deviation
         self._covariance -= np.outer(self._covariance[:, pattern] / deviation, column)
         self._variance = np.maximum(self._variance - column**2, _RIDGE)
         self._factor[self._taken] = column
         self._taken += 1
+
+    def _prepare(self, patterns: Ints) -> None:
+        """Find the unexplained covariance of these patterns with every pattern."""
+        taken = self._factor[: self._taken]
+        expected = np.outer(self._sizes[patterns] / self._sentences, self._sizes)
+        rows = self._shared[patterns].toarray() - expected - taken[:, patterns].T @ taken
+        self._prepared = dict(zip(patterns.tolist(), rows, strict=True))
+        self._prepared_at = self._taken
 
 
 def _row(shared: sparse.csr_array, pattern: int) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from cuebook.acquisition.mining.miner import AT_START
 from cuebook.acquisition.selection.associated import Mined
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.phrasing import Steps, concepts, is_phrase
-from cuebook.acquisition.selection.signals import WEAK_ASSOCIATION, Signals
+from cuebook.acquisition.selection.signals import CONNECTIVE, WEAK_ASSOCIATION, Signals
 from cuebook.corpus.arrays import Bools, Ints
 from cuebook.corpus.text.placeholders import PLACEHOLDERS
 
@@ -19,7 +19,7 @@ _VARIANTS_OF_A_PHRASE, _VARIANTS_OF_A_CUE = 4, 6
 # Patterns with the very same counts, in this many sentences, are pieces of one stock sentence.
 _STOCK_SENTENCES = 50
 # Of patterns with the same counts, the longer is the better phrase and the shorter the better cue.
-# The share of merit that a symbol adds decides little else.
+# A symbol adds this share of merit, and a content symbol twice as much.
 _SYMBOL_BONUS = 0.03
 _ARTICLES = frozenset(("a", "an", "the"))
 
@@ -48,16 +48,26 @@ def phrase_shortlist(
     fit &= (length > 1) & ~article[trie.symbol]
     nodes = np.flatnonzero(fit & mined.widespread)
     signals = Signals.of(mined.counts[nodes], grader)
-    merit = signals.merit * (1 + _SYMBOL_BONUS * length[nodes])
+    fullness = length + trie.sum_along(trie.alphabet.content[trie.symbol])
+    merit = signals.merit * (1 + _SYMBOL_BONUS * fullness[nodes])
     order = np.lexsort((_generality(mined)[nodes], -merit))
     order = order[signals.association[order] >= WEAK_ASSOCIATION]
-    nodes, label = nodes[order], signals.label[order]
+    nodes = nodes[order]
+    label = np.where(np.isin(nodes, _openers(mined)), CONNECTIVE, signals.label[order])
     queues = (
         _varied(mined, nodes[label == each], _VARIANTS_OF_A_PHRASE, language)
         for each in np.unique(label)
     )
     in_turns = (node for turn in zip_longest(*queues) for node in turn if node is not None)
     return np.array(list(islice(in_turns, size)), np.int64)
+
+
+def _openers(mined: Mined) -> Ints:
+    """The anchored nodes that a comma usually follows, as one does "in conclusion"."""
+    trie, sentences = mined.trie, mined.counts.sentences
+    is_comma = np.array([symbol.text == "," for symbol in trie.alphabet.symbols])[trie.symbol]
+    anchored = trie.sum_along(trie.parent == AT_START) > 0
+    return trie.parent[is_comma & anchored & (2 * sentences >= sentences[trie.parent])]
 
 
 def cue_shortlist(mined: Mined, *, size: int, language: str) -> Ints:

@@ -11,6 +11,9 @@ from cuebook.lexicon.matching.tally import Tally
 
 # The least G² that an entry can have (p < .05, one-sided).
 WEAK_ASSOCIATION = 2.71
+# Connectives, such as "in conclusion", take turns as a label of their own. Readers look for them,
+# although few go strongly with one role.
+CONNECTIVE = -1
 # The precision of a pattern is smoothed by this many sentences without its label.
 _PRIOR_SENTENCES = 2
 # The powers to which `merit` raises a pattern's precision, and its documents per sentence.

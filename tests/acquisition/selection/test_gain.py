@@ -11,7 +11,7 @@ from cuebook.lexicon.matching.tally import tally, totals
 def test_each_choice_is_the_one_that_refitting_from_scratch_finds_best():
     rng = np.random.default_rng(0)
     matches = (rng.random((900, 12)) < 0.3).astype(np.int64)
-    matches[:, 1] = matches[:, 0] | (rng.random(900) < 0.02)
+    matches[:, 1] = matches[:, 0] | (rng.random(900) < 0.2)
     gold = matches @ np.linspace(1, 0, 12) + rng.normal(size=900) > 2.5
     labels = Labels(np.array([0, 900]), gold, np.zeros((900, 7), bool))
     chosen = gain.select_by_gain(
