@@ -13,13 +13,13 @@ SECTIONS = {
     "Start here": "run extract abstract match",
     "Documents": "corpus scheme ngrams",
     "Acquire phrases": "acquire bootstrap transfer cluster runs",
-    "Curate them": "review phrase kwic suggest lint clusters word-class",
+    "Curate them": "review phrase kwic suggest lint clusters word-class phrasebook",
     "Keep versions": "status snapshot log undo lexicon db",
     "Measure them": "train evaluate crossval compare history prune report reproduce model",
     "Discourse trees": "discourse",
 }
 _WITHIN_GROUPS = {
-    "corpus": "add list show check align alignments realign export fetch shard",
+    "corpus": "add list show check distinct align alignments realign export fetch shard",
     "phrase": "add list show edit accept reject remove import export",
     "snapshot": "create list show diff tag restore import export",
     "lexicon": "create list show fork merge",

@@ -25,11 +25,12 @@ PUBLIC = {
         abstract annotate compare cross_validate evaluate extract train
     """,
     "workflows": """
-        AcquireResult AddResult CompareResult EditResult EvaluateResult ImportResult RankResult
-        Recipe Result RunResult SaveResult SnapshotResult TrainResult accept_phrases
-        acquire_phrases add_documents add_phrase compare_snapshots create_snapshot edit_phrases
-        evaluate_snapshot list_entries list_phrases load_model rank_snapshots reject_phrases
-        remove_phrases resolve_snapshot run_recipe save_model train_model
+        AcquireResult AddResult CompareResult EditResult EvaluateResult ImportResult
+        PhrasebookResult ProgressResult RankResult Recipe Result RunResult SaveResult
+        SnapshotResult TrainResult accept_phrases acquire_phrases add_documents add_phrase
+        compare_snapshots create_snapshot edit_phrases evaluate_snapshot list_entries
+        list_phrases load_model make_phrasebook rank_snapshots reject_phrases remove_phrases
+        resolve_snapshot review_progress run_recipe save_model train_model
     """,
 }
 

@@ -17,6 +17,8 @@ __all__ = [
     "EditResult",
     "EvaluateResult",
     "ImportResult",
+    "PhrasebookResult",
+    "ProgressResult",
     "RankResult",
     "Recipe",
     "Result",
@@ -35,10 +37,12 @@ __all__ = [
     "list_entries",
     "list_phrases",
     "load_model",
+    "make_phrasebook",
     "rank_snapshots",
     "reject_phrases",
     "remove_phrases",
     "resolve_snapshot",
+    "review_progress",
     "run_recipe",
     "save_model",
     "train_model",
@@ -59,12 +63,14 @@ if TYPE_CHECKING:
         reject_phrases,
         remove_phrases,
     )
+    from cuebook.workflows.curating.progress import ProgressResult, review_progress
     from cuebook.workflows.documents import ImportResult, add_documents
     from cuebook.workflows.measuring.compare import CompareResult, compare_snapshots
     from cuebook.workflows.measuring.evaluate import EvaluateResult, evaluate_snapshot
     from cuebook.workflows.measuring.rank import RankResult, rank_snapshots
     from cuebook.workflows.model_export import SaveResult, load_model, save_model
     from cuebook.workflows.models import TrainResult, train_model
+    from cuebook.workflows.phrasebook import PhrasebookResult, make_phrasebook
     from cuebook.workflows.results import Result
     from cuebook.workflows.snapshots import SnapshotResult, create_snapshot, resolve_snapshot
 else:
@@ -85,5 +91,7 @@ else:
             "results": "Result",
             "snapshots": "SnapshotResult create_snapshot resolve_snapshot",
             "measuring.rank": "RankResult rank_snapshots",
+            "phrasebook": "PhrasebookResult make_phrasebook",
+            "curating.progress": "ProgressResult review_progress",
         },
     )

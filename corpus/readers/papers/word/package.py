@@ -99,6 +99,6 @@ def _styles(root: Element) -> dict[str, Style]:
                 break
             chain.append(base)
         depth = next((found for s in chain if (found := outline_depth(s)) is not None), 0)
-        bold = next((found for s in chain if (found := s.find("rPr/b")) is not None), None)
+        bold = next((switch for s in chain if (switch := s.find("rPr/b")) is not None), None)
         styles[key] = Style(attribute(style.find("name")) or key, depth, is_on(bold))
     return styles
