@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cuebook.cli.app import example, phrase_app
-from cuebook.cli.context import open_store
+from cuebook.cli.context import open_store, reading
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.render.output import print_json, say, warn_of
-from cuebook.cli.render.phrases import stored_phrase_json
+from cuebook.cli.render.phrases import label_json, stored_phrase_json
 
 if TYPE_CHECKING:
     pass
@@ -40,6 +40,8 @@ def add_phrase(
     A phrase that a run proposed takes your values. One that a person has graded is refused.
     Near-duplicates are pointed out.
     """
+    from cuebook.lexicon.curation.listing import load_listing
+    from cuebook.lexicon.store.lexicons import get_lexicon
     from cuebook.workflows.curating import phrases
 
     added = phrases.add_phrase(
@@ -47,7 +49,11 @@ def add_phrase(
     )
     warn_of(added.caveats)
     if as_json:
-        print_json({**stored_phrase_json(added.stored), "near_duplicates": added.near_duplicates})
+        with reading(context) as db:
+            listing = load_listing(db, get_lexicon(db, name), [added.stored.id])
+        label = label_json(listing.by_phrase()[added.stored.id])
+        values = stored_phrase_json(added.stored)
+        print_json({**label, **values, "near_duplicates": added.near_duplicates})
     else:
         done = {"added": "Added", "unchanged": "Already had", "accepted": "Accepted"}[added.outcome]
         say(f'{done} "{added.phrase.pattern}" in {name}: quality {quality}, {added.phrase.class_}')
