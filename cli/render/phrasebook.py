@@ -53,8 +53,9 @@ def key_to_entries(book: Phrasebook) -> list[tuple[str, str]]:
         key.insert(0, ("Wordings", meaning))
     if any(entry.precision for entry in book.entries):
         meaning = (
-            "Of the labelled sentences with the phrase, the share that have the role named. Where "
-            "phrases were chosen from the same documents, expect a lower share in new ones."
+            "Of the labelled sentences with the phrase, the share that have the role named; one "
+            "with two roles counts half. Where phrases were chosen from the same documents, expect "
+            "a lower share in new ones."
         )
         key.append(("Precision", meaning))
     return key
@@ -108,7 +109,9 @@ def precision(book: Phrasebook, entry: PhrasebookEntry) -> str:
 def example_parts(example: Example) -> list[str]:
     """The text before, in and after the match, with the spacing of ordinary text."""
     text = re.sub(r"\s", " ", example.text)
-    loose = {found.start() for found in _LOOSE_SPACE.finditer(text)}
+    # French puts a space before some marks, but no language does before a comma or a full stop.
+    is_tokenised = re.search(r" [,.](?: |\Z)", text)
+    loose = {found.start() for found in _LOOSE_SPACE.finditer(text) if is_tokenised}
     spans = ((0, example.start), (example.start, example.end), (example.end, len(text)))
     parts = ("".join(text[at] for at in range(*span) if at not in loose) for span in spans)
     before, match, after = (re.sub(" +", " ", part) for part in parts)
@@ -116,7 +119,7 @@ def example_parts(example: Example) -> list[str]:
 
 
 def source(example: Example) -> str:
-    title = " ".join(example.title.split())
+    title = _LOOSE_SPACE.sub("", " ".join(example.title.split()))
     place = f"{example.document}, sentence {example.sentence}"
     return f"{title} ({place})" if title and title != example.document else place
 

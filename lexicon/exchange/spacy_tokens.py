@@ -8,6 +8,7 @@ spacing of the text, so every possible cut is listed. One that spaCy never makes
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, product
 from math import prod
 from typing import Any
@@ -52,8 +53,9 @@ def splits(word: str) -> Iterator[list[str]]:
 def is_too_varied(pieces: Sequence[Piece]) -> bool:
     """Whether there are too many ways to write the pieces without spaces for `cuts` to list."""
     joints = _joints(pieces)
-    largest = max(prod(len(p or "-") for p in run) for run in _runs(pieces, joints))
-    return len(joints) > _MOST_JOINTS or (bool(joints) and largest > _MOST_SPELLINGS)
+    runs = _runs(pieces, joints) if joints else []
+    sizes = (prod(len(piece or ()) for piece in run) for run in runs if len(run) > 1)
+    return len(joints) > _MOST_JOINTS or max(sizes, default=0) > _MOST_SPELLINGS
 
 
 def cuts(pieces: Sequence[Piece]) -> Iterator[list[SpacyToken]]:
@@ -69,12 +71,14 @@ def cuts(pieces: Sequence[Piece]) -> Iterator[list[SpacyToken]]:
 
 def _joints(pieces: Sequence[Piece]) -> list[int]:
     """The places between pieces where text need have no space."""
-    return [
-        at
-        for at, (left, right) in enumerate(pairwise(pieces), 1)
-        if left and right and not (left <= _ALWAYS_APART or right <= _ALWAYS_APART)
-        if any(isinstance(word, str) and not re.search(r"[^\W_]", word) for word in left | right)
-    ]
+    return [at for at, pair in enumerate(pairwise(pieces), 1) if _may_touch(*pair)]
+
+
+@lru_cache(maxsize=2**12)
+def _may_touch(left: Piece, right: Piece) -> bool:
+    if not left or not right or left <= _ALWAYS_APART or right <= _ALWAYS_APART:
+        return False
+    return any(isinstance(word, str) and not re.search(r"[^\W_]", word) for word in left | right)
 
 
 def _runs(pieces: Sequence[Piece], closed: Sequence[int]) -> list[Sequence[Piece]]:
