@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.tables import Row, Table
+from cuebook.corpus.labels.scheme_files import MAX_ROLES
 from cuebook.lexicon.patterns import PatternError, escape, pattern_key
 
 MAX_DICTIONARY_CHARACTERS = 2**24
@@ -191,7 +192,13 @@ def _table(terms: Iterable[_Term], path: Path, repairs: Repairs, *, wildcards: s
         if held := found.get(key):
             if set(term.categories) <= set(held.categories):
                 repairs.note("repeated phrase skipped", f"{path}, line {term.line}")
-            term = held._replace(categories=held.categories + term.categories)
+            categories = tuple(dict.fromkeys(held.categories + term.categories))
+            if len(categories) > MAX_ROLES:
+                raise InputError(
+                    f"{path}, line {term.line}: a phrase is in over {MAX_ROLES} categories; "
+                    "check that this is a dictionary"
+                )
+            term = held._replace(categories=categories)
         elif not term.fault and "*" in term.text.split():
             repairs.note("* for one word read as a gap of up to three", f"{path}, line {term.line}")
         found[key] = term

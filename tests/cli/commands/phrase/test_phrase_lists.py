@@ -165,6 +165,7 @@ def test_a_phrase_of_three_categories_keeps_them_in_its_note(cuebook):
         ("a.yml", "A: [x\nB: y", "line 2: not valid YAML"),
         ("a.yml", "A: " + "[" * 50, "at most 20 deep"),
         ("a.yml", "".join(f"c{n}: [w{n}]\n" for n in range(201)), "201 categories"),
+        ("a.yml", "".join(f"c{n}: [w]\n" for n in range(300)), "line 201: a phrase is in over"),
     ],
     ids=lambda value: value[:20],
 )
