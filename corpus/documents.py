@@ -1,7 +1,7 @@
 """Documents, their sentences, and corpora of them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from cuebook.corpus.discourse.trees import Discourse
@@ -10,6 +10,10 @@ from cuebook.corpus.labels.schemes import Scheme
 Split = Literal["train", "test"]
 Setter = Literal["run", "person"]
 MarkKind = Literal["REF", "CREF", "EQN"]
+Basis = Literal["read", "phrase"]
+
+# How a table says that a person read a sentence and found no role in it.
+NO_ROLE = "none"
 
 
 class Mark(NamedTuple):
@@ -27,6 +31,10 @@ class Sentence:
     `chosen` is the paper's gold standard B (picked by a person) and `aligned` its gold standard A
     (matches a sentence of the abstract). `section` indexes `Document.sections`. `paragraph`
     counts through the whole document.
+
+    `basis` is for partly labelled documents. It is `read` where a person decided on this sentence,
+    so that no roles means "no role", and `phrase` where it has its roles as the match of a phrase.
+    Those are never scored. If all a document's gold is `read`, its other sentences may be gold too.
     """
 
     text: str
@@ -36,6 +44,8 @@ class Sentence:
     section: int | None = None
     paragraph: int = 0
     marks: tuple[Mark, ...] = ()
+    # Left out of `repr`, by which stored models know their training documents.
+    basis: Basis | None = field(default=None, repr=False)
 
     @property
     def gold(self) -> bool:

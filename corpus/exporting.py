@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from cuebook.corpus.documents import Corpus
+from cuebook.corpus.documents import NO_ROLE, Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.table_writing import Cell, write_table
 from cuebook.corpus.readers.labelled.native import write_corpus
@@ -13,7 +13,10 @@ _HEADERS = ("document", "split", "title", "section", "paragraph", "text", "label
 
 
 def export_corpus(corpus: Corpus, path: Path) -> None:
-    """A table has a row per sentence, and no room for abstracts, alignments or marks."""
+    """A table has a row per sentence, and no room for abstracts, alignments or marks.
+
+    In a partly labelled document, what is unknown is left empty.
+    """
     if path.suffix.lower() in TABLES:
         write_table(path, _HEADERS, _rows(corpus))
     elif path.suffix.lower() == ".jsonl":
@@ -24,8 +27,12 @@ def export_corpus(corpus: Corpus, path: Path) -> None:
 
 def _rows(corpus: Corpus) -> Iterator[list[Cell]]:
     for d in corpus.documents:
+        partly = any(s.basis for s in d.sentences) and not any(
+            s.aligned or (s.chosen and s.basis != "read") for s in d.sentences
+        )
         for number, s in enumerate(d.sentences):
             title = "" if number else d.title
             header = "" if s.section is None else d.sections[s.section].header
-            roles = "; ".join(s.roles)
-            yield [d.name, d.split, title, header, s.paragraph, s.text, roles, int(s.gold)]
+            roles = "; ".join(s.roles) or NO_ROLE * (s.basis == "read")
+            gold = None if partly and s.basis != "read" else int(s.gold)
+            yield [d.name, d.split, title, header, s.paragraph, s.text, roles, gold]

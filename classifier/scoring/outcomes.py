@@ -1,7 +1,7 @@
 """What a model decided for each sentence, beside its labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,7 +40,8 @@ class Outcomes:
         cls, model: Model, prepared: PreparedCorpus, predictions: Predictions | None = None
     ) -> "Outcomes":
         predictions = predictions or model.predict(prepared)
-        labels, roles, grades = prepared.labels, prepared.corpus.scheme.roles, predictions.grades
+        labels = prepared.labels.for_scoring()
+        roles, grades = prepared.corpus.scheme.roles, predictions.grades
         role, role_loss, usual = None, None, np.zeros(len(labels.gold), np.int64)
         if predictions.roles is not None and labels.labelled.any():
             if not set(model.roles) & set(roles):
@@ -51,7 +52,7 @@ class Outcomes:
                 )
             roles = (*roles, *(name for name in model.roles if name not in roles))
             has_role = np.pad(labels.has_role, ((0, 0), (0, len(roles) - labels.has_role.shape[1])))
-            labels = Labels(labels.bounds, labels.gold, has_role)
+            labels = replace(labels, has_role=has_role)
             index = np.array([roles.index(name) for name in model.roles])
             role = index[predictions.roles.argmax(axis=1)]
             probabilities = np.zeros(has_role.shape)
@@ -91,7 +92,7 @@ class Outcomes:
         """From each document, as many sentences as it has gold. Ties go to the earlier."""
         if self.gold is None or not self.labels.gold.any():
             return None
-        return self.labels.ranks(self.gold) < self._wanted
+        return self.labels.ranks(np.where(self.marked, self.gold, -np.inf)) < self._wanted
 
     @property
     def gold_loss(self) -> Floats | None:
@@ -102,13 +103,13 @@ class Outcomes:
 
     @property
     def marked(self) -> Bools:
-        """The sentences of the documents that have gold. Nobody marked the others."""
-        return self._wanted > 0
+        """The sentences that are known to be gold or not. Only those are extracted and scored."""
+        return self.labels.gold_known
 
     @property
     def leading(self) -> Bools:
         """The baseline's extract: the first sentences of each document."""
-        return self.labels.position < self._wanted
+        return self.labels.ranks(self.marked.astype(np.float64)) < self._wanted
 
     @property
     def right_role(self) -> Bools | None:

@@ -11,6 +11,7 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import listing, reading, stamp_json, stamp_time
 from cuebook.cli.options.common import JsonFlag, OptionalLexicon
 from cuebook.cli.render.changes import change_line, summary
+from cuebook.cli.render.labels import decision_json, decision_line, decisions_summary
 from cuebook.cli.render.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ def log(
         say(f"Change {change}: {changeset.command}, by {stamp.author} at {stamp_time(stamp)}")
         for each in entry["changes"]:
             say(change_line(each))
+        for each in entry.get("labels", ()) if len(entry.get("labels", ())) > 1 else ():
+            say(each["summary"])
         say(_described(entry) or "No lexicon was changed")
     else:
         print_table(
@@ -83,7 +86,7 @@ def _entry(
     undone: Mapping[int, int],
     whole: bool,
 ) -> dict[str, Any]:
-    from cuebook.lexicon.store import history
+    from cuebook.lexicon.store import history, labels
     from cuebook.workflows.curating.changes import changes_json
 
     number = changeset.stamp.changeset
@@ -102,6 +105,15 @@ def _entry(
         entry |= {"changes": changes} if whole else {"summary": change_line(changes[0])}
     if lexicon_id is None and tally:
         entry["summary"] = f"{', '.join(entry['lexicons'])}: {entry['summary']}"
+    if not tally and (labelled := labels.decisions_of_change(db, number)):
+        corpus, decisions = labelled
+        entry["summary"] = f"{corpus}: {decisions_summary(decisions)}"
+        if whole:
+            entry["labels"] = [{**decision_json(d), "summary": decision_line(d)} for d in decisions]
+    elif not tally and changeset.command == "label":
+        for event in history.list_events(db, labels.ROLES_SET):
+            if event.stamp.changeset == number:
+                entry["summary"] = f"{event.subject}: roles {', '.join(event.details['new'])}"
     return entry
 
 

@@ -66,7 +66,7 @@ def corpus_names(db: Transaction) -> list[str]:
 
 
 def corpus_info(db: Transaction, name: str) -> CorpusInfo:
-    corpus = _corpus_row(db, name)
+    corpus = corpus_row(db, name)
     columns = documents.c["id", "name", "title", "split", "sentences", "gold", "roles"]
     query = select(*columns).where(*_within(corpus)).order_by(documents.c.name, documents.c.id)
     left_out = _left_out(db, corpus)
@@ -82,7 +82,7 @@ def load_corpus(db: Transaction, name: str, split: Split | None = None) -> Corpu
 
     `db` comes from `Store.reading()`. The documents are in the order of their digests.
     """
-    corpus = _corpus_row(db, name)
+    corpus = corpus_row(db, name)
     query = select(*documents.c["name", "title", "split", "content"]).where(*_within(corpus, split))
     loaded, left_out = [], []
     for row in db.connection.execute(query.order_by(*_ORDER)):
@@ -98,7 +98,7 @@ def corpus_fingerprints(
     db: Transaction, name: str, split: Split | None = None
 ) -> tuple[Fingerprint, ...]:
     """The fingerprints of the documents that `load_corpus` gives, in the same order."""
-    corpus = _corpus_row(db, name)
+    corpus = corpus_row(db, name)
     left_out = {} if split else _left_out(db, corpus)
     query = select(*documents.c["digest", "sketch", "name", "id"]).where(*_within(corpus, split))
     rows = [row for row in db.connection.execute(query.order_by(*_ORDER)) if row.id not in left_out]
@@ -136,7 +136,27 @@ def save_documents(db: Transaction, corpus: Corpus, removed: Collection[str] = (
     db.insert_rows(documents, ((id_, corpus_id, *_columns(*each)) for id_, each in numbered))
 
 
-def _corpus_row(db: Transaction, name: str) -> Row[Any]:
+def load_document(db: Transaction, corpus: str, name: str) -> Document | None:
+    query = select(documents).where(*_within(corpus_row(db, corpus)), documents.c.name == name)
+    row = db.connection.execute(query).first()
+    return row and _document(row)
+
+
+def update_document(db: Transaction, corpus: str, document: Document) -> None:
+    """Save other labels for the sentences of a stored document, whose text is the same."""
+    named = (*_within(corpus_row(db, corpus)), documents.c.name == document.name)
+    content = db.connection.execute(select(documents.c.content).where(*named)).scalar_one()
+    sentences = document.sentences
+    values = {
+        "id": db.new_id(documents),
+        "gold": sum(sentence.gold for sentence in sentences),
+        "roles": Counter(role for sentence in sentences for role in sentence.roles),
+        "content": {**content, "sentences": _packed(sentences)},
+    }
+    db.connection.execute(documents.update().where(*named).values(values))
+
+
+def corpus_row(db: Transaction, name: str) -> Row[Any]:
     row = db.connection.execute(select(corpora).where(corpora.c.name == name)).first()
     if row is None:
         raise not_found("corpus", name, corpus_names(db), "import one with `cuebook corpus add`")
@@ -184,7 +204,9 @@ def _columns(document: Document, resembles: str | None) -> tuple[Any, ...]:
 
 def _packed(sentences: Iterable[Sentence]) -> list[tuple[Any, ...]]:
     return [
-        (s.text, s.roles, s.chosen, s.aligned, s.section, s.paragraph, s.marks) for s in sentences
+        (s.text, s.roles, s.chosen, s.aligned, s.section, s.paragraph, s.marks)
+        + ((s.basis,) if s.basis else ())
+        for s in sentences
     ]
 
 
@@ -198,8 +220,9 @@ def _unpacked(rows: Iterable[list[Any]]) -> tuple[Sentence, ...]:
             section,
             paragraph,
             tuple(map(Mark._make, marks)) if marks else (),
+            *basis,
         )
-        for text, roles, chosen, aligned, section, paragraph, marks in rows
+        for text, roles, chosen, aligned, section, paragraph, marks, *basis in rows
     )
 
 

@@ -14,6 +14,7 @@ from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, loa
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.entries import entry_rows
+from cuebook.lexicon.store.labels import corpus_scheme, list_decisions
 from cuebook.lexicon.store.lexicons import list_lexicons
 from cuebook.lexicon.store.phrases import list_patterns
 from cuebook.lexicon.store.runs import list_runs, load_run
@@ -153,6 +154,10 @@ def _contents(db: Transaction) -> Iterator[str]:
         for document, known in zip(documents, corpus_fingerprints(db, name), strict=True):
             if fingerprint(document).digest != known.digest:
                 yield f"the text of {document.name} in the corpus {name} has changed"
+        list_decisions(db, name)
+        roles = {role for d in documents for sentence in d.sentences for role in sentence.roles}
+        for role in sorted(roles - set(corpus_scheme(db, name).roles)):
+            yield f"sentences of the corpus {name} have the role {role}, which its scheme lacks"
     for run in list_runs(db):
         if len(load_run(db, run.id).candidates) != run.candidates:
             yield f"run {run.id} has lost candidates"

@@ -21,8 +21,8 @@ REBUILDING = """
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0003"
-down_revision = "0002"
+revision = "0004"
+down_revision = "0003"
 
 
 def upgrade():
@@ -58,8 +58,8 @@ def populate(store):
 
 def install_later_schema(monkeypatch, folder, revision=REBUILDING):
     """Make this process a later Cuebook, whose one new revision rebuilds five tables."""
-    assert tables.REVISION == "0002", "put the test revision after the newest real one"
+    assert tables.REVISION == "0003", "put the test revision after the newest real one"
     scripts = shutil.copytree(upgrades.SCRIPTS, folder / "migrations")
-    (scripts / "versions" / "r0003_later.py").write_text(revision)
+    (scripts / "versions" / "r0004_later.py").write_text(revision)
     monkeypatch.setattr(upgrades, "SCRIPTS", scripts)
-    monkeypatch.setattr(tables, "REVISION", "0003")
+    monkeypatch.setattr(tables, "REVISION", "0004")

@@ -35,6 +35,7 @@ _SENTENCE: Shape = {
     "section": (int, NoneType),
     "paragraph": (int,),
     "marks": (list,),
+    "basis": (str, NoneType),
 }
 _SECTION: Shape = {"header": (str,), "depth": (int,)}
 _ALIGNMENT: Shape = {
@@ -156,6 +157,8 @@ def _sentence(record: Any, sections: int) -> Sentence:
         raise ValueError(f"'roles' must list names, not {json.dumps(roles)[:60]}")
     if fields.get("section") is not None and fields["section"] >= sections:
         raise ValueError(f"there is no section {fields['section']}; sections count from 0")
+    if fields.get("basis") not in (None, "read", "phrase"):
+        raise ValueError(f'\'basis\' is "read" or "phrase", not {fields["basis"]!r}')
     for mark in marks:
         match mark:
             case [int(start), int(end), "REF" | "CREF" | "EQN"]:

@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from cuebook.lexicon.store.db.columns import AnyText, Json, Moment
 
-REVISION = "0002"
+REVISION = "0003"
 # Not Alembic's default name, so that another program's database is never taken for a store.
 VERSION_TABLE = "cuebook_version"
 
@@ -82,6 +82,24 @@ documents = Table(
     _required("sketch", LargeBinary),
     _required("content", Json),
     Index("documents_by_digest", "corpus_id", "digest"),
+)
+
+# People's decisions on sentences. `imported` is what the sentence had before any of them.
+labels = Table(
+    "labels",
+    metadata,
+    _key("id", Integer),
+    _required("changeset_id", Integer, ForeignKey("changesets.id")),
+    _required("corpus_id", Integer, ForeignKey("corpora.id")),
+    _required("document", AnyText),
+    _required("sentence", Integer),
+    _required("text", AnyText),
+    _required("roles", Json),
+    _required("gold", Boolean),
+    _required("mode", AnyText),
+    _required("imported", Json),
+    Index("labels_by_changeset", "changeset_id"),
+    Index("labels_by_document", "corpus_id", "document"),
 )
 
 # Sets of fingerprints, named by their hash and shared by lexicons, runs, snapshots and models.

@@ -121,7 +121,7 @@ def test_damage_is_found_on_postgresql(cuebook, path, postgres_url):
 def test_what_is_missing_newer_or_foreign_is_refused_untouched(cuebook, path, tmp_path, arguments):
     assert "no store" in cuebook("--db", "none.db", "db", *arguments, status=1).err
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript("UPDATE cuebook_version SET version_num = '0003'")
+        connection.executescript("UPDATE cuebook_version SET version_num = '0004'")
     with closing(sqlite3.connect("other.db")) as connection:
         connection.executescript("CREATE TABLE phrases (text)")
     Path("list.csv").write_text("pattern,quality\n" * 99)
@@ -141,13 +141,13 @@ def test_rows_and_guards_survive_an_upgrade_that_rebuilds_tables(
     cuebook, database, store, tmp_path, monkeypatch
 ):
     populate(store)
-    assert cuebook.json("db", "upgrade") == {"old": "0002", "new": "0002", "backup": None}
+    assert cuebook.json("db", "upgrade") == {"old": "0003", "new": "0003", "backup": None}
     before = contents(database)
     install_later_schema(monkeypatch, tmp_path)
     if not store.location.path:
         assert "cuebook db upgrade" in cuebook("phrase", "accept", "main", "odd", status=1).err
     done = cuebook.json("db", "upgrade")
-    assert contents(database) == {**before, "revision": "0003"}
+    assert contents(database) == {**before, "revision": "0004"}
     if store.location.path:
         assert contents(done["backup"]) == before
         assert schema(store.location.path) == schema(done["backup"])

@@ -1,0 +1,1 @@
+"""Labelling the sentences of a stored corpus."""
