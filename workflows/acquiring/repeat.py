@@ -15,6 +15,7 @@ from cuebook.acquisition.shards.source import Source
 from cuebook.classifier.bootstrapping import MAX_PHRASES, bootstrap, shipped_teacher
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.splits import recorded_splits
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.db.database import Store
@@ -110,6 +111,11 @@ def _source(
         ), []
     recipe = Recipe.from_json(run.record.recipe)
     corpus = prepare(recipe, run.record.corrections or {}, progress).corpus
+    if input_digest(Source.of(corpus.part("train"))) != run.record.input:
+        # The release that made the run may have judged copies differently.
+        recorded = recorded_splits(corpus, run.seen)
+        if input_digest(Source.of(recorded.part("train"))) == run.record.input:
+            corpus = recorded
     same = input_digest(Source.of(corpus.part("test"))) == run.record.held_out
     return Source.of(corpus.part("train")), [] if same else ["the held-out documents differ"]
 
