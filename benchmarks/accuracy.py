@@ -1,10 +1,11 @@
 """The accuracy tables of docs/results.md, with TF-IDF logistic regression as the peer.
 
-python benchmarks/accuracy.py corpora [az] [zones] [domains]
+python benchmarks/accuracy.py corpora [az] [zones] [domains] [release]
 """
 
 import sys
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +13,15 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from cuebook.acquisition import acquire, snapshot_of
+from cuebook.acquisition import Settings, acquire, snapshot_of
+from cuebook.acquisition.released.pipeline import acquire_as_released
 from cuebook.classifier import Options, evaluate, train
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.scoring.measures import Evaluation, confusion_matrix, macro_f1, measure
 from cuebook.classifier.scoring.outcomes import Outcomes
 from cuebook.corpus import Corpus, ReadOptions, import_corpus
+from cuebook.lexicon.word_classes import default_word_classes
 
 SEEDS = (0, 1, 2)
 # Each row: its options, and whether the lexicon is used.
@@ -110,22 +113,26 @@ def tf_idf(training: PreparedCorpus, held_out: PreparedCorpus) -> tuple[float, f
     return confusion.trace() / confusion.sum(), macro_f1(confusion)
 
 
+def split(corpora: Path, name: str) -> tuple[PreparedCorpus, PreparedCorpus]:
+    corpus = import_corpus(name, [corpora / name]).corpus
+    if name in ("legal-india", "art"):
+        by_name = {document.name: document for document in corpus.documents}
+        stems = [path.stem for path in sorted((corpora / name).rglob("*")) if path.is_file()]
+        in_order = [by_name[stem] for stem in dict.fromkeys(stems) if stem in by_name]
+        assert len(in_order) == len(by_name)
+        corpus = corpus.with_documents(
+            replace(d, split="train" if i % 5 else "test") for i, d in enumerate(in_order)
+        )
+    return (
+        PreparedCorpus.of(corpus.part("train")),
+        PreparedCorpus.of(corpus.part("test")),
+    )
+
+
 def domains(corpora: Path) -> None:
     rows = []
     for name in ("csabstruct", "nicta", "legal-india", "art"):
-        corpus = import_corpus(name, [corpora / name]).corpus
-        if name in ("legal-india", "art"):
-            by_name = {document.name: document for document in corpus.documents}
-            stems = [path.stem for path in sorted((corpora / name).rglob("*")) if path.is_file()]
-            in_order = [by_name[stem] for stem in dict.fromkeys(stems) if stem in by_name]
-            assert len(in_order) == len(by_name)
-            corpus = corpus.with_documents(
-                replace(d, split="train" if i % 5 else "test") for i, d in enumerate(in_order)
-            )
-        training, held_out = (
-            PreparedCorpus.of(corpus.part("train")),
-            PreparedCorpus.of(corpus.part("test")),
-        )
+        training, held_out = split(corpora, name)
         snapshot = snapshot_of(acquire(training.source))
         ours, bare = (
             evaluate(train(each, training), held_out).roles
@@ -144,7 +151,33 @@ def domains(corpora: Path) -> None:
     table(["Corpus", "Test documents", *headers], rows)
 
 
+def release(corpora: Path) -> None:
+    """Today's acquisition beside that of release 0.1.0, under the same classifier."""
+    algorithms = (acquire_as_released, acquire)
+    papers = PreparedCorpus.of(import_corpus("az", [corpora / "az"]).corpus)
+    folds = document_folds(papers.fingerprints, folds=10, seed=0)
+    splits = {"az": [(papers.select(f.training), papers.select(f.held_out)) for f in folds]}
+    splits |= {n: [split(corpora, n)] for n in ("csabstruct", "nicta", "legal-india", "art")}
+    rows = []
+    for (name, pairs), algorithm in product(splits.items(), algorithms):
+        runs = [algorithm(part.source, Settings(), default_word_classes("en")) for part, _ in pairs]
+        outcomes = [
+            Outcomes.of(train(snapshot_of(run), training), held_out)
+            for run, (training, held_out) in zip(runs, pairs, strict=True)
+        ]
+        found = measure(Outcomes.joined(outcomes))
+        rows.append(
+            [
+                f"`{name}`, {'now' if algorithm is acquire else 'release'}",
+                f"{100 * found.extraction.score:.1f}" if found.extraction else "",
+                f"{100 * found.roles.accuracy:.1f} / {100 * found.roles.macro_f1:.1f}",
+                f"{np.mean([len(run.candidates) for run in runs]):,.0f}",
+            ]
+        )
+    table(["Corpus", "Extraction", "Roles", "Phrases"], rows)
+
+
 if __name__ == "__main__":
-    parts = {"az": az, "zones": zones, "domains": domains}
+    parts = {"az": az, "zones": zones, "domains": domains, "release": release}
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))

@@ -132,7 +132,8 @@ class _Guards:
         if not self.has_teacher and self.grader.meaning == "gold":
             # That no phrase matches a sentence is no evidence against it.
             sound &= self.grader.gold_odds(tally(matches, self.labels)) > 1
-        return sound & _distinct(matches, documents.matches(snapshot))
+        passed: Bools = sound & _distinct(matches, documents.matches(snapshot))
+        return passed
 
 
 def _select(source: Source, guards: _Guards, limit: int, progress: Progress) -> Run:

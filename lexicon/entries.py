@@ -92,8 +92,8 @@ def with_patterns(entry: Entry, patterns: tuple[str, ...]) -> Entry:
 
 def derived_headword(pattern: str, word_classes: WordClasses, language: str) -> str:
     """A pattern in plain words, for an entry that nobody has named."""
-    # It brings in NumPy, which listings of named entries can do without.
-    from cuebook.lexicon.matching.wordings import headword_for
+    # That module imports this one.
+    from cuebook.lexicon.matching.plain_words import headword_for
 
     return headword_for(pattern, word_classes, language)
 

@@ -12,8 +12,9 @@ from cuebook.acquisition.shards.source import Shard, Source, summed
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.matching.tally import Tally, tally, totals
-from cuebook.lexicon.matching.wordings import WordingCounter, WordingCounts, headword_for
+from cuebook.lexicon.matching.wordings import WordingCounter, WordingCounts
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.runs import Candidate, Cluster, Run, RunRecord
 

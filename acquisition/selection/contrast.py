@@ -23,7 +23,7 @@ from cuebook.corpus.arrays import Bools
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.matching.matcher import Matcher
-from cuebook.lexicon.matching.wordings import readable
+from cuebook.lexicon.matching.plain_words import readable
 from cuebook.lexicon.phrases import WordClasses
 
 _SEARCH = Search(

@@ -67,7 +67,9 @@ def _openers(mined: Mined) -> Ints:
     trie, sentences = mined.trie, mined.counts.sentences
     is_comma = np.array([symbol.text == "," for symbol in trie.alphabet.symbols])[trie.symbol]
     anchored = trie.sum_along(trie.parent == AT_START) > 0
-    return trie.parent[is_comma & anchored & (2 * sentences >= sentences[trie.parent])]
+    usual = 2 * sentences >= sentences[trie.parent]
+    openers: Ints = trie.parent[is_comma & anchored & usual]
+    return openers
 
 
 def cue_shortlist(mined: Mined, *, size: int, language: str) -> Ints:

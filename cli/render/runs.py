@@ -37,7 +37,7 @@ def run_headline(run: Run) -> str:
 
 def print_candidates(run: Run) -> None:
     """The first few entries, each with its head's pattern and grades."""
-    from cuebook.lexicon.matching.wordings import headword_for
+    from cuebook.lexicon.matching.plain_words import headword_for
 
     by_pattern = {candidate.pattern: candidate for candidate in run.candidates}
     heads = [(each.headword, by_pattern[each.patterns[0]]) for each in run.entries[:_SHOWN]] or [

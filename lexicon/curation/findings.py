@@ -16,7 +16,8 @@ from cuebook.lexicon.curation.listing import ListedEntry
 from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.matching.concordance import Concordance, Hit
 from cuebook.lexicon.matching.matcher import Matcher
-from cuebook.lexicon.matching.wordings import ELLIPSIS, WordingCounter, readable
+from cuebook.lexicon.matching.plain_words import ELLIPSIS, readable
+from cuebook.lexicon.matching.wordings import WordingCounter
 from cuebook.lexicon.patterns import PatternError
 from cuebook.lexicon.phrases import Evidence
 from cuebook.lexicon.store.phrases import StoredPhrase

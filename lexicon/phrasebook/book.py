@@ -9,8 +9,9 @@ from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.entries import Entry, Wording
 from cuebook.lexicon.matching.concordance import Concordance, Hit
 from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.matching.rates import Rate, gold_rate, rate, singles_out_gold
-from cuebook.lexicon.matching.wordings import WordingCounter, headword_for
+from cuebook.lexicon.matching.wordings import WordingCounter
 from cuebook.lexicon.phrasebook.examples import Example, ExampleChooser
 from cuebook.lexicon.phrasebook.grouping import quotable_entries
 from cuebook.lexicon.phrasebook.roles import main_role, role_names

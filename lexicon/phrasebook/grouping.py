@@ -13,7 +13,8 @@ import numpy as np
 from cuebook.corpus.text.languages import ENGLISH, stop_words
 from cuebook.lexicon.entries import Entry, covering_entries
 from cuebook.lexicon.matching.concordance import Concordance
-from cuebook.lexicon.matching.wordings import WordingCounter, headword_for
+from cuebook.lexicon.matching.plain_words import headword_for
+from cuebook.lexicon.matching.wordings import WordingCounter
 from cuebook.lexicon.patterns import ClassName, Gap, Start, Word, parse_pattern
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot

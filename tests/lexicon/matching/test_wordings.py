@@ -2,7 +2,8 @@ import pytest
 
 from cuebook.corpus.text.tokens import tokenize_all
 from cuebook.lexicon.entries import Wording
-from cuebook.lexicon.matching.wordings import WordingCounter, headword_for
+from cuebook.lexicon.matching.plain_words import headword_for
+from cuebook.lexicon.matching.wordings import WordingCounter
 from cuebook.lexicon.word_classes import default_word_classes
 
 CLASSES = default_word_classes("en")
