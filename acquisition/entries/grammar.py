@@ -33,6 +33,8 @@ _CANNOT_OPEN = _words(
 _CANNOT_CLOSE = (DETERMINERS | _SUBJECTS) | _words(
     "and or but which who each any all both some very more most also only such other he she if"
 )
+# What French and Italian leave of a word before an apostrophe, and the apostrophe.
+_ELIDED = _words("' c d j l n qu dell nell sull dall")
 # With a noun of rhetoric, these make a phrase although they are in no word class: "future work".
 _QUALIFIERS = _words("future further main present current related following")
 # After the conjunction "that", at least this share of words are determiners or pronouns.
@@ -41,13 +43,13 @@ _MIN_SUBJECTS = 0.25
 
 def can_open(word: str, language: str) -> bool:
     """Whether a phrase can begin with this word."""
-    return language != ENGLISH or word not in _CANNOT_OPEN
+    return word not in _CANNOT_OPEN if language == ENGLISH else word != "'"
 
 
 def can_close(words: Words, kinds: WordKinds) -> bool:
     """Whether a phrase can end as these words do."""
     if kinds.language != ENGLISH:
-        return True
+        return words[-1] not in _ELIDED
     if words[-1] in AUXILIARIES:
         # "could be" and "our aim is" are whole, but "the results have" and "fails and is" are not.
         before = words[-2] if len(words) > 1 else ""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cuebook.acquisition.selection.associated import Mined
+from cuebook.corpus.text.languages import ENGLISH
 
 # This burstiest share of the running content words is kept out of headwords.
 _TOPIC_SHARE = 0.55
@@ -55,4 +56,6 @@ class WordKinds:
         """Whether the word may stand in a headword: it is no topic word, number or symbol."""
         if word in self.function_words or self.in_word_class(word):
             return True
+        if word == "'":
+            return self.language != ENGLISH
         return word.isalpha() and len(word) > 1 and word not in self.topics

@@ -80,6 +80,7 @@ def test_a_stock_sentence_is_one_entry():
 def test_another_language_has_entries():
     found = entries(("Wir zeigen dass", "a", EVERY), language="de")
     assert list(found) == ["wir zeigen dass"]
+    assert list(entries(("Selon l'arrêt", "a", EVERY), language="fr")) == ["selon l'arrêt"]
 
 
 @pytest.mark.parametrize("method", ["contrast", "frequency"])
