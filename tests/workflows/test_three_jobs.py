@@ -29,7 +29,7 @@ def test_the_example_agrees_with_the_commands_and_never_imports_typer(cuebook):
         f"cues@2 has {second['phrases']} phrases",
         f"Role accuracy: {accuracy:.1%}",
     ]
-    assert re.fullmatch("Against cues@1: (better|worse|noise)", printed[-2])
+    assert re.fullmatch("Against cues@1: (better|worse|noise|same)", printed[-2])
     paper = SCRIPT.parents[2] / "data" / "sample" / "roof-moss.xml"
     [extract] = cuebook.json("extract", paper, "--snapshot", "cues@2", "--sentences", 1)
     assert printed[-1] == extract["sentences"][0]["text"]
