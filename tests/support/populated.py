@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 
 from cuebook.corpus.documents import Corpus, Document, Sentence
+from cuebook.corpus.labels.decisions import Label
 from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.curation import forks
 from cuebook.lexicon.curation.undo import undo
@@ -11,6 +12,7 @@ from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.store import history, lexicons, models, phrases
 from cuebook.lexicon.store.corpora import save_documents
 from cuebook.lexicon.store.db import tables, upgrades
+from cuebook.lexicon.store.labels import save_labels
 from cuebook.lexicon.store.runs import save_run
 from cuebook.lexicon.store.snapshots import create_snapshot
 from support.runs import SEEN, make_run
@@ -39,6 +41,7 @@ def populate(store):
     run = replace(run, candidates=tuple(replace(c, score=c.score / 3) for c in run.candidates))
     with store.writing("acquire") as db:
         save_documents(db, Corpus("papers", (document,), default_scheme(), "en"))
+        save_labels(db, "papers", [Label("one", 0, f"We show {AWKWARD}", ("RESU",))], mode="second")
         save_run(db, "main", run, accept=True)
     with store.writing("snapshot create") as db:
         phrases.add_phrases(db, lexicons.get_lexicon(db, "main"), [Phrase("odd", note=AWKWARD)])

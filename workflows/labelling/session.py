@@ -197,7 +197,7 @@ class LabelSession:
         set_roles(self.store, self.state.corpus.name, roles, scheme=scheme)
         with self.store.reading() as db:
             self.state = self.state.refreshed(db)
-        self.awaits_roles = False
+        self.awaits_roles, self._shown = False, None
         self._learn()
 
     def _save(self, given: Sequence[Label], mode: Mode) -> None:
