@@ -18,6 +18,7 @@ from cuebook.corpus.arrays import Ints
 from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels.arrays import Labels
+from cuebook.corpus.labels.partial_gold import corpus_for_grading
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.tokens import Tokens, tokenize_all
 
@@ -63,7 +64,7 @@ class HeldShards:
 
     @classmethod
     def of(cls, corpus: Corpus, sentences: int = SHARD_SENTENCES) -> "HeldShards":
-        runs = pieces(corpus.documents, sentences)
+        runs = pieces(corpus_for_grading(corpus).documents, sentences)
         return cls([Shard.of(corpus.with_documents(documents)) for documents in runs])
 
     def map(self, job: Callable[[Shard], T]) -> Iterator[T]:

@@ -25,6 +25,7 @@ from cuebook.corpus.importing import Imported, Outline, import_corpus
 from cuebook.corpus.io.files import is_pipe, replacing
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.labels.mapping import LabelCounts, with_labelled_as_gold, with_roles
+from cuebook.corpus.labels.partial_gold import corpus_for_grading
 from cuebook.corpus.labels.scheme_files import SchemeFile
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.detection import (
@@ -128,7 +129,7 @@ def shard_corpus(
     size = min(SHARD_SENTENCES, sentences // workers.count + 1)
     with _staging(folder, workers) as staging:
         work, done = list[_Piece](), 0
-        for number, documents in enumerate(pieces(corpus.documents, size)):
+        for number, documents in enumerate(pieces(corpus_for_grading(corpus).documents, size)):
             path = _set_aside(staging, f"{number:06}", documents)
             work.append(_Piece(path, dict(enumerate(seen[done : done + len(documents)]))))
             done += len(documents)

@@ -39,7 +39,7 @@ def counts_table(progress: LabelProgress) -> Table:
 
 def curve_table(progress: LabelProgress) -> Table:
     return [
-        ["Labels", "Accuracy", "95% interval", "Macro-F1", "Curve"],
+        ["Labels", "Guesses right", "95% interval", "Macro-F1", "Curve"],
         *(
             [
                 f"{point.labels:,}",

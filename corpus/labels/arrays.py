@@ -64,6 +64,11 @@ class Labels:
         read, unscored = (None if f is None else f[rows] for f in (self.read, self.unscored))
         return Labels(offsets(lengths), self.gold[rows], self.has_role[rows], read, unscored)
 
+    @property
+    def has_partial_gold(self) -> bool:
+        """Whether some document has gold beside sentences of which that is unknown."""
+        return bool((self.by_document(self.gold) * self.by_document(~self.gold_known)).any())
+
     def for_scoring(self) -> "Labels":
         """Without the roles that sentences have only as the matches of a phrase."""
         if self.unscored is None:

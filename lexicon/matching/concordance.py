@@ -13,6 +13,7 @@ from scipy import sparse
 from cuebook.corpus.arrays import offsets
 from cuebook.corpus.documents import Corpus, Sentence
 from cuebook.corpus.labels.arrays import Labels
+from cuebook.corpus.labels.partial_gold import labels_for_grading
 from cuebook.corpus.text.tokens import Tokens, tokenize, tokenize_all
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally, tally, totals
@@ -61,7 +62,7 @@ class Concordance:
         self.corpus = corpus.with_documents(sorted(kept, key=lambda document: document.name))
         self.word_classes = word_classes
         self.sentences = [s for document in self.corpus.documents for s in document.sentences]
-        self.labels = Labels.of(self.corpus)
+        self.labels = labels_for_grading(Labels.of(self.corpus))
 
     @cached_property
     def tokens(self) -> Tokens:

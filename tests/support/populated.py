@@ -45,6 +45,8 @@ def populate(store):
         save_run(db, "main", run, accept=True)
     with store.writing("snapshot create") as db:
         phrases.add_phrases(db, lexicons.get_lexicon(db, "main"), [Phrase("odd", note=AWKWARD)])
+        turned_down = Phrase("turned down", status="rejected")
+        phrases.add_phrases(db, lexicons.get_lexicon(db, "main"), [turned_down])
         snapshot = create_snapshot(db, "main", "first")
         forks.fork_lexicon(db, "fork", snapshot)
         info = models.ModelInfo("model", snapshot.ref, snapshot.hash, "linear", "papers", "k", {})

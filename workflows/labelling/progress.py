@@ -105,6 +105,7 @@ def _advice(curve: Sequence[CurvePoint], held_out: int) -> str:
     half = earlier[-1]
     accuracy, macro_f1 = last.accuracy - half.accuracy, last.macro_f1 - half.macro_f1
     return (
-        f"from {half.labels:,} to {last.labels:,} labels, accuracy moved by {100 * accuracy:+.1f} "
-        f"points and macro-F1 by {100 * macro_f1:+.1f}; doubling them again usually gains no more"
+        f"from {half.labels:,} to {last.labels:,} labels, the guesses' accuracy moved by "
+        f"{100 * accuracy:+.1f} points and their macro-F1 by {100 * macro_f1:+.1f}; stop when a "
+        "doubling no longer gains enough to be worth the work"
     )

@@ -25,6 +25,7 @@ class Caveats:
     documents: int | None = None
     compared: int | None = None
     development: bool = False
+    partly_labelled: bool = False
 
     def lines(self) -> tuple[str, ...]:
         """A sentence for each that applies."""
@@ -48,6 +49,11 @@ class Caveats:
                 "these figures are against automatic gold: "
                 f"{counted(self.automatic_gold, 'gold sentence')} "
                 "came from alignment with abstracts, not from people"
+            )
+        if self.partly_labelled:
+            found.append(
+                "extraction is scored among the labelled sentences alone, which is easier than in "
+                "whole documents; compare it with its baseline"
             )
         if self.shown:
             people = ", ".join(sorted({each.stamp.author for each in self.shown}))
