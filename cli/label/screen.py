@@ -123,7 +123,8 @@ class LabelApp(App[None]):
         elif own := self.session.own_label:
             self._decide(own.roles)
         elif guess := self.session.guess:
-            self._decide([guess.role])
+            has_role = guess.role in self.session.state.corpus.scheme.roles
+            self._decide([guess.role] if has_role else [])
         elif self.session.place:
             self._message = Text("There is no guess to confirm. Press the key of a role.")
 

@@ -81,7 +81,7 @@ def progress_of(state: LabelState, curve: Sequence[CurvePoint]) -> LabelProgress
         curve=tuple(curve),
         agreement=tuple(agreements(state.decisions)),
         disputed=sum(map(is_disputed, state.by_place.values())),
-        notes=(_advice(curve, labelled.held_out),),
+        notes=(_advice(curve, sum(bool(s.roles) for s in groups[-1])),),
         caveats=tuple(caveats),
     )
 
@@ -95,8 +95,8 @@ def _advice(curve: Sequence[CurvePoint], held_out: int) -> str:
         )
     if held_out < _ENOUGH_HELD_OUT:
         return (
-            f"the curve rests on {counted(held_out, 'held-out sentence')}, too few to stop by; "
-            f"label at least {_ENOUGH_HELD_OUT} with --held-out"
+            f"the curve rests on {counted(held_out, 'held-out sentence')} with a role, too few to "
+            f"stop by; label at least {_ENOUGH_HELD_OUT} with --held-out"
         )
     last = curve[-1]
     earlier = [point for point in curve if 0 < point.labels <= last.labels / 2]

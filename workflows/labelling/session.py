@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from cuebook.classifier.labelling.guessing import CurvePoint, Guess
+from cuebook.corpus.documents import NO_ROLE
 from cuebook.corpus.labels.decisions import Decision, Label, Mode, Place
 from cuebook.lexicon.matching.concordance import Concordance
 from cuebook.lexicon.store import labels
@@ -124,7 +125,7 @@ class LabelSession:
             return None
         if self._shown is None or self._shown[0] != place:
             guess = advice.guess(place)
-            known = guess and guess.role in self.state.corpus.scheme.roles
+            known = guess and guess.role in (*self.state.corpus.scheme.roles, NO_ROLE)
             self._shown = (place, guess) if guess and known else None
         return self._shown[1] if self._shown else None
 

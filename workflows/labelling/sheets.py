@@ -217,9 +217,9 @@ def _plan(db: Transaction, state: LabelState, rows: Sequence[Row], author: str) 
                 plan.empty += 1
                 continue
             task, place = _place(row, documents, name)
-            sentence = state.sentence(place)
+            sentence, text = state.sentence(place), label_key(row["text"])
             # A spreadsheet may alter a text, but does not turn it into another of the corpus.
-            if row["text"] and label_key(sentence.text) != label_key(row["text"]) in texts:
+            if text and text != label_key(sentence.text) and text in texts:
                 raise InputError(
                     "the text is not that of the row's ref; sort all the columns together"
                 )
@@ -258,10 +258,10 @@ def _names(row: Row, scheme: Scheme) -> tuple[str, ...]:
     cell = row["label"]
     if scheme.find_role(cell) and not re.search("[;|]", cell):
         return (cell,)
-    if label_key(cell) in (NO_ROLE, "norole"):
-        return ()
     if label_key(cell) in _CONFIRMS and row["guess"]:
-        return (row["guess"],)
+        cell = row["guess"]
+    if not scheme.find_role(cell) and label_key(cell) in (NO_ROLE, "norole"):
+        return ()
     names = parse_labels(cell, row.place)
     parts = [part.strip() for name in names for part in name.split(",")]
     if cell and not names:
@@ -294,7 +294,7 @@ def _inferred_scheme(scheme: Scheme, rows: Sequence[Row], *, start: str | None) 
             name, scheme.roles, scorer=fuzz.ratio, processor=label_key, score_cutoff=_SLIP
         )
         is_slip = like and count < 3 and not re.search(r"\d", name)
-        if not is_slip and label_key(name) not in _CONFIRMS[:1] and "," not in name:
+        if not is_slip and label_key(name) != "ok" and "," not in name:
             try:
                 scheme = with_new_roles(scheme, [name])
             except InputError:
