@@ -139,7 +139,7 @@ def save_documents(db: Transaction, corpus: Corpus, removed: Collection[str] = (
 def load_document(db: Transaction, corpus: str, name: str) -> Document | None:
     query = select(documents).where(*_within(corpus_row(db, corpus)), documents.c.name == name)
     row = db.connection.execute(query).first()
-    return row and _document(row)
+    return None if row is None else _document(row)
 
 
 def update_document(db: Transaction, corpus: str, document: Document) -> None:
