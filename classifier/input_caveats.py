@@ -10,18 +10,14 @@ from cuebook.corpus.documents import Document
 
 # A longer "sentence" is most likely text that was not split.
 LONGEST_SENTENCE = 2000
-# A text of this many sentences would gain from divisions, even if many training texts had none.
-_LONG_DOCUMENT = 40
 
 
 def lacking_structure(steps: Sequence[Step], prepared: PreparedCorpus) -> tuple[str, ...]:
     """A sentence on the structure that the steps rely on and the documents lack, if any."""
-    used = frozenset().union(*(step.structure & step.weighed & DIVISIONS for step in steps))
-    expected = frozenset().union(*(step.expected for step in steps))
     lacks = Counter[str]()
-    for document, present in zip(prepared.corpus.documents, prepared.structures, strict=True):
-        long = len(document.sentences) >= _LONG_DOCUMENT
-        lacks.update((expected | used if long else expected) - present)
+    for shape, documents in Counter(prepared.shapes).items():
+        missed = frozenset().union(*(step.missed(shape) & step.weighed for step in steps))
+        lacks.update(dict.fromkeys(missed, documents))
     if not lacks:
         return ()
     total = prepared.labels.documents

@@ -16,7 +16,7 @@ from cuebook.classifier.features.grades import (
 )
 from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.prepared import PreparedCorpus
-from cuebook.classifier.features.structure import Structure
+from cuebook.classifier.features.structure import Shape, Structure
 from cuebook.classifier.features.teufel_moens import Collection, heuristic_columns
 from cuebook.classifier.fitting.crf import Chains
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
@@ -45,7 +45,7 @@ class Predictions:
     roles. Either is None if the model lacks that step. `matches` has a column for each phrase.
     `grades` and `features` are what the predictions were computed from. `role_features` replace
     the latter for the role step, if it was trained with other structure than extraction.
-    `structures` has the kinds of structure in each sentence's document.
+    `shapes` has the shape of each sentence's document.
     """
 
     gold: Floats | None
@@ -54,7 +54,7 @@ class Predictions:
     grades: SentenceGrades
     features: Features
     role_features: Features | None = None
-    structures: tuple[Structure, ...] = ()
+    shapes: tuple[Shape, ...] = ()
 
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
@@ -69,7 +69,7 @@ class Predictions:
             SentenceGrades(*map(np.concatenate, grades)),
             Features.stacked([part.features for part in parts]),
             Features.stacked(for_roles) if for_roles else None,
-            tuple(each for part in parts for each in part.structures),
+            tuple(each for part in parts for each in part.shapes),
         )
 
 
@@ -138,18 +138,18 @@ class Model:
             for kinds in dict.fromkeys([step.structure for step in self.steps] or [self.structure])
         ]
         features, role_features = by_structure[0], by_structure[1] if by_structure[1:] else None
-        structures = tuple(prepared.structures[i] for i in prepared.labels.document.tolist())
+        shapes = tuple(map(prepared.shapes.__getitem__, prepared.labels.document.tolist()))
         gold = roles = None
         if step := self.extraction_step:
-            gold = sigmoid(step.scores(features, matches, structures)[:, 0])
+            gold = sigmoid(step.scores(features, matches, shapes)[:, 0])
         if step := self.role_step:
-            scores = step.scores(role_features or features, matches, structures)
+            scores = step.scores(role_features or features, matches, shapes)
             if step.transitions is None:
                 roles = softmax(scores)
             else:
                 roles = Chains(prepared.labels.bounds).marginals(scores, step.transitions)[0]
                 roles = softmax(np.log(roles + 1e-300) + self._logit_adjustment)
-        return Predictions(gold, roles, matches, grades, features, role_features, structures)
+        return Predictions(gold, roles, matches, grades, features, role_features, shapes)
 
     def caveats(self, documents: Corpus | PreparedCorpus) -> tuple[str, ...]:
         """Reasons to doubt the predictions for these documents, as sentences for people to read.
@@ -175,8 +175,8 @@ class Model:
         step = self.extraction_step if role is None else self.role_step
         if step is None:
             return []
-        if predictions.structures:
-            step = step.for_structure(predictions.structures[sentence])
+        if predictions.shapes:
+            step = step.for_shape(predictions.shapes[sentence])
         used = (None if role is None else predictions.role_features) or predictions.features
         features, matches = used.rows(np.array([sentence])), predictions.matches
         present, values = features.matrix.indices, features.matrix.data

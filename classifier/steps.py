@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.classifier.features.matrix import Features
-from cuebook.classifier.features.structure import DIVISIONS, FEATURES_OF, KINDS, Structure
+from cuebook.classifier.features.structure import DIVISIONS, FEATURES_OF, KINDS, Shape, Structure
 from cuebook.corpus.arrays import Floats
 
 _DECIMALS = 4
@@ -58,14 +58,23 @@ class Step:
         names = [name for name, row in zip(self.features, self.weights, strict=True) if row.any()]
         return frozenset(k for k in KINDS if any(n.startswith(FEATURES_OF[k]) for n in names))
 
-    def for_structure(self, present: Structure) -> "Step":
-        """The step that scores a document with these kinds of structure."""
-        if present >= self.structure:
+    def missed(self, shape: Shape) -> Structure:
+        """The kinds of structure that the step misses in a document of this shape.
+
+        In a short one it misses no divisions that many training documents lacked too.
+        """
+        wanted = self.expected | self.structure & DIVISIONS if shape.long else self.expected
+        return wanted - shape.kinds
+
+    def for_shape(self, shape: Shape) -> "Step":
+        """The step that scores a document of this shape."""
+        if not (missed := self.missed(shape)):
             return self
         weights, bias, means = self.weights, self.bias, self.means
-        if fallback := self.fallbacks.get(present & self.structure & DIVISIONS):
+        fallback = self.fallbacks.get(shape.kinds & self.structure & DIVISIONS)
+        if fallback and missed & DIVISIONS:
             weights, bias, means = fallback.weights, bias + fallback.shift, fallback.means
-        lacking = self.expected - present - DIVISIONS
+        lacking = missed - DIVISIONS
         starts = tuple(start for kind in lacking for start in FEATURES_OF[kind])
         absent = np.array([n in means and n.startswith(starts) for n in self.features], bool)
         typical = np.array([means.get(name, 0) for name in self.features]) * absent
@@ -78,16 +87,16 @@ class Step:
         return padded[[row.get(name, -1) for name in features.names]]
 
     def scores(
-        self, features: Features, matches: sparse.csr_array, structures: Sequence[Structure] = ()
+        self, features: Features, matches: sparse.csr_array, shapes: Sequence[Shape] = ()
     ) -> Floats:
         """Each sentence's score for each output, before the sigmoid or softmax.
 
-        `structures` has that of each sentence's document. Without it, none is taken to be lacking.
+        `shapes` has that of each sentence's document. Without it, none is taken to be lacking.
         """
         total = np.asarray(features.matrix @ self.weights_for(features) + self.bias)
-        for present in set(structures):
-            if (step := self.for_structure(present)) is not self:
-                rows = np.flatnonzero([each == present for each in structures])
+        for shape in set(shapes):
+            if (step := self.for_shape(shape)) is not self:
+                rows = np.flatnonzero([each == shape for each in shapes])
                 total[rows] = features.matrix[rows] @ step.weights_for(features) + step.bias
         return np.asarray(total + matches @ self.phrase_weights)
 

@@ -50,7 +50,8 @@ def from_stored(stored: StoredModel, snapshots: Callable[[str], Snapshot]) -> Su
         )
     try:
         value = json.loads(stored.payload)
-        if value["version"] > FORMAT_VERSION:
+        # A model of sentences has no method, and numbers its versions apart.
+        if "method" in value and value["version"] > FORMAT_VERSION:
             raise RefusedError(f"{place} was made by a newer Cuebook; upgrade to use it")
         method, parts = value["method"], value["learned"]
         learned: Learned | None = None

@@ -14,7 +14,14 @@ from cuebook.classifier.features.content import Terms, content_columns
 from cuebook.classifier.features.form import wording_columns
 from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.position import Layout, layout_columns
-from cuebook.classifier.features.structure import Structure, stripped, structures_of, traces
+from cuebook.classifier.features.structure import (
+    LONG_DOCUMENT,
+    Shape,
+    Structure,
+    stripped,
+    structures_of,
+    traces,
+)
 from cuebook.corpus.arrays import Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
@@ -99,6 +106,11 @@ class PreparedCorpus:
         if self.whole:
             return tuple(self.whole[0].structures[i] for i in self.whole[1])
         return structures_of(self.corpus.documents, self.shard.tokens)
+
+    @property
+    def shapes(self) -> list[Shape]:
+        long = (np.diff(self.labels.bounds) >= LONG_DOCUMENT).tolist()
+        return list(map(Shape, self.structures, long))
 
     @property
     def labels(self) -> Labels:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,8 @@ KINDS = ("paragraphs", "sections", "headers", "title", "abstract", "citations")
 # These divide the text. Without one, many features change their meaning, the zones above all.
 DIVISIONS: Structure = frozenset(KINDS[:3])
 
+# A text of fewer sentences, such as an abstract, may be whole without any divisions.
+LONG_DOCUMENT = 40
 # A section of up to so many sentences may well be one paragraph.
 _LONG_PARAGRAPH = 12
 
@@ -32,6 +35,13 @@ FEATURES_OF = {
     "abstract": ("abstract:",),
     "citations": ("form:citation", "context:paragraph, share with citation"),
 }
+
+
+class Shape(NamedTuple):
+    """The kinds of structure that a document has, and whether it is long."""
+
+    kinds: Structure
+    long: bool
 
 
 def in_order(kinds: Collection[str]) -> list[str]:

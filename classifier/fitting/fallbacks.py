@@ -18,6 +18,7 @@ from cuebook.classifier.features.structure import (
     DIVISIONS,
     FEATURES_OF,
     KINDS,
+    LONG_DOCUMENT,
     Structure,
     divides_sections,
     poorer_divisions,
@@ -28,7 +29,7 @@ from cuebook.corpus.arrays import Bools, Floats, Ints
 
 # Documents are enough to learn from if they hold this share of the sentences, or are this many.
 _ENOUGH_SHARE, _ENOUGH_DOCUMENTS, _ENOUGH_SENTENCES = 0.25, 20, 1000
-_SAMPLE_SENTENCES = 4000
+_SAMPLE_SENTENCES = 3000
 _PENALTY, _BIAS_PENALTY = 2.0, 1e-3
 _NEWTON_STEPS = 4
 
@@ -74,6 +75,9 @@ def with_fallbacks(
     labels = prepared.labels
     documents = np.flatnonzero(labels.by_document(rows))
     sizes = np.diff(labels.bounds)[documents]
+    if not step.expected & DIVISIONS and sizes[sizes >= LONG_DOCUMENT].sum() >= _ENOUGH_SENTENCES:
+        # Only long documents will need the fallbacks: see `Step.missed`.
+        documents, sizes = documents[sizes >= LONG_DOCUMENT], sizes[sizes >= LONG_DOCUMENT]
     documents = documents[np.cumsum(sizes) - sizes < _SAMPLE_SENTENCES]
     if refit:
         documents = np.arange(labels.documents)

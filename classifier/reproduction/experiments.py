@@ -107,10 +107,10 @@ class _FoldScorer:
         model, found = self._bayes[options.gold]
         if step := model.extraction_step:
             features = found.features.in_groups(options.extraction_groups)
-            scores = step.scores(features, found.matches, found.structures)
+            scores = step.scores(features, found.matches, found.shapes)
             found = replace(found, gold=sigmoid(scores[:, 0]))
         if step := model.role_step:
             features = (found.role_features or found.features).in_groups(options.role_groups)
-            scores = step.scores(features, found.matches, found.structures)
+            scores = step.scores(features, found.matches, found.shapes)
             found = replace(found, roles=softmax(scores))
         return Outcomes.of(model, self._held_out, found)

@@ -128,6 +128,26 @@ def test_each_step_knows_the_structure_of_the_documents_that_taught_it():
     assert scores / scores.sum() == pytest.approx(whole.roles[3])
 
 
+def test_short_plain_texts_among_papers_are_scored_as_they_were_in_training():
+    snapshot, papers, held_out = sample()
+
+    def opening(document):
+        return stripped(replace(document, sentences=document.sentences[:20]), KINDS)
+
+    mixed = papers.with_documents([*map(opening, papers.documents[:12]), *papers.documents[12:]])
+    model = train(snapshot, mixed)
+    steps = [replace(step, fallbacks={}) for step in model.steps]
+    unaided = replace(model, extraction_step=steps[0], role_step=steps[1])
+    short = opening(held_out.documents[0])
+    for document, falls_back in (
+        (short, False),
+        (replace(short, sentences=short.sentences * 3), True),
+    ):
+        corpus = held_out.with_documents([document])
+        assert (predicted(model, corpus) != predicted(unaided, corpus)).any() == falls_back
+        assert bool(model.caveats(corpus)) == falls_back
+
+
 def log_loss(model, corpus):
     found, labels = model.predict(corpus), PreparedCorpus.of(corpus).labels
     for_gold = np.where(labels.gold, found.gold, 1 - found.gold)
