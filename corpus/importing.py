@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cuebook.corpus.documents import Corpus, Document, LeftOut, Split
@@ -18,6 +18,12 @@ from cuebook.corpus.labels.mapping import (
 )
 from cuebook.corpus.labels.scheme_files import SchemeFile, load_scheme
 from cuebook.corpus.labels.schemes import Scheme, default_scheme
+from cuebook.corpus.labels.updates import (
+    LabelUpdates,
+    StoredSentences,
+    label_updates,
+    with_no_role_read,
+)
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.detection import Found, read_files
 from cuebook.corpus.readers.formats import Format, ReadOptions
@@ -37,7 +43,8 @@ class Imported:
     `corpus.left_out`, unless that copy has their very text and labels. `repairs` counts what the
     readers skipped or mended, and `decisions` says what was inferred from the files.
     `labels` and `labelled_as_gold` say how their labels were read. `empty_splits` are the sides
-    that unexpectedly have no document.
+    that unexpectedly have no document. `updates` has the labels that the files give to documents
+    which the corpus already held; they are not yet applied to `corpus`.
     """
 
     corpus: Corpus
@@ -48,6 +55,7 @@ class Imported:
     labels: SchemeFile
     labelled_as_gold: bool
     empty_splits: tuple[Split, ...] = ()
+    updates: LabelUpdates = field(default_factory=LabelUpdates)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -119,18 +127,30 @@ def import_corpus(
         sides = "; ".join(f"{side}: {_some(named[side])}" for side in sorted(named, reverse=True))
         notices.append(f"file names set the split ({sides}); --split or --holdout overrides this")
 
-    all_roles = existing is not None and existing.has_roles and not existing.has_gold
+    old = existing.documents if existing else ()
+    stored = StoredSentences(old)
+    located = [(document, stored.places(document)) for document in documents]
+    documents = [document for document, places in located if places is None]
+    again = [with_no_role_read(document) for document, places in located if places]
+
     counts = known.labels if known else LabelCounts.of(documents)
-    as_gold = not exports and not all_roles and counts.mark_gold
+    as_gold = not exports and counts.mark_gold and _may_infer_gold(options, existing)
     if as_gold:
         documents = [with_labelled_as_gold(document) for document in documents]
-        notices.append("a minority of sentences have a label, so those are taken as gold")
+        notices.append(
+            "a minority of sentences have a label, so those are taken as gold; if the others are "
+            "only not labelled yet, give --sparse-labels partial"
+        )
+    if options.sparse_labels == "gold" and LabelCounts.of(again).mark_gold:
+        again = [with_labelled_as_gold(document) for document in again]
+    labels = counts.labels + LabelCounts.of(again).labels
     source = _scheme(
-        name, labels=counts.labels, given=given, existing=existing, exports=exports, notices=notices
+        name, labels=labels, given=given, existing=existing, exports=exports, notices=notices
     )
     documents = with_roles(documents, source, repairs)
+    all_places = (places for _, places in located if places)
+    matched = list(zip(with_roles(again, source, repairs), all_places, strict=True))
 
-    old = existing.documents if existing else ()
     share = DEFAULT_HOLDOUT if holdout is None else holdout
     was_out = existing.left_out if existing else ()
     placed = place_documents(documents, old, share, known.prints if known else (), left_out=was_out)
@@ -138,7 +158,7 @@ def import_corpus(
     language = _language(exports[0].language, existing) if exports else options.language
     language = language if options.language == "en" else options.language
     corpus = Corpus(name, (*placed.kept, *added), source.scheme, language, left_out)
-    notices += _placement_notices(placed)
+    notices += _placement_notices(placed, [document.name for document in again])
     expected: tuple[Split, ...] = () if split or holdout in (0, 1) else ("train", "test")
     kept = {document.name for document in placed.kept}
     return Imported(
@@ -150,7 +170,15 @@ def import_corpus(
         labels=source,
         labelled_as_gold=as_gold,
         empty_splits=tuple(side for side in expected if not corpus.part(side).documents),
+        updates=label_updates(matched, stored.by_name),
     )
+
+
+def _may_infer_gold(options: ReadOptions, existing: Corpus | None) -> bool:
+    """Unless the options say, a corpus that has roles without gold is not given any."""
+    if options.sparse_labels:
+        return options.sparse_labels == "gold"
+    return existing is None or existing.has_gold or not existing.has_roles
 
 
 def _language(asked: str, existing: Corpus | None) -> str:
@@ -231,9 +259,9 @@ def _uniquely_named(
     return tuple(renamed)
 
 
-def _placement_notices(placed: Placement) -> list[str]:
+def _placement_notices(placed: Placement, stored: Sequence[str]) -> list[str]:
     leaked = [f"{copy.name} = {original.name}" for copy, original in placed.leaked]
-    same = [new.name for new, old in placed.repeated if new.sentences == old.sentences]
+    same = [*stored, *(new.name for new, old in placed.repeated if new.sentences == old.sentences)]
     other = [new.name for new, old in placed.repeated if new.sentences != old.sentences]
     kinds = {
         "copies of test documents, left out of training": leaked,

@@ -1,5 +1,6 @@
 """Adding documents to a stored corpus, overruling copies, and saying how alignment went."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,15 +10,17 @@ from cuebook.corpus.alignment import Aligned, automatic_gold
 from cuebook.corpus.documents import Corpus, Document, LeftOut, Split
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.importing import Imported, import_corpus
+from cuebook.corpus.labels.updates import LabelUpdates
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.splits import place_documents, with_declarations
 from cuebook.lexicon.store import corpora
-from cuebook.lexicon.store.corpora import CorpusInfo
+from cuebook.lexicon.store.corpora import CorpusInfo, DocumentInfo
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import NoStoreError
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.history import record_event
+from cuebook.lexicon.store.labels import save_labels
 from cuebook.lexicon.store.names import check_name
 from cuebook.workflows.results import Result, counted
 
@@ -61,6 +64,8 @@ def add_documents(
     split: Split | None = None,
     holdout: float | None = None,
     scheme: str | Path | None = None,
+    replace_labels: bool = False,
+    dry_run: bool = False,
     progress: Progress = silent,
 ) -> ImportResult:
     """Import files and folders into a corpus, which is created if need be.
@@ -68,6 +73,10 @@ def add_documents(
     `split` puts every document on one side, and `holdout` is the share to hold out. With neither,
     files named train, dev and test set the split, or else a fifth of the documents is held out.
     The `format` and the label `scheme` are by default inferred from the files.
+
+    Labels for documents that the corpus already holds are saved on their sentences. Where one
+    differs from a stored label, it is listed in `imported.updates.conflicts`, and saved only with
+    `replace_labels`. With `dry_run`, the result is the same, but nothing is written.
     """
     files = as_paths(paths)
 
@@ -91,12 +100,19 @@ def add_documents(
             existing = corpora.load_corpus(db, corpus)
     # Reading is slow, so it is done without the write lock, and again if the corpus has changed.
     imported = read(existing)
-    with store.writing("corpus add") as db:
-        if (now := _find_info(db, corpus)) != before:
-            existing = corpora.load_corpus(db, corpus) if now else None
-            imported = read(existing)
-        _save_changes(db, existing, imported.corpus)
-        info = corpora.corpus_info(db, corpus)
+    info = None
+    if not dry_run:
+        with store.writing("corpus add") as db:
+            if (now := _find_info(db, corpus)) != before or _relabelled(db, existing, imported):
+                existing = corpora.load_corpus(db, corpus) if now else None
+                imported = read(existing)
+            _save_changes(db, existing, imported.corpus)
+            overruling = imported.updates.overruling(replace_labels=replace_labels)
+            save_labels(db, corpus, imported.updates.new, mode="file")
+            save_labels(db, corpus, overruling, mode="final")
+            info = corpora.corpus_info(db, corpus)
+    after = imported.updates.applied(imported.corpus, replace_labels=replace_labels)
+    imported, info = replace(imported, corpus=after), info or _unsaved_info(after)
     if left_out := imported.corpus.left_out:
         advice = (
             f"left-out documents kept with their labels: {len(left_out):,}; if one is no copy, "
@@ -181,6 +197,32 @@ def as_paths(paths: str | Path | Iterable[str | Path]) -> tuple[Path, ...]:
     if not found:
         raise InputError("no path is given; name at least one file or folder")
     return found
+
+
+def _relabelled(db: Transaction, existing: Corpus | None, imported: Imported) -> bool:
+    """Whether someone has changed a stored sentence since the labels were compared with it."""
+    if existing is None or imported.updates == LabelUpdates():
+        return False
+    return corpora.load_corpus(db, existing.name) != existing
+
+
+def _unsaved_info(corpus: Corpus) -> CorpusInfo:
+    """The counts that `corpus` would have in a store. Its documents have the id 0."""
+    listed = (
+        DocumentInfo(
+            id=0,
+            name=d.name,
+            title=d.title,
+            split=d.split,
+            sentences=len(d.sentences),
+            gold=sum(s.gold for s in d.sentences),
+            roles=Counter(role for s in d.sentences for role in s.roles),
+            resembles=resembles,
+        )
+        for d, resembles in (*((d, None) for d in corpus.documents), *corpus.left_out)
+    )
+    by_name = tuple(sorted(listed, key=lambda each: each.name))
+    return CorpusInfo(corpus.name, corpus.scheme, corpus.language, by_name)
 
 
 def _find_info(db: Transaction, corpus: str) -> CorpusInfo | None:

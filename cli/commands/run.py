@@ -29,6 +29,7 @@ from cuebook.cli.options.reading import (
     LabelsOption,
     SchemeOption,
     SectionColumnOption,
+    SparseLabelsOption,
     TextColumnOption,
     tell_repairs,
 )
@@ -69,6 +70,7 @@ def run_whole_loop(
     label_column: LabelColumnOption = None,
     section_column: SectionColumnOption = None,
     gold_column: GoldColumnOption = None,
+    sparse_labels: SparseLabelsOption = None,
     from_: FromOption = None,
     method: MethodOption = "contrast",
     max_phrases: MaxPhrasesOption = None,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -46,6 +46,14 @@ TextColumnOption = Annotated[str | None, _column_option("text", "sentences")]
 LabelColumnOption = Annotated[str | None, _column_option("label", "roles")]
 SectionColumnOption = Annotated[str | None, _column_option("section", "section headers")]
 GoldColumnOption = Annotated[str | None, _column_option("gold", "marks for gold")]
+SparseLabelsOption = Annotated[
+    Literal["gold", "partial"] | None,
+    typer.Option(
+        "--sparse-labels",
+        help="Whether a minority of labelled sentences are the gold, or only those labelled so far."
+        " Default: gold, unless there is a gold column.",
+    ),
+]
 HoldoutOption = Annotated[
     float | None,
     typer.Option(

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from cuebook.corpus.documents import Document, Sentence
+from cuebook.corpus.documents import NO_ROLE, Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.labels.scheme_files import MAX_ROLES, SchemeFile
@@ -17,20 +17,24 @@ from cuebook.corpus.labels.schemes import ZERO, Scheme
 class LabelCounts:
     """How often each label occurs in some documents.
 
-    `labelled` and `unlabelled` count the sentences of the documents that have any label.
+    `labelled` and `unlabelled` count the sentences of the documents that have any label, and
+    `read` those that are known to be gold or not one by one.
     """
 
     labels: Counter[str] = field(default_factory=Counter)
     labelled: int = 0
     unlabelled: int = 0
     gold: int = 0
+    read: int = 0
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "LabelCounts":
         annotated = [d for d in documents if any(s.roles for s in d.sentences)]
         labelled = [bool(s.roles) for d in annotated for s in d.sentences]
         gold = sum(s.gold for d in documents for s in d.sentences)
-        return cls(count_labels(documents), sum(labelled), labelled.count(False), gold)
+        read = [s.roles for d in documents for s in d.sentences if s.basis == "read"]
+        labels = count_labels(documents) - Counter({NO_ROLE: read.count((NO_ROLE,))})
+        return cls(labels, sum(labelled), labelled.count(False), gold, len(read))
 
     def __add__(self, other: "LabelCounts") -> "LabelCounts":
         return LabelCounts(
@@ -38,12 +42,13 @@ class LabelCounts:
             self.labelled + other.labelled,
             self.unlabelled + other.unlabelled,
             self.gold + other.gold,
+            self.read + other.read,
         )
 
     @property
     def mark_gold(self) -> bool:
         """Whether someone singled sentences out by labelling a minority, and marked no gold."""
-        return self.labelled < self.unlabelled and not self.gold
+        return self.labelled < self.unlabelled and not self.gold and not self.read
 
 
 def count_labels(documents: Sequence[Document]) -> Counter[str]:
@@ -75,13 +80,19 @@ def extend_scheme(scheme: Scheme, labels: Counter[str]) -> Scheme:
 def with_roles(
     documents: Sequence[Document], source: SchemeFile, repairs: Repairs
 ) -> list[Document]:
-    """The documents with each label replaced by its role."""
+    """The documents with each label replaced by its role.
+
+    Unless the scheme knows the label `none`, it says that a person found no role in the sentence.
+    """
     labels = count_labels(documents)
     roles: dict[str, str | None] = {}
     for label in sorted(labels):
         try:
             roles[label] = source.role_of(label)
         except InputError as error:
+            if label == NO_ROLE:
+                roles[label] = None
+                continue
             raise InputError(
                 f"document {_first_with(label, documents)!r}: {error}, "
                 "or map the label in a file given to --scheme"

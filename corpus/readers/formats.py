@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, get_args
 
 from cuebook.corpus.documents import Document
+from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.repairs import Repairs
+
+SparseLabels = Literal["gold", "partial"]
 
 
 @dataclass(frozen=True)
@@ -13,6 +17,10 @@ class ReadOptions:
     """Options for reading files.
 
     `labels` names an annotation layer. The columns apply to files with a row per sentence.
+
+    `sparse_labels` says what it means that only a minority of sentences have a label: that those
+    are `gold`, or that the labelling is `partial`, and nothing is known of the others. By default
+    they are gold unless the files say which sentences are.
     """
 
     language: str = "en"
@@ -23,6 +31,11 @@ class ReadOptions:
     label_column: str | None = None
     section_column: str | None = None
     gold_column: str | None = None
+    sparse_labels: SparseLabels | None = None
+
+    def __post_init__(self) -> None:
+        if self.sparse_labels not in (None, *get_args(SparseLabels)):
+            raise InputError(f"sparse labels are gold or partial, not {self.sparse_labels!r}")
 
 
 @dataclass(frozen=True)

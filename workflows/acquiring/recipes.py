@@ -12,7 +12,7 @@ from cuebook.classifier.options import Kind, Options
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import STDIN, decode, read_bytes
 from cuebook.corpus.labels.scheme_files import shipped_schemes
-from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.readers.formats import ReadOptions, SparseLabels
 from cuebook.corpus.text.languages import check_language
 from cuebook.workflows.documents import as_paths
 
@@ -43,6 +43,7 @@ class Recipe:
     label_column: str | None = None
     section_column: str | None = None
     gold_column: str | None = None
+    sparse_labels: SparseLabels | None = None
     from_: str | None = None
     method: Method = "contrast"
     max_phrases: int | None = None
@@ -98,7 +99,7 @@ class Recipe:
             raise InputError("'paths' is missing; add a line such as paths = [\"papers\"]")
         recipe = cls(**values)
         # Each of these refuses a value that it does not know.
-        _ = recipe.settings, recipe.options, check_language(recipe.language)
+        _ = recipe.settings, recipe.options, recipe.read_options, check_language(recipe.language)
         return recipe
 
 

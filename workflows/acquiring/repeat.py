@@ -1,7 +1,7 @@
 """Doing a stored run again from its record, to check that it gives the same phrases."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import cast
 
@@ -110,6 +110,9 @@ def _source(
             training_source(store, place, on_read=on_read, progress=progress)
         ), []
     recipe = Recipe.from_json(run.record.recipe)
+    if run.record.algorithm is None:
+        # Release 0.1.0 took sparse labels as gold whatever columns a table had.
+        recipe = replace(recipe, sparse_labels="gold")
     corpus = prepare(recipe, run.record.corrections or {}, progress).corpus
     if input_digest(Source.of(corpus.part("train"))) != run.record.input:
         # The release that made the run may have judged copies differently.

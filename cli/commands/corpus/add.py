@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,6 +20,7 @@ from cuebook.cli.options.reading import (
     PathsArgument,
     SchemeOption,
     SectionColumnOption,
+    SparseLabelsOption,
     TextColumnOption,
     check_one_split,
     tell_import,
@@ -28,15 +29,13 @@ from cuebook.cli.render.corpora import corpus_headline, corpus_summary
 from cuebook.cli.render.output import print_json, progress_bar, say
 from cuebook.workflows.results import counted
 
-if TYPE_CHECKING:
-    pass
-
 
 @corpus_app.command(
     "add",
     epilog=example(
         "cuebook corpus add papers annotated/",
         "cuebook corpus add trials rows.csv --text-column Sentence --label-column Move",
+        "cuebook corpus add cases labelled-rows.csv --dry-run",
     ),
 )
 def add_corpus(
@@ -58,13 +57,25 @@ def add_corpus(
     label_column: LabelColumnOption = None,
     section_column: SectionColumnOption = None,
     gold_column: GoldColumnOption = None,
+    sparse_labels: SparseLabelsOption = None,
+    replace_labels: Annotated[
+        bool,
+        typer.Option("--replace-labels", help="Let the files' labels overrule stored ones."),
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Import documents into a corpus.
 
     Without --split or --holdout, files named train, dev and test set the split. Otherwise a fifth
     of the documents is held out, chosen by their text, so that adding more never moves one.
+
+    Labels for documents that are already in the corpus are saved on their sentences. Those that
+    differ from a stored label are listed, and saved only with --replace-labels.
     """
+    from cuebook.cli.render.label_updates import print_updates, tell_conflicts, updates_json
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.documents import add_documents
 
@@ -78,6 +89,7 @@ def add_corpus(
         label_column=label_column,
         section_column=section_column,
         gold_column=gold_column,
+        sparse_labels=sparse_labels,
     )
     with progress_bar() as progress:
         added = add_documents(
@@ -89,12 +101,20 @@ def add_corpus(
             split=split,
             holdout=holdout,
             scheme=scheme,
+            replace_labels=replace_labels,
+            dry_run=dry_run,
             progress=progress,
         )
     imported, summary = added.imported, corpus_summary(added.info)
     tell_import(imported)
+    tell_conflicts(imported.updates, replace_labels=replace_labels, in_full=dry_run)
     if as_json:
         repairs = dict(sorted(imported.repairs.counts.items()))
-        print_json({**summary, "added": len(imported.added), "repairs": repairs})
-    else:
-        say(f"Added {counted(len(imported.added), 'document')}. {corpus_headline(summary)}")
+        labelled = updates_json(imported.updates, replace_labels=replace_labels)
+        changes = {"added": len(imported.added), "labels": labelled, "dry_run": dry_run}
+        print_json({**summary, **changes, "repairs": repairs})
+        return
+    documents = counted(len(imported.added), "document")
+    opening = f"Would add {documents}, so that" if dry_run else f"Added {documents}."
+    say(f"{opening} {corpus_headline(summary)}")
+    print_updates(imported.updates, replace_labels=replace_labels, dry_run=dry_run)

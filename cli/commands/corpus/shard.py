@@ -20,6 +20,7 @@ from cuebook.cli.options.reading import (
     PathsArgument,
     SchemeOption,
     SectionColumnOption,
+    SparseLabelsOption,
     TextColumnOption,
     check_one_split,
     tell_import,
@@ -54,6 +55,7 @@ def shard(
     label_column: LabelColumnOption = None,
     section_column: SectionColumnOption = None,
     gold_column: GoldColumnOption = None,
+    sparse_labels: SparseLabelsOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
@@ -78,6 +80,7 @@ def shard(
         label_column=label_column,
         section_column=section_column,
         gold_column=gold_column,
+        sparse_labels=sparse_labels,
     )
     check_workers(workers, scheduler)
     with open_workers(workers, scheduler) as chosen, progress_bar() as progress:

@@ -5,10 +5,10 @@ The exports of Prodigy, doccano and Label Studio are first made into such a tabl
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cuebook.corpus.documents import Document, Section, Sentence
+from cuebook.corpus.documents import NO_ROLE, Document, Section, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import file_stem, has_suffix
 from cuebook.corpus.io.parquet import PARQUET
@@ -116,12 +116,54 @@ def _read(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Docume
         documents = parted(blocks, path, repairs)
         whole = len(documents) == 1
         repairs.note("table read as one document (see --document-column)", path, whole)
+    decided = _decided(list(documents.values()), labels, table, options)
     for name, rows in documents.items():
-        yield _document(name, rows, labels, repairs)
+        yield _document(name, rows, labels, decided, repairs)
+
+
+def _decided(
+    documents: Sequence[Sequence[Row]],
+    labels: Mapping[str, tuple[str, ...]],
+    table: Table,
+    options: ReadOptions,
+) -> set[int]:
+    """If the table is partly labelled, the `id` of each row that a person has filled in.
+
+    It is so if the options say so, or if its gold column shows that a label does not mean gold.
+    """
+    if options.sparse_labels == "gold" or not ("gold" in table.columns or options.sparse_labels):
+        return set()
+    rows = [row for document in documents for row in document]
+    gold = {id(row) for row in rows if is_gold(row)}
+    labelled = {id(row) for row in rows if labels[row["label"]]}
+    empty = {id(row) for row in rows if not row["gold"] or row["gold"] in ABSENT - _NO}
+    tells_no_from_unknown = bool(empty) and len(empty) + len(gold) < len(rows)
+    begun = sum(len(each) for each in documents if not labelled.isdisjoint(map(id, each)))
+    sparse = 2 * len(labelled) < begun and labelled - gold and (empty or not gold)
+    if not (options.sparse_labels or tells_no_from_unknown or sparse):
+        return set()
+    decided: set[int] = set()
+    for document in documents:
+        own = set(map(id, document))
+        filled = (own & labelled) | (own & gold)
+        # A "no" in most rows is the column's default, and not a decision on each.
+        if 2 * len(noes := own - empty - filled) <= len(own) and tells_no_from_unknown:
+            filled |= noes
+        elif own & gold and noes and not options.sparse_labels:
+            filled = own
+        if filled == own:
+            # Nothing in it is unknown, and only "no role" needs telling from a role.
+            filled = {id(row) for row in document if labels[row["label"]] == (NO_ROLE,)}
+        decided |= filled
+    return decided
 
 
 def _document(
-    name: str, rows: Sequence[Row], labels: Mapping[str, tuple[str, ...]], repairs: Repairs
+    name: str,
+    rows: Sequence[Row],
+    labels: Mapping[str, tuple[str, ...]],
+    decided: Collection[int],
+    repairs: Repairs,
 ) -> Document:
     sections: list[Section] = []
     sentences = []
@@ -140,6 +182,7 @@ def _document(
                 aligned=False,
                 section=section,
                 paragraph=paragraph,
+                basis="read" if id(row) in decided else None,
             )
         )
     for row in rows:

@@ -44,7 +44,7 @@ def test_columns_language_encoding_and_mapping_are_options(cuebook):
         ("good.txt bad.jsonl", 1, "bad.jsonl, line 1"),
         ("missing", 1, "no such file"),
         ("empty", 1, "no documents"),
-        ("good.txt --format docx", 1, "is no format"),
+        ("good.txt --format abacus", 1, "is no format"),
         ("good.txt --language 12", 1, "no language code"),
         ("good.txt --split test --holdout 0.5", 2, "exclude each other"),
     ],
