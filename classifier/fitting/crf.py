@@ -4,9 +4,22 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.classifier.fitting.optimiser import minimise
-from cuebook.corpus.arrays import Floats, Ints, offsets
+from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
 
 _TRANSITION_PENALTY = 1.0
+# Scattered labels show few transitions, so these are drawn strongly towards `_persistence`.
+_PARTIAL_PENALTY = 20.0
+# Labels at most so many sentences apart show how far roles come in runs. Their agreement is
+# smoothed by so many pairs, which have this kappa.
+_NEARBY, _PRIOR_PAIRS, _PRIOR_KAPPA = 5, 10, 0.25
+# Persistence rises between these two log odds ratios of agreement. Position explains a lower one.
+_AGREEMENT, _PERSISTENCE = (1.0, 2.4), (0.5, 3.0)
+# A run of sentences pools their weights, so penalties double with this much persistence.
+_DOUBLING = 1.7
+# Few labels do not repay the last steps of a fit.
+_PARTIAL_TOLERANCE = 1e-4
+# Sentences further than this from every label are left out, and longer chains than this are cut.
+_REACH, _LONGEST_CHAIN = 12, 80
 
 
 class Chains:
@@ -23,9 +36,14 @@ class Chains:
         # The sentences that have one before them.
         self.following = np.flatnonzero(position > 0)
 
-    def marginals(self, scores: Floats, transitions: Floats) -> tuple[Floats, Floats, float]:
+    def marginals(
+        self, scores: Floats, transitions: Floats, signs: Floats | None = None
+    ) -> tuple[Floats, Floats, float]:
         """By forward-backward: each role's probability in each sentence, the expected number of
-        each transition, and the log of the normalising constant."""
+        each transition, and the log of the normalising constant.
+
+        `signs` has a factor for each sentence, the same throughout a document, on the two sums.
+        """
         tops = scores.max(axis=1, keepdims=True)
         emitted = np.empty(scores.shape)
         emitted[self._row] = np.exp(scores - tops) + 1e-200
@@ -44,9 +62,13 @@ class Chains:
         for earlier, start, end in reversed(blocks):
             passed[start:end] *= backward[start:end]
             np.matmul(passed[start:end], moves.T, out=backward[earlier : earlier + end - start])
+        logs = np.log(norms)
+        if signs is not None:
+            factors = np.empty(norms.shape)
+            factors[self._row, 0] = signs
+            passed, logs, tops = passed * factors, logs * factors, tops * signs[:, None]
         expected = forward[self._row[self.following - 1]].T @ passed[self._row[self.following]]
-        total = float(np.log(norms).sum() + tops.sum())
-        return (forward * backward)[self._row], expected * moves, total
+        return (forward * backward)[self._row], expected * moves, float(logs.sum() + tops.sum())
 
 
 def fit_sequence(
@@ -66,3 +88,70 @@ def fit_sequence(
     scales = 1 / np.sqrt(_TRANSITION_PENALTY + observed.ravel())
     weights, free = minimise(features, penalties, targets.mean(axis=0), loss, scales)
     return weights, free.reshape(roles, roles)
+
+
+def fit_partial_sequence(
+    features: sparse.csr_array, allowed: Bools, bounds: Ints, penalties: Floats
+) -> tuple[Floats, Floats]:
+    """As `fit_sequence`, where a sentence is known only to have one of its `allowed` roles.
+
+    It maximises the marginal likelihood of all the sequences that the labels allow (Tsuboi et al.
+    2008). An unlabelled sentence allows every role, and still informs its neighbours.
+    """
+    labelled, roles = ~allowed.all(axis=1), allowed.shape[1]
+    known = (allowed / allowed.sum(axis=1, keepdims=True))[labelled]
+    persistence = _persistence(known, np.flatnonzero(labelled), bounds)
+    rows, bounds = _near_labels(labelled, bounds)
+    size, usual = len(rows), persistence * np.eye(roles)
+    unlabelled = 1 - len(known) / size
+    penalties = penalties * 2 ** (unlabelled * persistence / _DOUBLING)
+    on_transitions = _TRANSITION_PENALTY + unlabelled * _PARTIAL_PENALTY
+    # One pass does both sums: over all sequences, and in a copy of each chain over those allowed.
+    chains = Chains(np.concatenate([bounds, size + bounds[1:]]))
+    signs, barred = np.repeat([1.0, -1.0], size), np.where(allowed[rows], 0, -np.inf)
+
+    def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
+        both = np.vstack([scores, scores + barred])
+        shares, expected, value = chains.marginals(both, usual + free.reshape(roles, roles), signs)
+        pull = on_transitions * free
+        by_score = shares[:size] - shares[size:]
+        return value + float(pull @ free) / 2, by_score, expected.ravel() + pull
+
+    pairs = np.outer(known.sum(axis=0), known.mean(axis=0)) + np.diag(known.sum(axis=0))
+    scales = 1 / np.sqrt(on_transitions + pairs.ravel())
+    tolerance = _PARTIAL_TOLERANCE * max(unlabelled, 0.01)
+    weights, free = minimise(
+        features[rows], penalties, known.mean(axis=0), loss, scales, tolerance=tolerance
+    )
+    return weights, usual + free.reshape(roles, roles)
+
+
+def _persistence(shares: Floats, rows: Ints, bounds: Ints) -> float:
+    """The score for keeping a role, from the log odds ratio that nearby labels agree.
+
+    `shares` has the roles of the labelled `rows`. The likelihood alone would overrate persistence,
+    since the phrases were chosen to fit these very labels.
+    """
+    document = np.searchsorted(bounds, rows, "right")
+    near = (np.diff(rows) <= _NEARBY) & (np.diff(document) == 0)
+    chance = min(float((shares.mean(axis=0) ** 2).sum()), 0.99)
+    agreed = (shares[:-1] * shares[1:])[near].sum()
+    agreed += _PRIOR_PAIRS * (chance + _PRIOR_KAPPA * (1 - chance))
+    agreement = agreed / (near.sum() + _PRIOR_PAIRS)
+    odds_ratio = agreement / (1 - agreement) * (1 - chance) / chance
+    return float(np.interp(np.log(odds_ratio), _AGREEMENT, _PERSISTENCE))
+
+
+def _near_labels(labelled: Bools, bounds: Ints) -> tuple[Ints, Ints]:
+    """The sentences within reach of a label in their document, and the bounds of their chains.
+
+    So the cost of a fit depends on the number of labels, and not on the size of the corpus.
+    """
+    index, before = np.arange(len(labelled)), offsets(labelled.astype(np.int64))
+    start, end = (np.repeat(edges, np.diff(bounds)) for edges in (bounds[:-1], bounds[1:]))
+    window = np.maximum(index - _REACH, start), np.minimum(index + _REACH + 1, end)
+    rows = np.flatnonzero(before[window[1]] > before[window[0]])
+    fresh = (np.diff(rows, prepend=-2) > 1) | (rows == start[rows])
+    first = np.flatnonzero(fresh)
+    place = np.arange(len(rows)) - first[np.cumsum(fresh) - 1]
+    return rows, np.append(np.flatnonzero(place % _LONGEST_CHAIN == 0), len(rows))

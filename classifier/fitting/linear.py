@@ -1,7 +1,8 @@
 """The linear classifier, with a weight for each feature and for each phrase.
 
 Extraction is logistic regression. Roles are multinomial logistic regression, or a linear-chain
-conditional random field where nearly every sentence has one. All have L2 penalties.
+conditional random field where every sentence has one, whether or not it is known. All have L2
+penalties.
 """
 
 from collections.abc import Mapping
@@ -12,14 +13,19 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.classifier.features.matrix import BY_ZONE, Features
-from cuebook.classifier.fitting.crf import Chains, fit_sequence
-from cuebook.classifier.fitting.optimiser import fit_binary, fit_multinomial, softmax
+from cuebook.classifier.fitting.crf import Chains, fit_partial_sequence, fit_sequence
+from cuebook.classifier.fitting.optimiser import (
+    fit_binary,
+    fit_multinomial,
+    fit_partial_multinomial,
+    softmax,
+)
 from cuebook.classifier.folds import Fold, map_folds
 from cuebook.classifier.steps import Step
-from cuebook.corpus.arrays import Floats, Ints, offsets
+from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
 from cuebook.corpus.labels.arrays import Labels
 
-_Kind = Literal["extraction", "roles", "sequence"]
+_Kind = Literal["extraction", "roles", "sequence", "partial"]
 _Penalties = Mapping[str, float | None]
 
 # Roles are read as a sequence where at least this share of the sentences has one.
@@ -48,14 +54,21 @@ _ROLES: _Penalties = {
     "title:likeness,": None, "form:citation": 2, "length:log": 2, "grammar": 2,
 }  # fmt: skip
 _ROLE_SEQUENCE: _Penalties = {"phrase": 10, "": 8, "quality": 30, "rhetorics": 30}
-_PENALTIES = {"extraction": _EXTRACTION, "roles": _ROLES, "sequence": _ROLE_SEQUENCE}
+_PENALTIES = {
+    "extraction": _EXTRACTION,
+    "roles": _ROLES,
+    "sequence": _ROLE_SEQUENCE,
+    "partial": {**_ROLES, "": 8, "thematic:central,": 8},
+}
 
 
 @dataclass(frozen=True)
 class _Task:
     """The training data of one step, with a row for each sentence.
 
-    `targets` has one column for extraction, and otherwise one for each role.
+    `targets` has one column for extraction, and otherwise one for each role. In a `partial`
+    sequence, an unlabelled sentence has a row of zeros. With `one_of`, a sentence has just one of
+    the roles in its row, and otherwise all of them.
     """
 
     features: Features
@@ -63,14 +76,20 @@ class _Task:
     targets: Floats
     document: Ints
     kind: _Kind
+    one_of: bool = False
 
     def select(self, rows: Ints) -> "_Task":
         parts = (self.features.rows(rows), self.matches[rows], self.targets[rows])
-        return _Task(*parts, self.document[rows], self.kind)
+        return _Task(*parts, self.document[rows], self.kind, self.one_of)
 
     @property
     def extracts(self) -> bool:
         return self.kind == "extraction"
+
+    @property
+    def allowed(self) -> Bools:
+        """Sentences by roles: those that each may have, which are all if it is unlabelled."""
+        return np.asarray((self.targets > 0) | ~self.targets.any(axis=1, keepdims=True))
 
     @property
     def bounds(self) -> Ints:
@@ -87,13 +106,31 @@ def linear_extraction(
 
 
 def linear_roles(
-    features: Features, matches: sparse.csr_array, labels: Labels, *, tune: bool = False
+    features: Features,
+    matches: sparse.csr_array,
+    labels: Labels,
+    *,
+    tune: bool = False,
+    one_of: bool = False,
 ) -> Step:
-    """Fit the role step on the sentences that have a role."""
-    kind: _Kind = "sequence" if labels.labelled.mean() >= _SEQUENCE else "roles"
-    task = _Task(features, matches, targets=labels.shares, document=labels.document, kind=kind)
-    task = task.select(np.flatnonzero(labels.labelled))
+    """Fit the role step. With `one_of`, a label of several roles means any one of them."""
+    kind = _kind_of_roles(labels)
+    task = _Task(features, matches, labels.shares, labels.document, kind=kind, one_of=one_of)
+    if kind != "partial":
+        task = task.select(np.flatnonzero(labels.labelled))
     return _fit(task, _best_factor(task) if tune else 1)
+
+
+def _kind_of_roles(labels: Labels) -> _Kind:
+    """Whether roles form a sequence, a `partial` one with unknown stretches, or none."""
+    labelled = labels.labelled
+    if labelled.mean() >= _SEQUENCE:
+        return "sequence"
+    # Where only key sentences have a role, those in between have none, and not an unknown one.
+    if labels.gold[labelled].mean() > 0.5 and (labels.gold_known & ~labelled).any():
+        return "roles"
+    begun = (labels.by_document(labelled) > 0)[labels.document]
+    return "sequence" if labelled[begun].mean() >= _SEQUENCE else "partial"
 
 
 def _fit(task: _Task, factor: float) -> Step:
@@ -109,8 +146,12 @@ def _fit(task: _Task, factor: float) -> Step:
     transitions = None
     if task.extracts:
         weights = fit_binary(design, task.targets[:, 0], penalties)[:, None]
-    elif task.kind == "sequence":
+    elif task.kind == "sequence" and not task.one_of:
         weights, transitions = fit_sequence(design, task.targets, task.bounds, penalties)
+    elif task.kind != "roles" and not task.allowed.all():
+        weights, transitions = fit_partial_sequence(design, task.allowed, task.bounds, penalties)
+    elif task.one_of:
+        weights = fit_partial_multinomial(design, task.allowed, penalties)
     else:
         weights = fit_multinomial(design, task.targets, penalties)
     split = len(used) + 1
@@ -135,6 +176,8 @@ def _strengths(task: _Task) -> Floats:
     phrase's roles from the corpus's. The phrase's penalty is divided by it, so one that departs
     further is allowed a larger weight (Wang and Manning 2012).
     """
+    if task.kind == "partial" and task.targets.any():
+        task = task.select(np.flatnonzero(task.targets.any(axis=1)))
     counts, sentences = task.matches.T @ task.targets, task.matches.sum(axis=0)
     prior = np.maximum(task.targets.mean(axis=0), 1e-9)
     if task.extracts:
@@ -145,7 +188,7 @@ def _strengths(task: _Task) -> Floats:
         departure = np.maximum((shares * np.log(shares / prior)).sum(axis=1), 0)
     roots = np.sqrt(departure + 1e-3)
     strengths = (roots / roots[sentences > 0].mean()) ** 2 if sentences.any() else roots
-    if task.kind == "roles":
+    if task.kind in ("roles", "partial"):
         # With so few sentences, only the common phrases have counts that can be trusted.
         strengths = strengths + _COMMON_BONUS * np.minimum(
             sentences / (_COMMON * len(task.targets)), 1

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from cuebook.corpus.arrays import Floats
+from cuebook.corpus.arrays import Bools, Floats
 
 # Takes sentences-by-outputs scores, and further free parameters. Gives the loss and both gradients.
 Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
@@ -48,12 +48,28 @@ def fit_multinomial(features: sparse.csr_array, targets: Floats, penalties: Floa
     return minimise(features, penalties, targets.mean(axis=0), loss)[0]
 
 
+def fit_partial_multinomial(
+    features: sparse.csr_array, allowed: Bools, penalties: Floats
+) -> Floats:
+    """As `fit_multinomial`, where a sentence is known only to have one of its `allowed` outputs."""
+
+    def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
+        shares = softmax(scores)
+        total = (shares * allowed).sum(axis=1, keepdims=True) + 1e-300
+        return float(-np.log(total).sum()), shares - shares * allowed / total, free
+
+    rates = (allowed / allowed.sum(axis=1, keepdims=True)).mean(axis=0)
+    return minimise(features, penalties, rates, loss)[0]
+
+
 def minimise(
     features: sparse.csr_array,
     penalties: Floats,
     rates: Floats,
     loss: Loss,
     free_scales: Floats | None = None,
+    *,
+    tolerance: float = _TOLERANCE,
 ) -> tuple[Floats, Floats]:
     """The weights and the free parameters with the least penalised loss, by L-BFGS.
 
@@ -80,7 +96,7 @@ def minimise(
         gradient = np.concatenate([(transposed @ by_score + pull).ravel(), by_free])
         return value + float((pull * weights).sum()) / 2, gradient * steps
 
-    options = {"maxiter": _MAX_STEPS, "ftol": _TOLERANCE, "maxcor": 8}
+    options = {"maxiter": _MAX_STEPS, "ftol": tolerance, "maxcor": 8}
     # Threads would change the order of sums, and so the last digits of the weights.
     with threadpool_limits(1):
         found = minimize(
