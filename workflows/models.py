@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
+from pathlib import Path
 
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
@@ -13,13 +14,14 @@ from cuebook.classifier.serialise import dump_model, parse_model
 from cuebook.classifier.starter import adapted_starter, starter_model
 from cuebook.classifier.training import train, training_key, with_structure
 from cuebook.corpus.documents import Split
-from cuebook.corpus.errors import NotFoundError, RefusedError
+from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store import models
 from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.workflows.model_export import load_model, named_file
 from cuebook.workflows.results import Result
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats, snapshot_in
 
@@ -73,7 +75,12 @@ class ChosenModel(Result):
 def choose_model(
     store: Store, *, snapshot: str | None = None, name: str | None = None
 ) -> ChosenModel:
-    """The model of this name, or else the snapshot's newest, or else the starter model."""
+    """The model of this name or file, or else the snapshot's newest, or else the starter model."""
+    if name is not None and (file := named_file(store, name)):
+        model = load_model(file)
+        if snapshot is not None and snapshot != model.snapshot.ref:
+            _check_snapshot(model, resolve_snapshot(store, snapshot), file)
+        return ChosenModel(model=model, caveats=rules_caveats(model.snapshot))
     if name is not None:
         with store.reading() as db:
             wanted = None if snapshot is None else snapshot_in(db, snapshot)
@@ -96,12 +103,14 @@ def choose_model(
 class Trained:
     """A model that may not be stored yet, in which case `name` is None.
 
-    `key` is a digest of the options and the training documents.
+    `key` is a digest of the options and the training documents. A model that is `in_file` has the
+    file's path as its name, and is never stored.
     """
 
     model: Model
     key: str
     name: str | None = None
+    in_file: bool = False
 
     def save(self, db: Transaction, name: str | None = None) -> str:
         """Store the model, unless the store has it and no new name is given. Returns its name."""
@@ -171,12 +180,38 @@ def find_or_train(
 
 
 def named_model(db: Transaction, name: str, snapshot: Snapshot | None = None) -> Trained:
-    """The model of this name. It must be `snapshot`'s, if that is given."""
-
+    """The stored model or model file of this name. It must be `snapshot`'s, if that is given."""
+    if file := named_file(db, name):
+        model = load_model(file)
+        if snapshot:
+            _check_snapshot(model, snapshot, file)
+        return Trained(model, key="", name=name, in_file=True)
     stored = models.load_model(db, name)
     if stored.info.kind not in FEATURES:
         raise RefusedError(f"{name!r} is a model of discourse trees; use `cuebook discourse`")
     return _opened(db, stored, snapshot or snapshot_in(db, stored.info.snapshot_ref))
+
+
+def snapshot_for(db: Transaction, ref: str | None, model: str | None) -> Snapshot:
+    """The snapshot that goes with a model: `ref`, or without it the model's own.
+
+    A model file brings its snapshot, so the store need not have that one.
+    """
+    if model and (ref is None or named_file(db, model)):
+        own = named_model(db, model).model.snapshot
+        if ref in (None, own.ref):
+            return own
+    if ref is None:
+        raise InputError("give a snapshot or a model")
+    return snapshot_in(db, ref)
+
+
+def _check_snapshot(model: Model, snapshot: Snapshot, file: Path) -> None:
+    if model.snapshot.hash != snapshot.hash:
+        raise RefusedError(
+            f"{file}: the model was trained on another snapshot than {snapshot.ref}; "
+            f"its own is {model.snapshot.ref}"
+        )
 
 
 def newest_model(db: Transaction, snapshot: Snapshot, kind: Kind | None = None) -> Trained | None:

@@ -13,18 +13,18 @@ from cuebook.classifier.summaries.annotation import (
     PaperSource,
     annotate,
 )
+from cuebook.classifier.summaries.essentials import aim_and_finding
 from cuebook.classifier.summaries.extracts import Extract
-from cuebook.classifier.summaries.self_contained import dangles, is_whole
+from cuebook.classifier.summaries.roles import BACKGROUND, meaning, parse_roles
+from cuebook.classifier.summaries.self_contained import dangles, is_whole, needs_context
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.corpus.text.languages import stemmer, stop_words
 
 Reader = Literal["novice", "expert"]
 
 DEFAULT_WORDS = 150
 
-_BACKGROUND = "BACK"
-_KNOWN_TO_EXPERTS = (_BACKGROUND, "TOPI", "RWRK")
+_KNOWN_TO_EXPERTS = (BACKGROUND, "TOPI", "RWRK")
 # A sentence may fill the slot of any role that is this probable, beside its likeliest.
 _SECOND_ROLE = 0.5
 # A role whose best filler is this weak, beside the best of all, has no slot unless it is asked for.
@@ -61,6 +61,18 @@ class _Draft:
     sentences: float
     chosen: list[_Filler] = field(default_factory=list)
 
+    def include(self, filler: _Filler) -> None:
+        """Add a filler if it fits, even if it repeats words, as a finding repeats the aim's."""
+        room = self.words - sum(other.words for other in self.chosen)
+        is_new = all(filler.sentence.text != other.sentence.text for other in self.chosen)
+        if is_new and filler.words <= room and len(self.chosen) < self.sentences:
+            self.chosen.append(filler)
+
+    def fill(self, fillers: Sequence[_Filler], floor: float = _SUBSTITUTE) -> None:
+        """Take one of a role's `fillers`, unless the role has a sentence."""
+        if all(other.sentence.role != fillers[0].sentence.role for other in self.chosen):
+            self.take(fillers, floor)
+
     def take(self, fillers: Sequence[_Filler], floor: float = _SUBSTITUTE) -> bool:
         """Add the first of `fillers` that says something new and fits, if it is good enough."""
         if len(self.chosen) >= self.sentences:
@@ -91,7 +103,8 @@ def abstract(
     """Build an abstract from a paper's own sentences, ordered by a template of roles.
 
     `paper` and `model` are as for `annotate`. `words` and `sentences` limit the length.
-    Each role gets a sentence, the strongest first, before any gets a second. So when the length is
+    The stated aim and the main finding are chosen first, if the model has found them. Then each
+    role gets a sentence, the strongest first, before any gets a second. So when the length is
     short, the weak roles are those that go. With neither limit, the length is 150 words. `roles`
     replaces the template; a `novice` is given background first, and an `expert` none.
     """
@@ -102,16 +115,23 @@ def abstract(
     fillers = _fillers(annotated, slots)
     by_role = {role: [f for f in fillers if f.sentence.role == role] for role in slots}
     ranked = list(dict.fromkeys(f.sentence.role or "" for f in fillers))
-    wanted = [role for role in ranked if reader == "novice" and _meaning(role) == _BACKGROUND]
+    wanted = [role for role in ranked if reader == "novice" and meaning(role) == BACKGROUND]
     if roles is None and ranked:
         least = _WEAK_ROLE * fillers[0].strength
         ranked = [role for role in ranked if by_role[role][0].strength >= least]
 
     unlimited = float("inf")
     draft = _Draft(words or (unlimited if sentences else DEFAULT_WORDS), sentences or unlimited)
+    essential = _essential_fillers(annotated, slots)
+    for filler in essential[:1] if wanted else essential:
+        draft.include(filler)
     # Background leads only once there is something for it to lead up to.
-    for role in dict.fromkeys([*ranked[:1], *wanted, *ranked[1:]]):
-        draft.take(by_role[role], 0 if role in wanted else _SUBSTITUTE)
+    for role in wanted if draft.chosen else [*ranked[:1], *wanted]:
+        draft.fill(by_role[role], 0 if role in wanted else _SUBSTITUTE)
+    for filler in essential:
+        draft.include(filler)
+    for role in ranked:
+        draft.fill(by_role[role])
     if sentences is None and draft.chosen:
         fillers = [f for f in fillers if f.strength >= _PADDING * fillers[0].strength]
     while True:
@@ -134,26 +154,35 @@ def template(
     if reader not in (None, *get_args(Reader)):
         raise InputError(f"{reader!r} is no reader; use novice or expert")
     if roles is None:
-        return tuple(r for r in known if reader != "expert" or _meaning(r) not in _KNOWN_TO_EXPERTS)
-    aliases = {alias: role for alias, role in default_scheme().aliases.items() if role in known}
-    scheme = Scheme("the model", tuple(known), aliases=aliases)
-    background = [r for r in known if reader == "novice" and _meaning(r) == _BACKGROUND]
-    chosen = [scheme.parse_role(role) for role in roles]
+        return tuple(r for r in known if reader != "expert" or meaning(r) not in _KNOWN_TO_EXPERTS)
+    background = [r for r in known if reader == "novice" and meaning(r) == BACKGROUND]
+    chosen = parse_roles(known, roles)
     return tuple(dict.fromkeys([*(role for role in background if role not in chosen), *chosen]))
 
 
-def _meaning(role: str) -> str | None:
-    """The role of the default scheme that goes by this name, as "background" does."""
-    return default_scheme().find_role(role)
+def _essential_fillers(paper: AnnotatedPaper, slots: Sequence[str]) -> list[_Filler]:
+    readable = [
+        sentence
+        for sentence in paper.sentences
+        if sentence.role in slots and is_whole(sentence.text) and not needs_context(sentence.text)
+    ]
+    return [
+        _Filler(sentence, sentence.probability, _terms(sentence.text, paper.language))
+        for sentence in aim_and_finding(paper, readable)
+    ]
+
+
+def _terms(text: str, language: str) -> frozenset[str]:
+    stem, skipped = stemmer(language), stop_words(language)
+    words = re.findall(r"[^\W\d_]{2,}", text.casefold())
+    return frozenset(stem(word) for word in words if word not in skipped)
 
 
 def _fillers(paper: AnnotatedPaper, slots: Sequence[str]) -> list[_Filler]:
     """Strongest first. Sentences that cannot stand alone are fillers only if there is no other."""
-    stem, skipped = stemmer(paper.language), stop_words(paper.language)
     standing, others = list[_Filler](), list[_Filler]()
     for sentence in paper.sentences:
-        words = re.findall(r"[^\W\d_]{2,}", sentence.text.casefold())
-        terms = frozenset(stem(word) for word in words if word not in skipped)
+        terms = _terms(sentence.text, paper.language)
         stands = is_whole(sentence.text) and not dangles(sentence.text)
         for role in slots:
             if (share := sentence.roles[role]) >= _SECOND_ROLE * max(sentence.roles.values()):

@@ -1,29 +1,27 @@
 """A paper with what a model makes of each of its sentences."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from cuebook.classifier.features.prepared import PreparedCorpus
+from cuebook.classifier.features.structure import Structure
+from cuebook.classifier.input_caveats import overlong_sentences
 from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
+from cuebook.classifier.summaries.supporting_phrases import phrase_support, supporting_phrases
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.readers.detection import read_file
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.text.tokens import tokenize
 from cuebook.lexicon.matching.find import Occurrence
-
-_MOST_PHRASES = 4
-_MOST_MATCHES = 200
-# A phrase that is this weak beside the sentence's strongest is not shown.
-_FAINTEST = 0.25
+from cuebook.lexicon.matching.headwords import Headwords
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,8 @@ class AnnotatedSentence:
     `role` is its likeliest role, or None if the model has no role step.
     `index` counts the body's sentences from 0, and `roles` has each role's probability.
     `probability` is that of being worth extracting, or that of `role` if the model has no
-    extraction step. `phrases` are those that spoke for it, with offsets into `text`.
+    extraction step. `phrases` are those that spoke for it, with offsets into `text`, and
+    `headwords` name the entry of each.
     """
 
     index: int
@@ -43,6 +42,7 @@ class AnnotatedSentence:
     probability: float
     roles: Mapping[str, float]
     phrases: tuple[Occurrence, ...] = ()
+    headwords: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class AnnotatedPaper:
     """A document with the model's predictions for every sentence of its body.
 
     `roles` are the model's, in the order of its scheme. `caveats` are reasons to doubt the
-    predictions, such as that the paper lacks headers which the model relies on.
+    predictions, such as that the paper lacks headers which the model relies on. `file` is where
+    `classify` read the document.
     """
 
     document: Document
@@ -58,6 +59,12 @@ class AnnotatedPaper:
     roles: tuple[str, ...]
     language: str = "en"
     caveats: tuple[str, ...] = ()
+    file: str = ""
+
+    @property
+    def title(self) -> str:
+        """The document's title, or its name if it has none."""
+        return self.document.title or self.document.name
 
 
 PaperSource = str | PathLike[str] | Document | AnnotatedPaper
@@ -89,81 +96,79 @@ def annotate(paper: PaperSource, model: Model | None = None) -> AnnotatedPaper:
         paper = read_paper(paper, model.snapshot.language)
     if not paper.sentences:
         raise InputError(f"{paper.name} has an abstract alone, and no text to extract from")
-    snapshot = model.snapshot
-    # Labels in the file are in the terms of some other scheme, and say nothing to the model.
-    bare = tuple(
-        Sentence(s.text, section=s.section, paragraph=s.paragraph, marks=s.marks)
-        for s in paper.sentences
-    )
-    document = Document(paper.name, bare, paper.title, paper.abstract, paper.sections)
-    prepared = PreparedCorpus.of(
-        Corpus(paper.name, (document,), snapshot.scheme, snapshot.language)
-    )
-    predicted = model.predict(prepared)
-    matches: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    for index, start, end, phrase in snapshot.matcher.find(prepared.shard.tokens):
-        matches[index].append((start, end, phrase))
+    [annotated] = Annotator(model).annotate([paper])
+    return annotated
 
-    roles = model.roles if predicted.roles is not None else ()
-    support = _support(model)
-    sentences = []
-    for index, sentence in enumerate(bare):
-        shares = np.zeros(0) if predicted.roles is None else predicted.roles[index]
-        best = int(shares.argmax()) if roles else 0
-        sentences.append(
-            AnnotatedSentence(
-                index,
-                sentence.text,
-                "" if sentence.section is None else paper.sections[sentence.section].header,
-                roles[best] if roles else None,
-                float(shares[best] if predicted.gold is None else predicted.gold[index]),
-                dict(zip(roles, shares.tolist(), strict=True)),
-                _telling(sentence, matches[index], support[:, best], model),
+
+class Annotator:
+    """Applies a model to batches of documents. Without `phrases`, it is quicker and gives none."""
+
+    def __init__(self, model: Model, *, phrases: bool = True) -> None:
+        self.model = model
+        self.phrases = phrases
+        self._headwords = Headwords(model.snapshot)
+        self._known_caveats: dict[tuple[Structure, int], tuple[str, ...]] = {}
+
+    @cached_property
+    def _support(self) -> Floats:
+        return phrase_support(self.model)
+
+    def annotate(self, documents: Sequence[Document]) -> Iterator[AnnotatedPaper]:
+        """Each document with its predictions, which do not depend on the others in the batch."""
+        model, snapshot = self.model, self.model.snapshot
+        corpus = Corpus("", tuple(map(_unlabelled, documents)), snapshot.scheme, snapshot.language)
+        prepared = PreparedCorpus.of(corpus)
+        predicted = model.predict(prepared)
+        body = [sentence for document in documents for sentence in document.sentences]
+
+        roles = model.roles if predicted.roles is not None else ()
+        shares = np.zeros((len(body), 0)) if predicted.roles is None else predicted.roles
+        best = shares.argmax(axis=1) if roles else np.zeros(len(body), np.int64)
+        probabilities = shares.max(axis=1) if predicted.gold is None else predicted.gold
+        phrases = {}
+        if self.phrases:
+            phrases = supporting_phrases(
+                body, prepared.shard.tokens, model=model, support=self._support, roles=best
             )
-        )
-    return AnnotatedPaper(
-        paper, tuple(sentences), roles, snapshot.language, model.caveats(prepared)
+
+        rows = enumerate(zip(best.tolist(), probabilities.tolist(), shares.tolist(), strict=True))
+        for number, document in enumerate(documents):
+            sentences = []
+            for index, sentence in enumerate(document.sentences):
+                row, (role, probability, by_role) = next(rows)
+                found, section = phrases.get(row, ()), sentence.section
+                sentences.append(
+                    AnnotatedSentence(
+                        index=index,
+                        text=sentence.text,
+                        section="" if section is None else document.sections[section].header,
+                        role=roles[role] if roles else None,
+                        probability=probability,
+                        roles=dict(zip(roles, by_role, strict=True)),
+                        phrases=found,
+                        headwords=tuple([self._headwords[each.phrase.pattern] for each in found]),
+                    )
+                )
+            caveats = self._caveats(prepared, number)
+            yield AnnotatedPaper(document, tuple(sentences), roles, snapshot.language, caveats)
+
+    def _caveats(self, prepared: PreparedCorpus, number: int) -> tuple[str, ...]:
+        """Documents of one structure and length share their caveats, long sentences aside."""
+        document = prepared.corpus.documents[number]
+        if overlong_sentences([document]):
+            return self.model.caveats(prepared.select([number]))
+        key = prepared.structures[number], len(document.sentences)
+        if key not in self._known_caveats:
+            self._known_caveats[key] = self.model.caveats(prepared.select([number]))
+        return self._known_caveats[key]
+
+
+def _unlabelled(document: Document) -> Document:
+    """Labels in a file are in the terms of some other scheme, and say nothing to the model."""
+    sentences = tuple(
+        Sentence(s.text, section=s.section, paragraph=s.paragraph, marks=s.marks)
+        if s.roles or s.gold or s.basis
+        else s
+        for s in document.sentences
     )
-
-
-def _support(model: Model) -> Floats:
-    """Phrases by roles: how much each speaks for extracting a sentence and giving it that role.
-
-    Grades count beside weights, since phrases that training never met act through them alone.
-    """
-    snapshot = model.snapshot
-    roles = model.roles if model.role_step else ("",)
-    support = np.zeros((len(snapshot.phrases), len(roles)))
-    for row, phrase in enumerate(snapshot.phrases):
-        signalled = snapshot.scheme.classes[phrase.class_]
-        agreement = [(role in signalled) - 0.5 * bool(signalled) for role in roles]
-        support[row] = 0.25 * phrase.quality + np.array(agreement) * bool(model.role_step)
-    if model.extraction_step:
-        support += model.extraction_step.phrase_weights
-    if step := model.role_step:
-        support += step.phrase_weights - step.phrase_weights.mean(axis=1, keepdims=True)
-    return support
-
-
-def _telling(
-    sentence: Sentence, matches: Sequence[tuple[int, int, int]], support: Floats, model: Model
-) -> tuple[Occurrence, ...]:
-    """The few strongest matches that do not overlap. Of nested ones, the longest reads best."""
-    useful = [match for match in matches if support[match[2]] > 0][:_MOST_MATCHES]
-    if not useful:
-        return ()
-    # A match is as strong as all that lie within it.
-    strength = {
-        (first, last): sum(support[p] for start, end, p in useful if first <= start and end <= last)
-        for first, last, _ in useful
-    }
-    useful.sort(key=lambda match: (-strength[match[:2]], -support[match[2]]))
-    least = _FAINTEST * max(strength.values())
-    tokens = tokenize(sentence.text, sentence.marks)
-    kept: list[Occurrence] = []
-    for first, last, phrase in (match for match in useful if strength[match[:2]] >= least):
-        start, end = tokens[first].start, tokens[last - 1].end
-        if all(end <= other.start or other.end <= start for other in kept):
-            text = sentence.text[start:end]
-            kept.append(Occurrence(start, end, text, model.snapshot.phrases[phrase]))
-    return tuple(sorted(kept[:_MOST_PHRASES], key=lambda occurrence: occurrence.start))
+    return Document(document.name, sentences, document.title, document.abstract, document.sections)

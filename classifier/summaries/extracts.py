@@ -1,5 +1,6 @@
 """The rhetorically annotated extract of Teufel and Moens (1999): key sentences with their roles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cuebook.classifier.model import Model
@@ -9,6 +10,8 @@ from cuebook.classifier.summaries.annotation import (
     PaperSource,
     annotate,
 )
+from cuebook.classifier.summaries.essentials import aim_and_finding
+from cuebook.classifier.summaries.roles import parse_roles
 from cuebook.classifier.summaries.self_contained import is_whole
 from cuebook.corpus.errors import InputError
 
@@ -26,7 +29,7 @@ class Extract:
     @property
     def title(self) -> str:
         """The paper's title, or the name of its file if it has none."""
-        return self.paper.document.title or self.paper.document.name
+        return self.paper.title
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -40,20 +43,35 @@ class Extract:
 
 
 def extract(
-    paper: PaperSource, sentences: int = DEFAULT_SENTENCES, model: Model | None = None
+    paper: PaperSource,
+    sentences: int = DEFAULT_SENTENCES,
+    model: Model | None = None,
+    *,
+    roles: Sequence[str] | None = None,
 ) -> Extract:
     """Choose a paper's key sentences, and give them in the order of the text.
 
-    `sentences` says how many; `paper` and `model` are as for `annotate`. A repeated sentence is
-    taken once, and a fragment only when no whole sentence is left.
+    `sentences` says how many; `paper` and `model` are as for `annotate`. With `roles`, only
+    sentences of those roles are taken. The stated aim and the main finding are chosen first, if the
+    model has found them, and then the most probable sentences. A repeated sentence is taken once,
+    and a fragment only when no whole sentence is left.
     """
     if sentences < 1:
         raise InputError(f"an extract needs at least one sentence, not {sentences}")
     annotated = annotate(paper, model)
+    kept = None if roles is None else roles_to_keep(annotated.roles, roles)
+    candidates = [s for s in annotated.sentences if kept is None or s.role in kept]
+    candidates.sort(key=lambda s: (not is_whole(s.text), -s.probability))
+    essential = aim_and_finding(annotated, [s for s in candidates if is_whole(s.text)])
     distinct: dict[str, AnnotatedSentence] = {}
-    for sentence in sorted(
-        annotated.sentences, key=lambda s: (not is_whole(s.text), -s.probability)
-    ):
+    for sentence in (*essential, *candidates):
         distinct.setdefault(sentence.text.casefold(), sentence)
     chosen = list(distinct.values())[:sentences]
     return Extract(annotated, tuple(sorted(chosen, key=lambda sentence: sentence.index)))
+
+
+def roles_to_keep(known: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:
+    """The roles that `names` stand for, of a model whose roles are `known`."""
+    if not known:
+        raise InputError("the model was trained without roles, so it cannot keep some of them")
+    return parse_roles(known, names)

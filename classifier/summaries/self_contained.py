@@ -28,6 +28,12 @@ _CONNECTIVE = (
     "|to do so|as (?:mentioned|noted|shown|discussed|described)"
 )
 _DANGLING = re.compile(rf"\W*(?:{_LEAD_IN}(?:{_POINTER}|{_IT})|(?:{_CONNECTIVE})(?![\w-]))", re.I)
+_POINTING = re.compile(rf"\W*(?:(?:{_CONNECTIVE}),? )?{_LEAD_IN}(?:{_POINTER}|{_IT})", re.I)
+_OWN_VOICE = re.compile(
+    rf"\b(?:we|our|(?:this|the present) {_OWN_WORK}"
+    r"|these (?:results|findings|data|observations|experiments|analyses))\b",
+    re.I,
+)
 _CLOSED = re.compile(r"[.!?。][\"'”’)\]]*(?: ?\[[\d,–\s-]+\]|[\d,–⁰¹²³⁴-⁹]+)?$")
 _FEWEST_WORDS = 4
 
@@ -35,6 +41,15 @@ _FEWEST_WORDS = 4
 def dangles(text: str) -> bool:
     """Whether the sentence opens by pointing back, as "This shows" and "However" do."""
     return bool(_DANGLING.match(text))
+
+
+def needs_context(text: str) -> bool:
+    """Whether the sentence is about something that only an earlier one names.
+
+    This is stricter than `dangles`. "Therefore, the aim was" and "These results show that" point
+    back, but go on to say their whole piece.
+    """
+    return bool(_POINTING.match(text)) and not _OWN_VOICE.search(text)
 
 
 def is_whole(text: str) -> bool:

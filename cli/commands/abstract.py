@@ -10,14 +10,14 @@ from cuebook.cli.options.common import JsonFlag
 from cuebook.cli.options.papers import (
     CsvFlag,
     FilesArgument,
+    Inputs,
     MarkdownFlag,
     ModelOption,
     SnapshotOption,
     VerboseFlag,
     check_one_form,
     chosen_model,
-    summarised,
-    tell_batch,
+    listed_roles,
 )
 from cuebook.cli.options.reading import EncodingOption, FormatOption
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
@@ -68,29 +68,32 @@ def abstract_papers(
     Several papers give one table of papers by role.
     """
     from cuebook.classifier.summaries.abstracts import abstract, template
+    from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.cli.render import extracts as formats
     from cuebook.corpus.readers.formats import ReadOptions
+    from cuebook.workflows.classifying import Classifying
+    from cuebook.workflows.papers import Reading
 
-    check_one_form(as_json, markdown, csv)
+    check_one_form(json=as_json, markdown=markdown, csv=csv)
+    inputs = Inputs(context, paths, workers=workers, scheduler=scheduler)
     model = chosen_model(context, ref, name)
-    chosen = [role for listed in roles for role in listed.split(",")] if roles else None
+    chosen = listed_roles(roles)
     slots = template(model.roles if model.role_step else (), reader, chosen)
-    job = partial(
-        abstract, words=words, sentences=sentences, reader=reader, roles=chosen, model=model
-    )
-    options = ReadOptions(language=model.snapshot.language, encoding=encoding)
-    batch = summarised(
-        paths, job, options=options, format=format, workers=workers, scheduler=scheduler
-    )
+    fill = partial(abstract, words=words, sentences=sentences, reader=reader, roles=chosen)
+    reading = Reading(ReadOptions(language=model.snapshot.language, encoding=encoding), format)
+    extracts = list(inputs.results(Classifying(Annotator(model), fill), reading, printing=False))
     if as_json:
-        print_json([formats.extract_json(*each) for each in batch.extracts])
+        print_json([formats.extract_json(each) for each in extracts])
     elif markdown:
-        formats.print_abstracts_markdown(batch.extracts, slots)
+        formats.print_abstracts_markdown(extracts, slots)
     elif csv:
-        formats.print_abstracts_csv(batch.extracts, slots)
+        formats.print_abstracts_csv(extracts, slots)
     else:
-        formats.print_abstracts(batch.extracts, slots)
-    for path, made in batch.extracts:
+        formats.print_abstracts(extracts, slots)
+    for made in extracts:
         if not made.sentences:
-            warn(f"{path}: no sentence of these roles fits this length; allow more of either")
-    tell_batch(batch, verbose)
+            warn(
+                f"{made.paper.file}: no sentence of these roles fits this length; "
+                "allow more of either"
+            )
+    inputs.finish(verbose)

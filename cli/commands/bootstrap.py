@@ -40,7 +40,9 @@ def bootstrap_phrases(
     into: IntoOption,
     model: Annotated[
         str | None,
-        typer.Option("--model", metavar="MODEL", help="Label with this. Default: the newest."),
+        typer.Option(
+            "--model", metavar="MODEL", help="Label with this model or file. Default: the newest."
+        ),
     ] = None,
     max_phrases: Annotated[
         int, typer.Option("--max-phrases", metavar="N", min=1, help="The most to propose.")

@@ -15,7 +15,6 @@ from cuebook.cli.options.common import (
     GoldOption,
     JsonFlag,
     RoleFeaturesOption,
-    SnapshotArgument,
     TuneFlag,
 )
 from cuebook.cli.options.training import model_options
@@ -33,12 +32,17 @@ from cuebook.workflows.results import counted
 )
 def evaluate_snapshot(
     context: typer.Context,
-    ref: SnapshotArgument,
     corpus: CorpusOption,
+    ref: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="SNAPSHOT", help="NAME@3, NAME@TAG or NAME@latest. Default: that of --model."
+        ),
+    ] = None,
     classifier: ClassifierOption = "linear",
     model: Annotated[
         str | None,
-        typer.Option("--model", metavar="MODEL", help="Score this model instead of training one."),
+        typer.Option("--model", metavar="MODEL", help="Score this stored model or model file."),
     ] = None,
     split: Annotated[
         Literal["test", "train", "all"], typer.Option("--split", help="The documents to score.")
@@ -66,6 +70,8 @@ def evaluate_snapshot(
         gold=gold,
         tune=tune,
     )
+    if ref is None and not model:
+        raise typer.BadParameter("give a SNAPSHOT, or --model")
     if model and options != model_options(classifier):
         raise typer.BadParameter("--model is already trained, and takes no options for training")
     with progress_bar() as progress:

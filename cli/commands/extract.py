@@ -7,23 +7,23 @@ from typing import Annotated
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.context import refuse_store
 from cuebook.cli.options.common import JsonFlag
 from cuebook.cli.options.papers import (
     CsvFlag,
     FilesArgument,
+    Inputs,
     MarkdownFlag,
     ModelOption,
     SnapshotOption,
     VerboseFlag,
     check_one_form,
+    check_page,
     chosen_model,
-    summarised,
-    tell_batch,
+    listed_roles,
 )
 from cuebook.cli.options.reading import EncodingOption, FormatOption
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
-from cuebook.cli.render.output import print_json, tell
+from cuebook.cli.render.output import print_json, tell, warn
 
 
 @app.command(
@@ -31,6 +31,7 @@ from cuebook.cli.render.output import print_json, tell
     epilog=example(
         "cuebook extract paper.pdf",
         "cuebook extract papers/ --sentences 5 --csv > extracts.csv",
+        "cuebook extract paper.pdf --role purpose,conclusion",
         "cuebook extract paper.pdf --html paper.html",
     ),
 )
@@ -40,6 +41,10 @@ def extract_papers(
     sentences: Annotated[
         int | None,
         typer.Option("--sentences", metavar="N", min=1, help="How many from each. Default: 8."),
+    ] = None,
+    roles: Annotated[
+        list[str] | None,
+        typer.Option("--role", metavar="ROLE", help="Only this role; or several, with commas."),
     ] = None,
     ref: SnapshotOption = None,
     name: ModelOption = None,
@@ -61,33 +66,36 @@ def extract_papers(
     It needs no store. A file that cannot be read is reported, the rest go on, and the exit status
     is 1.
     """
-    from cuebook.classifier.summaries.extracts import DEFAULT_SENTENCES, extract
+    from cuebook.classifier.summaries.annotation import Annotator
+    from cuebook.classifier.summaries.extracts import DEFAULT_SENTENCES, extract, roles_to_keep
     from cuebook.cli.render import extracts as formats
     from cuebook.corpus.readers.formats import ReadOptions
+    from cuebook.workflows.classifying import Classifying
+    from cuebook.workflows.papers import Reading
 
-    check_one_form(as_json, markdown, csv)
-    # Or `--html *.pdf` would write over the first paper.
-    if html and html.suffix.lower() not in (".html", ".htm"):
-        raise typer.BadParameter(f"--html takes the page to write, ending in .html, not {html}")
-    if html:
-        refuse_store(context, html)
+    check_one_form(json=as_json, markdown=markdown, csv=csv)
+    check_page(context, html)
+    inputs = Inputs(context, paths, workers=workers, scheduler=scheduler)
     model = chosen_model(context, ref, name)
-    job = partial(extract, sentences=sentences or DEFAULT_SENTENCES, model=model)
-    options = ReadOptions(language=model.snapshot.language, encoding=encoding)
-    batch = summarised(
-        paths, job, options=options, format=format, workers=workers, scheduler=scheduler
-    )
-    if html and batch.extracts:
+    named = listed_roles(roles)
+    kept = roles_to_keep(model.roles if model.role_step else (), named) if named else None
+    choose = partial(extract, sentences=sentences or DEFAULT_SENTENCES, roles=kept)
+    reading = Reading(ReadOptions(language=model.snapshot.language, encoding=encoding), format)
+    extracts = list(inputs.results(Classifying(Annotator(model), choose), reading, printing=False))
+    if html:
         from cuebook.cli.html.extract import write_extract_page
 
-        write_extract_page(html, batch.extracts)
-        tell(f"Wrote {html}")
+        if write_extract_page(html, extracts):
+            tell(f"Wrote {html}")
     if as_json:
-        print_json([formats.extract_json(*each) for each in batch.extracts])
+        print_json([formats.extract_json(each) for each in extracts])
     elif markdown:
-        formats.print_extracts_markdown(batch.extracts)
+        formats.print_extracts_markdown(extracts)
     elif csv:
-        formats.print_extracts_csv(batch.extracts)
+        formats.print_extracts_csv(extracts)
     elif not html:
-        formats.print_extracts(batch.extracts)
-    tell_batch(batch, verbose)
+        formats.print_extracts(extracts)
+    for made in extracts:
+        if not made.sentences:
+            warn(f"{made.paper.file}: the model gives no sentence these roles")
+    inputs.finish(verbose)

@@ -56,21 +56,30 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 
 @model_app.command("show", epilog=example("cuebook model show cues-1-linear"))
-def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = False) -> None:
+def show_model(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="MODEL", help="A model's name, or a model file.")],
+    as_json: JsonFlag = False,
+) -> None:
     """Show what a model was trained on, its strongest phrases and its recorded scores."""
     from cuebook.classifier.comparing.pruning import strongest_phrases
     from cuebook.classifier.features.structure import in_order
     from cuebook.classifier.options import FEATURES
     from cuebook.lexicon.store.models import list_evaluations, load_model
+    from cuebook.workflows import model_export, model_files
     from cuebook.workflows.models import named_model
     from cuebook.workflows.snapshots import rules_caveats
 
-    with reading(context) as db:
-        stored = load_model(db, name)
-        info = stored.info
-        model = named_model(db, name).model if info.kind in FEATURES else None
-        strongest = strongest_phrases(model, _STRONGEST) if model else {}
-        scores = [e for e in list_evaluations(db, info.snapshot_hash) if e.model == name]
+    if file := model_export.named_file(open_store(context), name):
+        stored, scores = model_files.read_model_file(file).model, []
+        model = model_export.load_model(file) if stored.info.kind in FEATURES else None
+    else:
+        with reading(context) as db:
+            stored = load_model(db, name)
+            model = named_model(db, name).model if stored.info.kind in FEATURES else None
+            scores = [e for e in list_evaluations(db, stored.info.snapshot_hash) if e.model == name]
+    info = stored.info
+    strongest = strongest_phrases(model, _STRONGEST) if model else {}
     warn_of(rules_caveats(model.snapshot if model else None))
     structure = in_order(model.structure) if model else None
     if as_json:
@@ -82,7 +91,7 @@ def show_model(context: typer.Context, name: ModelArgument, as_json: JsonFlag = 
         }
         print_json({**_info_json(info), **more, "evaluations": [*map(_evaluation_json, scores)]})
         return
-    say(f"{name}: {info.kind}, trained on {info.corpus}")
+    say(f"{info.name}: {info.kind}, trained on {info.corpus}")
     if info.snapshot_ref:
         say(f"Snapshot: {info.snapshot_ref}, hash {short_hash(info.snapshot_hash)}")
     say(f"Seen: {counted(len(stored.seen), 'document')}")

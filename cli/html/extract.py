@@ -1,46 +1,72 @@
 """The page that shows each extract beside its full text (Teufel and Moens 1999, section 1.1)."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from cuebook.classifier.summaries.annotation import AnnotatedPaper, AnnotatedSentence
+from cuebook.classifier.summaries.extracts import Extract
 from cuebook.cli.html.pages import page_environment
-from cuebook.cli.render.extracts import Extracts, pieces
+from cuebook.cli.render.extracts import pieces
 from cuebook.corpus.documents import Section
 from cuebook.corpus.errors import RefusedError
-from cuebook.corpus.io.files import write_text
+from cuebook.corpus.io.files import replacing
+from cuebook.corpus.labels.schemes import Scheme, label_key
+from cuebook.lexicon.phrasebook.roles import role_names
 
-_LONG_NAMES = {
-    "BACK": "background",
-    "TOPI": "topic",
-    "RWRK": "related work",
-    "PU/PR": "purpose or problem",
-    "SOLU": "solution or method",
-    "RESU": "result",
-    "CO/CL": "conclusion or claim",
-}
 _HUES = (30, 185, 62, 0, 220, 130, 290, 330, 95, 255, 160)
 
 
-def write_extract_page(path: Path, extracts: Extracts) -> None:
-    """One file that needs no other, and runs no script."""
-    if path.exists() and any(paper.exists() and paper.samefile(path) for paper, _ in extracts):
-        raise RefusedError(f"{path} is one of the papers; give --html another name")
-    write_text(path, _page(extracts))
+def write_extract_page(
+    path: Path, extracts: Iterable[Extract], *, every_sentence: bool = False
+) -> bool:
+    """Write one file that needs no other and runs no script. Says whether there was a paper.
 
-
-def _page(extracts: Extracts) -> str:
-    environment = page_environment()
-    roles = extracts[0][1].paper.roles
-    return environment.get_template("extract.html").render(
-        extracts=extracts,
+    With `every_sentence`, the page opens with all sentences coloured, and not the extract alone.
+    """
+    rest = (_unless_at(path, extract) for extract in extracts)
+    if not (first := list(islice(rest, 2))):
+        return False
+    roles = first[0].paper.roles
+    names = role_names(Scheme("", roles))
+    template = page_environment().get_template("extract.html")
+    parts = template.generate(
+        extracts=chain(first, rest),
+        first=first[0],
+        several=len(first) > 1,
+        every_sentence=every_sentence,
         roles=roles,
         hues=[_HUES[number % len(_HUES)] for number in range(len(roles))],
-        long_names=_LONG_NAMES,
+        long_names={r: name for r, name in names.items() if label_key(name) != label_key(r)},
         paragraphs=_paragraphs,
+        tiers=_tiers,
         pieces=pieces,
+        file_name=lambda paper: Path(paper.file).name,
     )
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as page:
+        page.writelines(parts)
+    return True
+
+
+def _unless_at(page: Path, extract: Extract) -> Extract:
+    paper = Path(extract.paper.file)
+    if page.exists() and paper.exists() and paper.samefile(page):
+        raise RefusedError(f"{page} is one of the papers; give --html another name")
+    return extract
+
+
+def _tiers(extract: Extract) -> dict[int, str]:
+    """By sentence, the amounts of highlighting that colour it, as the page's classes."""
+    chosen = {sentence.index for sentence in extract.sentences}
+    ranked = sorted(extract.paper.sentences, key=lambda s: (s.index not in chosen, -s.probability))
+    limits = {"key": len(chosen)}
+    limits |= {
+        tier: max(len(chosen), len(ranked) // n) for tier, n in (("quarter", 4), ("half", 2))
+    }
+    return {
+        sentence.index: " ".join(tier for tier, limit in limits.items() if rank < limit)
+        for rank, sentence in enumerate(ranked)
+    }
 
 
 def _paragraphs(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cuebook.cli.app import group
-from cuebook.cli.context import reading, resolve_snapshot
+from cuebook.cli.context import open_store, reading, resolve_snapshot
 from cuebook.cli.options.reading import tell_repairs
 from cuebook.cli.render.output import progress_bar, tell
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
@@ -33,7 +33,8 @@ TreesArgument = Annotated[
     ),
 ]
 ModelOption = Annotated[
-    str | None, typer.Option("--model", metavar="MODEL", help="A model from `discourse train`.")
+    str | None,
+    typer.Option("--model", metavar="MODEL", help="A model from `discourse train`, or its file."),
 ]
 SnapshotOption = Annotated[
     str | None, typer.Option("--snapshot", metavar="SNAPSHOT", help="The phrases for combined.")
@@ -88,6 +89,8 @@ def find_summarizer(
     from cuebook.classifier.discourse.serialise import KIND, from_stored
     from cuebook.lexicon.store.db.errors import NoStoreError
     from cuebook.lexicon.store.models import list_models, load_model
+    from cuebook.workflows.model_export import named_file
+    from cuebook.workflows.model_files import read_model_file
 
     if model is None:
         if method is None:
@@ -99,12 +102,19 @@ def find_summarizer(
         if model is None:
             return Summarizer(method)
         tell(f"note: using the newest {method} model, {model}")
-    with reading(context) as db:
-        if not list_models(db):
-            raise NotFoundError(
-                f"there is no model {model!r}; train one with `cuebook discourse train`"
-            )
-        found = from_stored(load_model(db, model), lambda ref: resolve_snapshot(context, ref, db))
+    if file := named_file(open_store(context), model):
+        content = read_model_file(file)
+        found = from_stored(
+            content.model, lambda ref: content.snapshot or resolve_snapshot(context, ref)
+        )
+    else:
+        with reading(context) as db:
+            if not list_models(db):
+                raise NotFoundError(
+                    f"there is no model {model!r}; train one with `cuebook discourse train`"
+                )
+            stored = load_model(db, model)
+            found = from_stored(stored, lambda ref: resolve_snapshot(context, ref, db))
     if method not in (None, found.method):
         raise RefusedError(f"the model {model!r} is for {found.method}, not for {method}")
     return found

@@ -1,26 +1,30 @@
-"""What the commands that read users' papers share: their options, model and last words."""
+"""What the commands that read users' papers share: their options, model and inputs."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
-from cuebook.cli.context import open_store
+from cuebook.cli.context import open_store, refuse_store
 from cuebook.cli.options.reading import tell_repairs
 from cuebook.cli.options.sources import check_workers
 from cuebook.cli.render.output import progress_bar, tell, tell_notes, warn_of
+from cuebook.corpus.errors import CuebookError
 from cuebook.corpus.io.files import is_pipe
+from cuebook.corpus.progress import silent
 
 if TYPE_CHECKING:
     from cuebook.classifier.model import Model
-    from cuebook.classifier.summaries.extracts import Extract
-    from cuebook.corpus.documents import Document
-    from cuebook.corpus.readers.formats import ReadOptions
-    from cuebook.workflows.papers import Batch
+    from cuebook.corpus.documents import Split
+    from cuebook.workflows.matching import Matching
+    from cuebook.workflows.papers import Job, Reading, Sourced
 
+T = TypeVar("T")
 
 FilesArgument = Annotated[
     list[Path],
@@ -37,16 +41,46 @@ SnapshotOption = Annotated[
     ),
 ]
 ModelOption = Annotated[
-    str | None, typer.Option("--model", metavar="MODEL", help="A model made by `cuebook train`.")
+    str | None,
+    typer.Option("--model", metavar="MODEL", help="A stored model's name, or a model file."),
 ]
 MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
 CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 VerboseFlag = Annotated[bool, typer.Option("--verbose", help="List all that the readers left out.")]
+LinesFlag = Annotated[
+    bool, typer.Option("--lines", help="Read a sentence from each line, as --format lines does.")
+]
+StoredCorpusOption = Annotated[
+    str | None, typer.Option("--corpus", metavar="CORPUS", help="Read this corpus of the store.")
+]
+SplitOption = Annotated[
+    Literal["train", "test"] | None,
+    typer.Option("--split", help="Only this part of a stored corpus. Default: all of it."),
+]
 
 
-def check_one_form(*flags: bool) -> None:
-    if sum(flags) > 1:
-        raise typer.BadParameter("--json, --markdown and --csv exclude each other; give one")
+def check_one_form(**flags: object) -> None:
+    given = [f"--{flag}" for flag, value in flags.items() if value]
+    if len(given) > 1:
+        raise typer.BadParameter(f"{' and '.join(given)} exclude each other; give one")
+
+
+def check_page(context: typer.Context, page: Path | None) -> None:
+    # Or `--html *.pdf` would write over the first paper.
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter(f"--html takes the page to write, ending in .html, not {page}")
+    if page:
+        refuse_store(context, page)
+
+
+def chosen_format(format: str | None, lines: bool) -> str | None:
+    check_one_form(format=format, lines=lines)
+    return "lines" if lines else format
+
+
+def listed_roles(options: Sequence[str] | None) -> list[str] | None:
+    """The roles of `--role`, which may be repeated and may list several with commas."""
+    return [role for listed in options for role in listed.split(",")] if options else None
 
 
 def chosen_model(context: typer.Context, ref: str | None, name: str | None) -> Model:
@@ -63,46 +97,118 @@ def chosen_model(context: typer.Context, ref: str | None, name: str | None) -> M
     return chosen.model
 
 
-def summarised(
-    paths: Sequence[Path],
-    summarise: Callable[[Document], Extract],
+class Inputs:
+    """The files, folders and stored corpora that a command was given, and the report on them."""
+
+    def __init__(
+        self,
+        context: typer.Context,
+        paths: Sequence[Path],
+        corpus: str | None = None,
+        split: Split | None = None,
+        *,
+        workers: int | None,
+        scheduler: str | None,
+    ) -> None:
+        from cuebook.workflows.papers import Report
+
+        if not paths and corpus is None:
+            raise typer.BadParameter("give a FILE, or --corpus, or - for standard input")
+        if (workers or scheduler) and any(map(is_pipe, paths)):
+            raise typer.BadParameter(
+                "workers cannot read standard input or a pipe; save it as a file"
+            )
+        check_workers(workers, scheduler)
+        self._context, self._split = context, split
+        self._workers, self._scheduler = workers, scheduler
+        # Files and folders are paths here, and stored corpora are strings.
+        self._given = [self._as_corpus(path) or path for path in paths]
+        if corpus is not None:
+            from cuebook.lexicon.store.corpora import corpus_info
+
+            # A wrong name is refused before anything is printed.
+            with open_store(context).reading() as db:
+                self._given.append(corpus_info(db, corpus).name)
+        if split and not any(isinstance(each, str) for each in self._given):
+            raise typer.BadParameter("--split applies to a stored corpus; give --corpus")
+        self.report = Report()
+
+    def only_file(self) -> Path | None:
+        """The one file or pipe that was given, if that is all."""
+        first, *others = self._given
+        return first if isinstance(first, Path) and not others and not first.is_dir() else None
+
+    def results(self, job: Job[T], reading: Reading, *, printing: bool = True) -> Iterator[T]:
+        """The job's result for each document. No progress bar is drawn among printed results."""
+        from cuebook.workflows.papers import process
+
+        quiet = printing and sys.stdout.isatty()
+        with nullcontext(silent) if quiet else progress_bar() as progress:
+            yield from process(
+                self._inputs(),
+                job,
+                reading=reading,
+                report=self.report,
+                workers=self._workers,
+                scheduler=self._scheduler,
+                progress=progress,
+            )
+
+    def finish(self, verbose: bool) -> None:
+        """Give the caveats, say what was left out, and exit with status 1 if a file failed.
+
+        Readers leave out captions and the like from every paper, so those share one line.
+        """
+        from cuebook.corpus.readers.papers.section_words import ROUTINE
+
+        report = self.report
+        if not report.documents and not report.errors:
+            report.errors.append(f"there are no papers in {', '.join(map(str, self._given[:3]))}")
+        sys.stdout.flush()
+        warn_of(report.caveats)
+        listed = report.repairs if verbose else report.repairs.without(ROUTINE)
+        tell_repairs(listed)
+        if total := report.repairs.counts.total() - listed.counts.total():
+            tell(f"note: {total:,} captions, notes and the like left out or mended; see --verbose")
+        for error in report.errors:
+            tell(f"error: {error}")
+        if report.errors:
+            raise typer.Exit(1)
+
+    def _as_corpus(self, path: Path) -> str | None:
+        """The stored corpus that goes by this name, if no file does."""
+        if len(path.parts) == 1 and not is_pipe(path) and not path.exists():
+            from cuebook.lexicon.store.corpora import corpus_names
+
+            with suppress(CuebookError), open_store(self._context).reading() as db:
+                return path.name if path.name in corpus_names(db) else None
+        return None
+
+    def _inputs(self) -> Iterator[Path | Sourced]:
+        for each in self._given:
+            if isinstance(each, Path):
+                yield each
+            else:
+                from cuebook.lexicon.store.corpora import stream_documents
+                from cuebook.workflows.papers import Sourced
+
+                with open_store(self._context).reading() as db:
+                    for document in stream_documents(db, each, self._split):
+                        yield Sourced(each, document)
+
+
+def print_phrase_counts(
+    inputs: Inputs,
+    job: Matching[Any],
     *,
-    options: ReadOptions,
-    format: str | None,
-    workers: int | None,
-    scheduler: str | None,
-) -> Batch:
-    """Check the options for workers, and summarise the papers under a progress bar."""
-    from cuebook.workflows.papers import summarise_files
+    reading: Reading,
+    by: Literal["class", "entry"],
+    as_json: bool,
+) -> None:
+    """The table of documents by the class or entry of their matches."""
+    from cuebook.cli.render.frequencies import print_frequencies
+    from cuebook.workflows.frequencies import PhraseColumns
 
-    if (workers or scheduler) and any(map(is_pipe, paths)):
-        raise typer.BadParameter("workers cannot read standard input or a pipe; save it as a file")
-    check_workers(workers, scheduler)
-    with progress_bar() as progress:
-        return summarise_files(
-            paths,
-            summarise,
-            options=options,
-            format=format,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
-
-
-def tell_batch(batch: Batch, verbose: bool) -> None:
-    """Give the caveats, say what was left out, and exit with status 1 if a file failed.
-
-    Readers leave out captions and the like from every paper, so those share one line.
-    """
-    from cuebook.corpus.readers.papers.section_words import ROUTINE
-
-    warn_of(batch.caveats)
-    listed = batch.repairs if verbose else batch.repairs.without(ROUTINE)
-    tell_repairs(listed)
-    if total := batch.repairs.counts.total() - listed.counts.total():
-        tell(f"note: {total:,} captions, notes and the like left out or mended; see --verbose")
-    for error in batch.errors:
-        tell(f"error: {error}")
-    if batch.errors:
-        raise typer.Exit(1)
+    columns = PhraseColumns.of(job.snapshot, by)
+    rows = inputs.results(job.giving(columns.frequencies), reading)
+    print_frequencies(columns.names, rows, as_json=as_json)

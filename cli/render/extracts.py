@@ -4,15 +4,15 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from cuebook.classifier.summaries.annotation import AnnotatedSentence
 from cuebook.classifier.summaries.extracts import Extract
+from cuebook.cli.render.matches import occurrence_json
 from cuebook.cli.render.output import plain, print_table, say
-from cuebook.corpus.io.table_writing import delimited_text
+from cuebook.cli.render.streams import csv_lines, print_csv
 
-Extracts = Sequence[tuple[Path, Extract]]
+Extracts = Sequence[Extract]
 
 # The terminal's own colours, which suit its background, in the order of the default scheme.
 _COLOURS = ("bright_black", "cyan", "yellow", "red", "blue", "green", "magenta")
@@ -22,49 +22,43 @@ _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;)")
 
 
 def pieces(sentence: AnnotatedSentence) -> Iterator[tuple[str, str | None]]:
-    """The text in stretches, each with the pattern that it matched, if any."""
+    """The text in stretches, each with the headword of the phrase that it matched, if any."""
     done = 0
-    for found in sentence.phrases:
+    for found, headword in zip(sentence.phrases, sentence.headwords, strict=True):
         yield sentence.text[done : found.start], None
-        yield found.text, found.phrase.pattern
+        yield found.text, headword
         done = found.end
     yield sentence.text[done:], None
 
 
-def extract_json(path: Path, extract: Extract) -> dict[str, Any]:
-    sentences = [
-        {
-            "text": sentence.text,
-            "role": sentence.role,
-            "probability": round(sentence.probability, 4),
-            "phrases": [
-                {
-                    "start": found.start,
-                    "end": found.end,
-                    "text": found.text,
-                    "pattern": found.phrase.pattern,
-                    "quality": found.phrase.quality,
-                    "class": found.phrase.class_,
-                }
-                for found in sentence.phrases
-            ],
-            "roles": {role: round(share, 4) for role, share in sentence.roles.items()},
-            "section": sentence.section,
-            "sentence": sentence.index + 1,
-        }
-        for sentence in extract.sentences
-    ]
-    return {"file": str(path), "title": extract.title, "sentences": sentences}
+def sentence_json(sentence: AnnotatedSentence) -> dict[str, Any]:
+    return {
+        "text": sentence.text,
+        "role": sentence.role,
+        "probability": round(sentence.probability, 4),
+        "phrases": [
+            occurrence_json(found) | {"headword": headword}
+            for found, headword in zip(sentence.phrases, sentence.headwords, strict=True)
+        ],
+        "roles": {role: round(share, 4) for role, share in sentence.roles.items()},
+        "section": sentence.section,
+        "sentence": sentence.index + 1,
+    }
+
+
+def extract_json(extract: Extract) -> dict[str, Any]:
+    sentences = [sentence_json(sentence) for sentence in extract.sentences]
+    return {"file": extract.paper.file, "title": extract.title, "sentences": sentences}
 
 
 def print_extracts(extracts: Extracts, with_evidence: bool = True) -> None:
     """Each sentence beside its role. Text is wrapped and coloured in a terminal alone."""
-    for number, (path, extract) in enumerate(extracts):
+    for number, extract in enumerate(extracts):
         if number:
             say()
         _show("", [(extract.title, "bold")])
         if len(extracts) > 1:
-            _show("", [(str(path), "dim")])
+            _show("", [(extract.paper.file, "dim")])
         roles = extract.paper.roles
         width = max((len(sentence.role or "") for sentence in extract.sentences), default=0)
         for sentence in extract.sentences:
@@ -100,7 +94,7 @@ def _show(label: str, styled: Sequence[tuple[str, str]], label_style: str = "") 
 
 
 def print_extracts_markdown(extracts: Extracts) -> None:
-    for number, (_, extract) in enumerate(extracts):
+    for number, extract in enumerate(extracts):
         say("\n" * bool(number) + f"## {_markdown(extract.title)}\n")
         for sentence in extract.sentences:
             text = "".join(_emphasised(text, cue) for text, cue in pieces(sentence))
@@ -112,7 +106,7 @@ def print_extracts_csv(extracts: Extracts) -> None:
     headers = ("file", "title", "sentence", "section", "role", "probability", "text", "phrases")
     rows = (
         (
-            str(path),
+            extract.paper.file,
             extract.title,
             sentence.index + 1,
             sentence.section,
@@ -121,10 +115,10 @@ def print_extracts_csv(extracts: Extracts) -> None:
             sentence.text,
             "; ".join(found.text for found in sentence.phrases),
         )
-        for path, extract in extracts
+        for extract in extracts
         for sentence in extract.sentences
     )
-    _print_csv(headers, rows)
+    print_csv(headers, [csv_lines(rows)])
 
 
 def print_abstracts(extracts: Extracts, slots: Sequence[str]) -> None:
@@ -134,34 +128,29 @@ def print_abstracts(extracts: Extracts, slots: Sequence[str]) -> None:
     if len(extracts) < 2 or (sys.stdout.isatty() and room < _NARROWEST_CELL):
         print_extracts(extracts, with_evidence=False)
     else:
-        print_table(["Paper", *filled], ([e.title, *_by_role(e, filled)] for _, e in extracts))
+        print_table(["Paper", *filled], ([e.title, *_by_role(e, filled)] for e in extracts))
 
 
 def print_abstracts_markdown(extracts: Extracts, slots: Sequence[str]) -> None:
     filled = _filled(extracts, slots)
     if len(extracts) == 1:
-        [(_, extract)] = extracts
+        [extract] = extracts
         say(f"## {_markdown(extract.title)}")
         for role, text in zip(filled, _by_role(extract, filled), strict=True):
             say(f"\n**{_markdown(role)}** {_markdown(text)}")
     elif extracts:
-        rows = [[extract.title, *_by_role(extract, filled)] for _, extract in extracts]
+        rows = [[extract.title, *_by_role(extract, filled)] for extract in extracts]
         for row in (["Paper", *filled], ["---"] * (len(filled) + 1), *rows):
             say(f"| {' | '.join(map(_markdown, row))} |")
 
 
 def print_abstracts_csv(extracts: Extracts, slots: Sequence[str]) -> None:
-    rows = ((str(path), extract.title, *_by_role(extract, slots)) for path, extract in extracts)
-    _print_csv(("file", "title", *slots), rows)
-
-
-def _print_csv(headers: Sequence[str], rows: Iterator[Sequence[str | int | float]]) -> None:
-    safe = ([plain(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    sys.stdout.write(delimited_text(headers, safe))
+    rows = ((extract.paper.file, extract.title, *_by_role(extract, slots)) for extract in extracts)
+    print_csv(("file", "title", *slots), [csv_lines(rows)])
 
 
 def _filled(extracts: Extracts, slots: Sequence[str]) -> list[str]:
-    used = {sentence.role for _, extract in extracts for sentence in extract.sentences}
+    used = {sentence.role for extract in extracts for sentence in extract.sentences}
     return [role for role in slots if role in used]
 
 
@@ -177,9 +166,9 @@ def _markdown(text: str) -> str:
     return _MARKDOWN_SIGN.sub(r"\\\g<0>", _one_line(text))
 
 
-def _emphasised(text: str, pattern: str | None) -> str:
+def _emphasised(text: str, headword: str | None) -> str:
     """Markdown sees no emphasis that starts or ends with a sign, so those stay outside it."""
-    words = re.search(r"\w(?:.*\w)?", text, re.S) if pattern else None
+    words = re.search(r"\w(?:.*\w)?", text, re.S) if headword else None
     if not words:
         return _markdown(text)
     return "*".join(map(_markdown, (text[: words.start()], words[0], text[words.end() :])))

@@ -16,7 +16,7 @@ from cuebook.corpus.readers import paper_formats
 from cuebook.corpus.readers.annotations.xmi import XMI
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.labelled.coresc import CORESC
-from cuebook.corpus.readers.labelled.lines import FASTTEXT, RCT, SENTENCE_LISTS, TABBED
+from cuebook.corpus.readers.labelled.lines import FASTTEXT, LINES, RCT, SENTENCE_LISTS, TABBED
 from cuebook.corpus.readers.labelled.medline import MEDLINE
 from cuebook.corpus.readers.labelled.native import NATIVE
 from cuebook.corpus.readers.labelled.pubmed import PUBMED, with_updates
@@ -40,6 +40,7 @@ _LABELLED = (
     RCT,
     ROWS,
     TABBED,
+    LINES,
 )
 FORMATS = {form.name: form for form in (*_LABELLED, *paper_formats.PAPER_FORMATS)}
 _ALIASES = {
@@ -50,7 +51,7 @@ _ALIASES = {
     "inception": "xmi",
 }
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".tsv")
-_ONE_LAYER = (NATIVE, CORESC, FASTTEXT, RCT, TABBED)
+_ONE_LAYER = (NATIVE, CORESC, FASTTEXT, RCT, TABBED, LINES)
 # The formats that would accept the lines of some other one.
 _PERMISSIVE = ("rct", "table", "tabbed", "markdown", "text")
 _START_BYTES = 2**16

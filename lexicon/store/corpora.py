@@ -1,7 +1,7 @@
 """Corpora. A document is one row, with its sentences as compact JSON, so that loading is fast."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +32,7 @@ from cuebook.lexicon.store.names import check_name, not_found
 
 # By text, so that neither the order of files nor their names has any effect.
 _ORDER = (documents.c.digest, documents.c.name, documents.c.id)
+_STREAMED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,20 @@ def load_corpus(db: Transaction, name: str, split: Split | None = None) -> Corpu
             loaded.append(_document(row))
     scheme = Scheme.from_json(corpus.scheme)
     return Corpus(name, tuple(loaded), scheme, corpus.language, tuple(left_out))
+
+
+def stream_documents(db: Transaction, name: str, split: Split | None = None) -> Iterator[Document]:
+    """A corpus's documents in order of name, left-out ones too, loading a few at a time."""
+    query = select(*documents.c["name", "title", "split", "content"])
+    query = query.where(*_within(corpus_row(db, name), split))
+    # Sorted here, since databases differ in how they order text.
+    named = db.connection.execute(query.with_only_columns(documents.c.name, documents.c.id))
+    ids = [id_ for _, id_ in sorted(map(tuple, named))]
+    for start in range(0, len(ids), _STREAMED):
+        some = ids[start : start + _STREAMED]
+        found = query.add_columns(documents.c.id).where(documents.c.id.in_(some))
+        rows = {row.id: row for row in db.connection.execute(found)}
+        yield from (_document(rows[id_]) for id_ in some)
 
 
 def corpus_fingerprints(

@@ -25,9 +25,10 @@ from cuebook.workflows.models import (
     load_prepared,
     named_model,
     newest_model,
+    snapshot_for,
 )
 from cuebook.workflows.results import Result
-from cuebook.workflows.snapshots import rules_caveats, snapshot_in
+from cuebook.workflows.snapshots import rules_caveats
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +50,7 @@ class EvaluateResult(Result):
 
 def evaluate_snapshot(
     store: Store,
-    snapshot: str,
+    snapshot: str | None,
     *,
     corpus: str,
     options: Options = DEFAULT_OPTIONS,
@@ -60,10 +61,11 @@ def evaluate_snapshot(
 ) -> EvaluateResult:
     """Measure a snapshot by the classifier that it yields, on a corpus's held-out documents.
 
-    `model` names a stored model to score. Without it, one is trained on the corpus's training
-    split, unless the store has it; for a corpus with no training split, the snapshot's newest model
-    is taken. The model and its scores are stored. Documents that fed the snapshot or the model are
-    refused, unless `allow_seen` is set, and the scores are then marked as seen.
+    `model` names a stored model or a model file to score, and `snapshot` may then be None. Without
+    it, one is trained on the corpus's training split, unless the store has it; for a corpus with no
+    training split, the snapshot's newest model is taken. The model and its scores are stored,
+    unless it came from a file. Documents that fed the snapshot or the model are refused, unless
+    `allow_seen` is set, and the scores are then marked as seen.
     """
     adjusted = options != Options(classifier=options.classifier)
     if model and adjusted:
@@ -71,7 +73,7 @@ def evaluate_snapshot(
     if split not in ("test", "train", "all"):
         raise InputError(f"{split!r} is no split; use test, train or all")
     with store.reading() as db:
-        frozen = snapshot_in(db, snapshot)
+        frozen = snapshot_for(db, snapshot, model)
         scored = load_prepared(db, corpus, None if split == "all" else split)
         check_held_out(scored.fingerprints, frozen.seen, frozen.ref, allow_seen)
         shown = tuple(find_disclosures(db, scored.fingerprints))
@@ -87,8 +89,9 @@ def evaluate_snapshot(
         evaluation = evaluate(trained.model, scored, allow_seen)
     name, caveats = trained.name, rules_caveats(frozen)
     try:
-        with store.writing("evaluate", create=False) as db:
-            name = trained.save_with(db, corpus, evaluation)
+        if not trained.in_file:
+            with store.writing("evaluate", create=False) as db:
+                name = trained.save_with(db, corpus, evaluation)
     except StoreError as error:
         caveats += (f"the evaluation is not recorded: {error}",)
 

@@ -260,6 +260,19 @@ def _detect_tabbed(path: Path, start: str) -> bool:
     return enough and 2 * (widths[1] + labelled) > len(rows)
 
 
+def _read_lines(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Document]:
+    blocks: list[list[Sentence]] = [[]]
+    for line in _LINE_END.split(read_text(path, repairs, options.encoding)):
+        if text := line.strip("\ufeff\x1a").strip():
+            blocks[-1].append(Sentence(text))
+        elif blocks[-1]:
+            blocks.append([])
+    for name, sentences in parted(blocks, path, repairs).items():
+        yield Document(name, tuple(sentences))
+
+
+# Nothing tells a line that is a sentence from one that is a paragraph, so this must be asked for.
+LINES = Format("lines", lambda path, start: False, _read_lines)
 SENTENCE_LISTS = Format("jsonl", _detect_json, _read_json)
 RCT = Format("rct", _detect_rct, _read_rct)
 FASTTEXT = Format("fasttext", _detect_fasttext, _read_fasttext)

@@ -67,6 +67,35 @@ def test_filling_the_template(options, expected):
     assert names(abstract(paper(), **options)) == expected
 
 
+AIM = ("PU/PR", 0.98, "Therefore, the aim of this study was to test ladders for young eels.")
+FINDING = ("CO/CL", 0.4, "Taken together, these results show that ladders suit young eels.")
+
+
+@pytest.mark.parametrize(
+    "names", [("PU/PR", "CO/CL"), ("objective", "result"), ("Goa", "Con"), ("AIM", "RESULTS")]
+)
+def test_the_aim_and_the_finding_are_kept_in_any_scheme_that_has_them(names):
+    methods = [("other", 0.9, f"We built {n} ramps of brush.") for n in ("two", "six", "ten")]
+    rows = [(names[0], *AIM[1:]), *methods, (names[1], *FINDING[1:])]
+    found = paper(rows, (*names, "other"))
+    for made in (extract(found, 2), abstract(found, sentences=2), abstract(found, words=23)):
+        assert made.text == f"{AIM[2]} {FINDING[2]}"
+    assert extract(found, 1).text == AIM[2]
+    assert extract(found, roles=["aim"]).text == AIM[2]
+
+
+def test_a_faint_finding_displaces_nothing():
+    faint = paper([AIM, ROWS["method"], ("CO/CL", 0.1, FINDING[2])])
+    assert [sentence.role for sentence in extract(faint, 2).sentences] == ["PU/PR", "SOLU"]
+
+
+def test_an_extract_keeps_only_the_roles_that_are_asked_for():
+    assert names(extract(paper(), 2, roles=["method", "CO/CL"])) == ["conclusion", "method"]
+    assert not extract(paper(), roles=["topic"]).sentences
+    with pytest.raises(InputError, match="use one of BACK"):
+        extract(paper(), roles=["moral"])
+
+
 def test_spare_words_are_not_spent_on_weak_sentences():
     weak = paper([ROWS["method"], ("SOLU", 0.02, ROWS["short method"][2])])
     assert names(abstract(weak)) == ["method"]

@@ -193,6 +193,37 @@ def test_the_page_links_each_sentence_into_its_context(cuebook, browser):
     assert len(browser.requests) == 1 and not browser.problems
 
 
+def test_roles_and_highlighting_can_be_changed_on_the_page(cuebook, browser):
+    [paper] = cuebook.json("extract", EELS, "--sentences", 3, "--html", "page.html")
+    browser.open("page.html")
+
+    def coloured():
+        return browser.evaluate(
+            "[...document.querySelectorAll('.sentence')]"
+            ".filter(e => getComputedStyle(e).backgroundColor != 'rgba(0, 0, 0, 0)')"
+            ".map(e => e.title.split(' ')[0])"
+        )
+
+    total = len(browser.texts(".sentence"))
+    amounts = {"nothing": 0, "only-key": 3, "top-quarter": total // 4, "top-half": total // 2}
+    for amount, expected in (amounts | {"every": total}).items():
+        browser.click(f".{amount}")
+        assert len(coloured()) == expected
+    before, role = coloured(), paper["sentences"][0]["role"]
+    browser.click(f".switch-{list(paper['sentences'][0]['roles']).index(role)}")
+    assert coloured() == [each for each in before if each != role] != before
+    assert not browser.evaluate("document.querySelector('.extract li').checkVisibility()")
+    titles = browser.evaluate("[...document.querySelectorAll('.extract mark')].map(e => e.title)")
+    assert titles == [p["headword"] for s in paper["sentences"] for p in s["phrases"]]
+    assert not set("@~^|") & set("".join(titles))
+
+
+def test_only_some_roles_are_kept(cuebook):
+    [paper] = cuebook.json("extract", EELS, "--role", "result,conclusion", "--sentences", 4)
+    assert {sentence["role"] for sentence in paper["sentences"]} == {"RESU", "CO/CL"}
+    assert "use one of BACK" in cuebook("extract", EELS, "--role", "moral", status=1).err
+
+
 def test_the_page_shows_markup_as_text(cuebook, browser, awkward):
     cuebook("extract", awkward, "--html", "page.html")
     browser.open("page.html", width=360)

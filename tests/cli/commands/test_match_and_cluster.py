@@ -49,7 +49,7 @@ def test_match_all_and_fuzzy(cuebook, tmp_path):
 def test_match_refuses_what_is_no_text(cuebook, tmp_path):
     ref = freeze(cuebook, "cues", ["we argue"])
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4 we argue")
-    assert "this is a PDF" in cuebook("match", ref, "paper.pdf", status=1).err
+    assert "is no PDF, or is damaged" in cuebook("match", ref, "paper.pdf", status=1).err
     assert "cannot be read" in cuebook("match", ref, "absent.txt", status=1).err
 
 
