@@ -110,6 +110,8 @@ class Reading:
             if not document.sentences and self.abstracts:
                 body = tuple(replace(each, section=None) for each in document.abstract)
                 document = Document(document.name, body, document.title)
+            elif document.abstract and self.abstracts:
+                report.repairs.note("abstract of a full paper left out", source)
             if document.sentences:
                 kept.append(Sourced(source, document))
             else:

@@ -103,6 +103,7 @@ def evaluate_snapshot(
         unknown_origin=evaluation.unknown_origin,
         automatic_gold=automatic,
         documents=evaluation.documents,
+        partly_labelled=bool(evaluation.extraction) and scored.labels.has_partial_gold,
     ).lines()
     return EvaluateResult(
         evaluation=evaluation,

@@ -62,6 +62,9 @@ def test_trees_and_models_are_kept_on_both_databases(cuebook, tmp_path, database
     name = cuebook.json("discourse", "train", "trees", "--method", "hmm")["model"]
     ranking = ("discourse", "rank", "folder/text0.rs3")
     assert cuebook.json(*ranking, "--model", name) == cuebook.json(*ranking, "--method", "hmm")
+    cuebook("model", "export", name, "hmm.model")
+    from_file = cuebook.json("--db", "none.db", *ranking, "--model", "hmm.model")
+    assert from_file == cuebook.json(*ranking, "--model", name)
 
 
 def test_lexicon_versions_are_compared_on_unseen_trees(cuebook, trees):
