@@ -31,7 +31,7 @@ from cuebook.classifier.options import GoldStandard, Options
 from cuebook.classifier.serialise import FORMAT_VERSION
 from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Bools, Ints
-from cuebook.corpus.documents import Corpus
+from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.labels.arrays import Labels
@@ -63,7 +63,7 @@ def train(
 
     extraction_step = role_step = None
     if _singles_out_gold(labels):
-        extraction_step = data.fitted(_fit_extraction, _marked(labels))
+        extraction_step = data.fitted(_fit_extraction, labels.gold_known)
         if "phrases" in options.extraction_groups:
             extraction_step = with_peoples_qualities(extraction_step, snapshot, regrading)
     if labels.labelled.any():
@@ -111,7 +111,7 @@ def with_structure(model: Model, corpus: PreparedCorpus) -> Model:
         return model
     return replace(
         model,
-        extraction_step=extraction and data.fitted(_fit_extraction, _marked(labels), extraction),
+        extraction_step=extraction and data.fitted(_fit_extraction, labels.gold_known, extraction),
         role_step=role and data.fitted(_fit_roles, labels.labelled, role),
         structure_known=True,
     )
@@ -165,11 +165,6 @@ class _TrainingData:
         return self._features[key]
 
 
-def _marked(labels: Labels) -> Bools:
-    """The sentences of documents with some gold. The other documents were marked by nobody."""
-    return (labels.by_document(labels.gold) > 0)[labels.document]
-
-
 def _check_trainable(snapshot: Snapshot, prepared: PreparedCorpus) -> None:
     labels, name = prepared.labels, prepared.corpus.name
     if snapshot.language != prepared.corpus.language:
@@ -190,20 +185,21 @@ def _check_trainable(snapshot: Snapshot, prepared: PreparedCorpus) -> None:
 
 
 def _singles_out_gold(labels: Labels) -> bool:
-    return bool(0 < labels.gold.sum() < len(labels.gold))
+    among = len(labels.gold) if labels.read is None else labels.gold_known.sum()
+    return bool(0 < labels.gold.sum() < among)
 
 
 def _fit_extraction(
     features: Features, matches: sparse.csr_array, *, labels: Labels, options: Options
 ) -> Step:
-    marked = np.flatnonzero(labels.by_document(labels.gold))
-    rows = labels.rows(marked)
+    rows = np.flatnonzero(labels.gold_known)
     features = features.in_groups(options.extraction_groups).rows(rows)
     if options.classifier == "bayes":
         return bayes_extraction(features, labels.gold[rows], phrases=matches.shape[1])
     if "phrases" not in options.extraction_groups:
         matches = sparse.csr_array(matches.shape)
-    return linear_extraction(features, matches[rows], labels.select(marked), tune=options.tune)
+    known = labels.only(labels.gold_known)
+    return linear_extraction(features, matches[rows], known, tune=options.tune)
 
 
 def _fit_roles(
@@ -220,12 +216,17 @@ def _fit_roles(
 def training_key(prepared: PreparedCorpus, options: Options) -> str:
     """A hash of all that decides a model besides its snapshot, so a stored one can be reused."""
     documents = sorted(
-        hashlib.sha256(repr(replace(document, split=None)).encode()).hexdigest()
+        hashlib.sha256(_described(document).encode()).hexdigest()
         for document in prepared.corpus.documents
     )
     made_by = [version("cuebook"), FORMAT_VERSION]
     parts = [*made_by, options.to_json(), prepared.corpus.scheme.roles, documents]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _described(document: Document) -> str:
+    bases = "".join(f" {at} {s.basis}" for at, s in enumerate(document.sentences) if s.basis)
+    return repr(replace(document, split=None)) + bases
 
 
 def _in_fixed_order(prepared: PreparedCorpus) -> PreparedCorpus:
@@ -246,6 +247,6 @@ def _with_gold(prepared: PreparedCorpus, standard: GoldStandard) -> PreparedCorp
         raise InputError(
             f"the training documents of {prepared.corpus.name!r} have no {standard} gold"
         )
-    kept = Labels(labels.bounds, gold, labels.has_role & (gold | ~labels.gold)[:, None])
+    kept = replace(labels, gold=gold, has_role=labels.has_role & (gold | ~labels.gold)[:, None])
     whole = (prepared, np.arange(labels.documents))
     return PreparedCorpus(prepared.corpus, Shard(prepared.shard.tokens, kept), whole=whole)

@@ -12,6 +12,7 @@ from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.corpus.arrays import Bools, Floats, Ints, distinct
 from cuebook.corpus.fingerprints import find_copies
 from cuebook.corpus.labels.arrays import Labels
+from cuebook.corpus.labels.partial_gold import labels_for_grading
 from cuebook.lexicon.matching.tally import Tally, tally, totals
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.snapshots import Snapshot
@@ -113,7 +114,8 @@ class Regrading:
     @classmethod
     def of(cls, snapshot: Snapshot, prepared: PreparedCorpus) -> "Regrading":
         """Regrade the snapshot's phrases on the training documents."""
-        matches, labels, scheme = prepared.matches(snapshot), prepared.labels, snapshot.scheme
+        matches, scheme = prepared.matches(snapshot), snapshot.scheme
+        labels = labels_for_grading(prepared.labels)
         sizes = np.array([len(roles) for roles in scheme.classes.values()])
         stated = Grades.stated(snapshot, np.zeros(len(snapshot.phrases)))
         trusted = TRUSTED / np.maximum(sizes[stated.class_], 1)

@@ -26,6 +26,7 @@ from cuebook.corpus.arrays import Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels.arrays import Labels
+from cuebook.corpus.labels.partial_gold import labels_for_grading
 from cuebook.lexicon.snapshots import Snapshot
 
 
@@ -119,7 +120,8 @@ class PreparedCorpus:
     @property
     def source(self) -> Source:
         """The same documents, for acquisition."""
-        corpus, shards = self.corpus, HeldShards([self.shard])
+        corpus = self.corpus
+        shards = HeldShards([Shard(self.shard.tokens, labels_for_grading(self.labels))])
         return Source(corpus.name, corpus.scheme, corpus.language, self.fingerprints, shards)
 
     @cached_property

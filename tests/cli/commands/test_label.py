@@ -2,11 +2,15 @@ from pathlib import Path
 
 import pytest
 
+from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.lexicon.store.db.database import Store
+from cuebook.workflows.labelling.roles import set_roles
+from cuebook.workflows.measuring.evaluate import evaluate_snapshot
 from support.unlabelled import (
     OPENINGS,
     answer,
     fill,
+    give,
     labelled,
     read_rows,
     stored,
@@ -138,3 +142,23 @@ def test_two_people_are_both_kept_and_compared(cuebook, local, monkeypatch):
     assert labelled(local)[row["text"]].roles == ()
     progress = cuebook.json("label", "cases", "--progress")
     assert progress["disputed"] == 0 and progress["agreement"] == [pair]
+
+
+def test_an_unlabelled_sentence_is_not_taken_to_lack_gold(cuebook, local):
+    set_roles(local, "cases", OPENINGS)
+    # Of each document's four rulings, the last is marked as gold and the others stay unknown.
+    for document in range(10):
+        mode = "held-out" if document >= 8 else "queue"
+        for index, role in zip((9, 10, 11), OPENINGS, strict=True):
+            give(local, "ann", role, mode=mode, at=(document, index), gold=index == 11)
+    cuebook("acquire", "cases", "--into", "cues", "--accept")
+    cuebook("snapshot", "create", "cues")
+    result = evaluate_snapshot(local, "cues@1", corpus="cases")
+    assert result.snapshot.quality_meaning == "class"
+    assert (result.evaluation.extraction.score, result.evaluation.extraction.baseline) == (1, 0)
+    # Had the unknown sentences counted as not gold, one in twelve would be expected to be.
+    held_out = PreparedCorpus.of(stored(local).part("test"))
+    assert result.model.predict(held_out).gold.mean() > 1.4 / 12
+
+    cuebook("corpus", "export", "cases", "cases.csv")
+    assert [row["gold"] for row in read_rows("cases.csv")[:12]] == [""] * 9 + ["0", "0", "1"]
