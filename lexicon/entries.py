@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from math import log
 from typing import TYPE_CHECKING, Any
 
 from cuebook.corpus.documents import Setter
@@ -9,6 +10,8 @@ from cuebook.lexicon.phrases import Evidence, WordClasses, evidence_json
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
+
+_FEWEST_SENTENCES, _LEAST_DEVIANCE = 2, 2.71
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,3 +132,18 @@ def entry_from_json(values: Mapping[str, Any]) -> Entry:
 
 def _derived(entry: Entry, snapshot: "Snapshot") -> str:
     return derived_headword(entry.patterns[0], snapshot.word_classes, snapshot.language)
+
+
+def likeliest_role(evidence: Evidence, totals: Evidence) -> str | None:
+    """The role under which an entry without a class is filed, if its counts point to one.
+
+    A run gives `ZERO` also to the signal of a role that is too rare to dominate its sentences. That
+    role is the one whose count most exceeds chance, by the Poisson deviance, from p < .05.
+    """
+    deviances = {}
+    for role, count in sorted(evidence.roles.items()):
+        expected = evidence.sentences * totals.roles.get(role, 0) / max(totals.sentences, 1)
+        if count >= _FEWEST_SENTENCES and count > expected > 0:
+            deviances[role] = 2 * (count * log(count / expected) - count + expected)
+    best = max(deviances, key=deviances.__getitem__, default=None)
+    return best if best and deviances[best] >= _LEAST_DEVIANCE else None

@@ -31,12 +31,18 @@ _CANNOT_OPEN = _words(
     "and or but of 's n't not than that which who be been being also he she him his her them us"
 )
 _CANNOT_CLOSE = (DETERMINERS | _SUBJECTS) | _words(
-    "and or but which who each any all both some very more most also only such other he she if"
+    "and or but which who each any all both some very more most also only such other he she if "
+    "one two three"
 )
 # What French and Italian leave of a word before an apostrophe, and the apostrophe.
 _ELIDED = _words("' c d j l n qu dell nell sull dall")
 # With a noun of rhetoric, these make a phrase although they are in no word class: "future work".
 _QUALIFIERS = _words("future further main present current related following")
+_SOLUTIONS = _words("@METHOD @MODEL")
+_COUNTABLE = _SOLUTIONS | _words("@PAPER @PROBLEM @QUESTION @GOAL @ADVANTAGE @EXPERIMENT")
+_ADJECTIVES = _words("@NEW @GOOD @HARD @IMPORTANT @PREVIOUS @RECENT")
+# Before a noun, at least this share of words are determiners.
+_MIN_DETERMINERS = 0.15
 # After the conjunction "that", at least this share of words are determiners or pronouns.
 _MIN_SUBJECTS = 0.25
 
@@ -55,6 +61,9 @@ def can_close(words: Words, kinds: WordKinds) -> bool:
         before = words[-2] if len(words) > 1 else ""
         leads_up = before in AUXILIARIES | NEGATIONS | {"to"} or kinds.in_word_class(before)
         return words[-1] in _BE and leads_up
+    is_adjective = kinds.concept(words[-1]) in _ADJECTIVES or words[-1] == "following"
+    if is_adjective and len(words) > 2 and words[-2] in _ARTICLES and words[0] != "in":
+        return False  # It stops before its noun, as "we propose a new" does.
     return words[-1] not in _CANNOT_CLOSE
 
 
@@ -78,8 +87,8 @@ def is_quotable(words: Words, kinds: WordKinds, *, set_off: bool) -> bool:
     first, verb = kinds.concept(words[content[0]]), words[content[0] + 1 : content[0] + 3]
     if first in ("@WORK", "@PAPER") and verb[1:] == ("to",) and verb[0] in _BE:
         return False  # It has lost "the aim of".
-    if (words[0] in _BE and words[1] == "no") or words[:2] == ("to", "be"):
-        return False  # It has lost "there", or the verb that leads up to it.
+    if (words[0] in _BE and words[1] in ("no", "to")) or words[:2] == ("to", "be"):
+        return False  # It has lost its subject, or the verb that leads up to it.
     if words[0] in _PREPOSITIONS and set_off:
         # A connective, such as "in conclusion" or "to our knowledge".
         return words[content[-1]] not in kinds.topics or len(words) > 2
@@ -91,6 +100,24 @@ def is_relative_clause(words: Words, following: Counter[str]) -> bool:
     subjects = sum(following[word] for word in DETERMINERS | _SUBJECTS)
     is_doubtful = words[-1] == "that" and words[0] not in _SUBJECTS
     return is_doubtful and subjects < _MIN_SUBJECTS * following.total()
+
+
+def is_noun(preceding: Counter[str]) -> bool:
+    """Whether determiners come before a word often enough to show that it is a noun."""
+    determiners = sum(preceding[word] for word in DETERMINERS)
+    return determiners > 0 and determiners >= _MIN_DETERMINERS * preceding.total()
+
+
+def with_determiner(words: Words, preceding: Counter[str], kinds: WordKinds) -> Words:
+    """Completes a phrase that opens with a singular noun and its verb: "problem is that"."""
+    first, second = words[:2]
+    if kinds.language != ENGLISH or not kinds.is_content(first) or first.endswith("s"):
+        return words
+    is_countable = kinds.concept(first) in _COUNTABLE
+    is_verb = second in AUXILIARIES or (kinds.in_word_class(second) and second.endswith("s"))
+    if not is_verb or not (is_countable or is_noun(preceding)):
+        return words
+    return (max(("the", "this", "our"), key=preceding.__getitem__), *words)
 
 
 def is_connective(words: Words) -> bool:
@@ -124,10 +151,10 @@ def _has_verb(words: Words, kinds: WordKinds, *, last: int) -> bool:
         return True
     if words[-2] in _BE and words[-1] in ("that", "to"):
         return True
-    is_noun = (last > 0 and words[last - 1] in DETERMINERS) or words[last] in kinds.topics
+    is_nominal = (last > 0 and words[last - 1] in DETERMINERS) or words[last] in kinds.topics
     if words[-1] in _OPENS_CLAUSE:
-        return not is_noun
-    is_participle = last <= 1 and not is_noun and words[last].endswith("ed")
+        return not is_nominal
+    is_participle = last <= 1 and not is_nominal and words[last].endswith("ed")
     return is_participle and words[-1] in _PREPOSITIONS - {"by"}
 
 
@@ -135,11 +162,18 @@ def _is_signpost(words: Words, kinds: WordKinds) -> bool:
     """A phrase in the vocabulary of rhetoric: "future work", "our approach", "plays a key role"."""
     if words[0] in _PREPOSITIONS and words[-1] not in _PREPOSITIONS:
         return False
-    if words[0] in DETERMINERS and words[-1].endswith("ed"):
+    if (words[0] in DETERMINERS and words[-1].endswith("ed")) or words[1:] == ("using",):
         return False
     classed = [word for word in words if kinds.in_word_class(word)]
+    if words[0] in ("our", "my") and words[-1] in _PREPOSITIONS:
+        return False
+    names_a_solution = kinds.concept(words[-1]) in _SOLUTIONS and not kinds.is_signal(words[0])
+    if names_a_solution and words[0] not in ("our", "my") and "new" not in words:
+        return False  # Such as "the resulting model".
     if not any(map(kinds.is_content, classed)):
         return False
+    if len(words) == 3 and all(map(kinds.is_content, words)) and len(classed) < 3:
+        return False  # It is a term, such as "key frame model".
     if len(classed) > 1 or not _QUALIFIERS.isdisjoint(words):
         return True
     is_long = sum(map(kinds.is_content, words)) > 1 and len(words) > 3

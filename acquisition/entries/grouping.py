@@ -13,6 +13,7 @@ from cuebook.acquisition.entries.grammar import (
     is_connective,
     is_frame,
 )
+from cuebook.acquisition.entries.synonyms import signal_words
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.selection.signals import Signals
 from cuebook.corpus.arrays import Ints
@@ -29,17 +30,23 @@ MAX_WIDENING = 2.5
 _NEW_SENTENCES, _MAX_VARIANTS = 0.6, 3
 # An entry needs this G² (p < .001) and this many documents.
 _MIN_ASSOCIATION, _MIN_DOCUMENTS = 10.83, 5
-# Less will do for so many entries of each label, and of a lexicon.
+# Less will do for so many entries of each label, and for so many in the vocabulary of argument.
 _FIRST_OF_LABEL, _FIRST_OF_ALL = 8, 110
+# Even the rarest label gets so many, in however few documents.
+_FEWEST_OF_LABEL = 3
 # It will also do for so many of the remaining connectives.
 _CONNECTIVES = 20
-# Merit is multiplied by one of these if a headword does not frame its sentence: it has a word from
-# a word class, it has none and so is more often a chance find, or it is a bare participle.
-_CLASSED, _UNCLASSED, _BARE_PARTICIPLE = 0.7, 0.35, 0.2
+# Merit is multiplied by these. The first is for a headword that does not frame its sentence.
+# The second is for one outside the vocabulary of argument, which is more often a chance find.
+_NO_FRAME, _NO_SIGNAL_WORD, _BARE_PARTICIPLE = 0.7, 0.35, 0.3
 # Terms that say who speaks, where or how surely. They count only if a headword has no other.
-_BACKGROUND = frozenset("we our my there paper may must however therefore moreover often".split())
+_BACKGROUND = frozenset(
+    "we our my there paper may must however therefore moreover often than".split()
+)
 # Phrases that point at a figure are one signal, whatever their verb.
 _POINTER = "@FIGURE"
+# Writers call their own work a method or a model alike.
+_SOLUTIONS = frozenset(("@METHOD", "@MODEL"))
 # The perfect looks back, and so counts as a term: "has been studied" is not "we study".
 _PERFECT = frozenset(("has", "have"))
 
@@ -55,8 +62,10 @@ class Phrasing:
     def of(cls, words: Words, kinds: WordKinds) -> "Phrasing":
         terms = gist(words, kinds.language).terms
         counted = {term for term in terms if term not in _BACKGROUND} or {*terms}
-        concepts = tuple(map(kinds.concept, words))
-        counted = {*map(kinds.concept, counted)}
+        concepts = tuple(map(kinds.signal, words))
+        counted = {*map(kinds.signal, counted)}
+        if _SOLUTIONS & counted:
+            counted = {"@METHOD"} | counted - _SOLUTIONS
         if not _PERFECT.isdisjoint(words[:-1]):
             counted.add("have")
         if "@PAPER" in map(kinds.concept, words[:2]):
@@ -99,8 +108,11 @@ class Grouper:
         self._signals, self._shared, self._sizes = signals, shared, shared.diagonal().tolist()
         self._phrasings = {i: Phrasing.of(words, kinds) for i, words in headwords.items()}
         self._connectives = {i for i, words in headwords.items() if is_connective(words)}
+        self._general = {i for i, words in headwords.items() if _is_general(words, kinds)}
         self._merit = {
-            i: float(signals.merit[i]) * _form_factor(words, kinds)
+            i: float(signals.merit[i])
+            * _form_factor(words)
+            * (1 if i in self._general else _NO_SIGNAL_WORD)
             for i, words in headwords.items()
         }
 
@@ -173,20 +185,31 @@ class Grouper:
         """
         signals, taken, turn = self._signals, Counter[int](), {}
         for head in heads:
+            # Any plain passive avoids the key sentences, as "is written" does, and signals nothing.
+            if signals.avoids_gold[head] and head not in self._general | self._connectives:
+                continue
             taken[label := int(signals.label[head])] += 1
             turn[head] = taken[label]
         ranked = sorted(turn, key=lambda head: -self._merit[head] / turn[head])
-        first, rest = ranked[:_FIRST_OF_ALL], ranked[_FIRST_OF_ALL:]
         strong = (signals.association >= _MIN_ASSOCIATION) & (signals.documents >= _MIN_DOCUMENTS)
-        first += [head for head in rest if turn[head] <= _FIRST_OF_LABEL]
+        first = [head for head in ranked if strong[head] or head in self._general][:_FIRST_OF_ALL]
+        rest = [head for head in ranked if head not in first]
+        spread = signals.documents >= _MIN_DOCUMENTS
+        first += [
+            h for h in rest if turn[h] <= (_FIRST_OF_LABEL if spread[h] else _FEWEST_OF_LABEL)
+        ]
         rest = [head for head in rest if turn[head] > _FIRST_OF_LABEL]
         connectives = [head for head in rest if head in self._connectives][:_CONNECTIVES]
         return first + connectives + [h for h in rest if strong[h] and h not in connectives]
 
 
-def _form_factor(words: Words, kinds: WordKinds) -> float:
-    if is_frame(words):
-        return 1
-    if is_bare_participle(words):
-        return _BARE_PARTICIPLE
-    return _CLASSED if any(map(kinds.in_word_class, words)) else _UNCLASSED
+def _form_factor(words: Words) -> float:
+    return 1 if is_frame(words) else _BARE_PARTICIPLE if is_bare_participle(words) else _NO_FRAME
+
+
+def _is_general(words: Words, kinds: WordKinds) -> bool:
+    """Whether a headword is in the general vocabulary of argument, where a language has one."""
+    content = [word for word in words if kinds.is_content(word)]
+    speaks_of_paper = words[0] in ("our", "my") or "@PAPER" in map(kinds.concept, content)
+    unknown = not signal_words(kinds.language)
+    return unknown or speaks_of_paper or not content or any(map(kinds.is_signal, content))

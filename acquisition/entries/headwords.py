@@ -16,8 +16,10 @@ from cuebook.acquisition.entries.grammar import (
     DETERMINERS,
     can_close,
     can_open,
+    is_noun,
     is_quotable,
     is_relative_clause,
+    with_determiner,
 )
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.mining.key_counts import KeyCounts
@@ -103,7 +105,8 @@ def _commonest(neighbours: Counter[str], kinds: WordKinds) -> tuple[str, float]:
         totals[_pooled(word, kinds)] += count
     for pooled, total in totals.most_common(1):
         forms = (word for word in neighbours if _pooled(word, kinds) == pooled)
-        return max(forms, key=neighbours.__getitem__), total / (neighbours.total() + _DOUBT)
+        if neighbours[form := max(forms, key=neighbours.__getitem__)] > 1:
+            return form, total / (neighbours.total() + _DOUBT)
     return _NOTHING, 0
 
 
@@ -133,9 +136,13 @@ def _finished(words: Words, neighbours: _Neighbours, kinds: WordKinds) -> Words 
         return None  # It hangs on words that vary.
     if is_relative_clause(words, right):
         return None
+    if is_noun(left) and words[1:] == ("that",) and not kinds.is_signal(words[0]):
+        return None  # It is a noun before a relative clause.
     set_off = left[","] + left[_NOTHING] >= _SET_OFF * left.total()
-    words = _trimmed(words, kinds)
-    return words if is_quotable(words, kinds, set_off=set_off) else None
+    trimmed = _trimmed(words, kinds)
+    if not is_quotable(trimmed, kinds, set_off=set_off):
+        return None
+    return with_determiner(trimmed, left, kinds) if trimmed[0] == words[0] else trimmed
 
 
 def _trimmed(words: Words, kinds: WordKinds) -> Words:

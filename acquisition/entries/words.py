@@ -3,11 +3,28 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from cuebook.acquisition.entries.synonyms import signal_words
+from cuebook.acquisition.mining.vocabulary import Vocabulary
 from cuebook.acquisition.selection.associated import Mined
+from cuebook.corpus.arrays import Bools
 from cuebook.corpus.text.languages import ENGLISH
 
 # This burstiest share of the running content words is kept out of headwords.
 _TOPIC_SHARE = 0.55
+# Dates are subject matter, although no one document dwells on a month.
+_MONTHS = frozenset(
+    "january february march april june july august september october november december".split()
+)
+
+
+def subject_matter(vocabulary: Vocabulary, share: float, language: str) -> Bools:
+    """Which words are topic words. The vocabulary of argument never is, however bursty."""
+    signals = signal_words(language)
+    return vocabulary.topic_words(share) & np.array(
+        [w not in signals for w in vocabulary.words], bool
+    )
 
 
 @dataclass(frozen=True)
@@ -32,7 +49,7 @@ class WordKinds:
         words = vocabulary.words
         lemmas = dict(zip(words, (vocabulary.heads[i] for i in vocabulary.family), strict=True))
         read = {word: alphabet.symbols[row[0][0]] for word, row in alphabet.readings.items()}
-        topics = {words[i] for i in vocabulary.topic_words(_TOPIC_SHARE).nonzero()[0]}
+        topics = {words[i] for i in subject_matter(vocabulary, _TOPIC_SHARE, language).nonzero()[0]}
         return cls(
             language=language,
             function_words=vocabulary.function_words,
@@ -46,6 +63,14 @@ class WordKinds:
     def concept(self, word: str) -> str:
         return self.concepts.get(word, word)
 
+    def signal(self, word: str) -> str:
+        """What the word has in common with those that make the same signal."""
+        return signal_words(self.language).get(word) or self.concept(word)
+
+    def is_signal(self, word: str) -> bool:
+        """Whether the word belongs to the general vocabulary of argument."""
+        return word in signal_words(self.language)
+
     def is_content(self, word: str) -> bool:
         return word[:1].isalpha() and word not in self.function_words
 
@@ -58,4 +83,4 @@ class WordKinds:
             return True
         if word == "'":
             return self.language != ENGLISH
-        return word.isalpha() and len(word) > 1 and word not in self.topics
+        return word.isalpha() and len(word) > 1 and word not in self.topics and word not in _MONTHS

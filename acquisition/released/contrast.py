@@ -11,7 +11,6 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.mining.miner import LONGEST, Trie
-from cuebook.acquisition.mining.vocabulary import Vocabulary
 from cuebook.acquisition.released import ranking
 from cuebook.acquisition.released.redundancy import near_duplicates, overlaps, subsumed
 from cuebook.acquisition.selection.associated import Search, mine_associated
@@ -25,7 +24,7 @@ from cuebook.lexicon.matching.tally import Tally
 from cuebook.lexicon.phrases import WordClasses
 
 _SEARCH = Search(
-    left_out=Vocabulary.subject_matter,
+    left_out=lambda vocabulary, share, language: vocabulary.subject_matter(share),
     shares={"gold": 0.65, "class": 0.05},
     small_corpus=200,
     longest=LONGEST,

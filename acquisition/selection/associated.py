@@ -34,7 +34,7 @@ class Search:
     are gold or have a role. `longest` is the most symbols in a pattern.
     """
 
-    left_out: Callable[[Vocabulary, float], Bools]
+    left_out: Callable[[Vocabulary, float, str], Bools]
     shares: Mapping[str, float]
     small_corpus: int
     longest: int
@@ -90,7 +90,7 @@ def _frequent_patterns(
     support = _minimum_support(grader.totals, search.small_corpus)
     alphabet = general_alphabet(
         vocabulary,
-        left_out=search.left_out(vocabulary, search.shares[grader.meaning]),
+        left_out=search.left_out(vocabulary, search.shares[grader.meaning], source.language),
         word_classes=word_classes,
         language=source.language,
         min_count=support.marked,

@@ -11,8 +11,7 @@ import numpy as np
 
 from cuebook.acquisition.entries.grouping import Group, Grouper
 from cuebook.acquisition.entries.headwords import find_headwords
-from cuebook.acquisition.entries.words import WordKinds
-from cuebook.acquisition.mining.vocabulary import Vocabulary
+from cuebook.acquisition.entries.words import WordKinds, subject_matter
 from cuebook.acquisition.selection.associated import Search, mine_associated
 from cuebook.acquisition.selection.gain import count_overlaps, select_by_gain
 from cuebook.acquisition.selection.grading import Grader
@@ -27,7 +26,7 @@ from cuebook.lexicon.matching.plain_words import readable
 from cuebook.lexicon.phrases import WordClasses
 
 _SEARCH = Search(
-    left_out=Vocabulary.topic_words,
+    left_out=subject_matter,
     # Where every sentence has a role, words of the field ("patients", "court") signal many of them.
     shares={"gold": 0.55, "class": 0.05},
     small_corpus=1000,

@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
+from cuebook.acquisition.entries.synonyms import signal_words
 from cuebook.acquisition.mining.miner import AT_START
 from cuebook.acquisition.selection.associated import Mined
 from cuebook.acquisition.selection.grading import Grader
@@ -21,6 +22,7 @@ _STOCK_SENTENCES = 50
 # Of patterns with the same counts, the longer is the better phrase and the shorter the better cue.
 # A symbol adds this share of merit, and a content symbol twice as much.
 _SYMBOL_BONUS = 0.03
+_USUAL_DOCUMENTS = 10
 _ARTICLES = frozenset(("a", "an", "the"))
 
 
@@ -51,9 +53,14 @@ def phrase_shortlist(
     fullness = length + trie.sum_along(trie.alphabet.content[trie.symbol])
     merit = signals.merit * (1 + _SYMBOL_BONUS * fullness[nodes])
     order = np.lexsort((_generality(mined)[nodes], -merit))
-    order = order[signals.association[order] >= WEAK_ASSOCIATION]
-    nodes = nodes[order]
-    label = np.where(np.isin(nodes, _openers(mined)), CONNECTIVE, signals.label[order])
+    opens = np.isin(nodes, _openers(mined))
+    # A lexicon lists the usual connectives and phrases of argument, whatever they go with.
+    general = signal_words(language)
+    other = [s.is_content and s.text.removeprefix("~") not in general for s in symbols]
+    usual = trie.sum_along(np.array(other)[trie.symbol])[nodes] == 0
+    usual &= signals.documents >= _USUAL_DOCUMENTS
+    order = order[((signals.association >= WEAK_ASSOCIATION) | opens | usual)[order]]
+    nodes, label = nodes[order], np.where(opens, CONNECTIVE, signals.label)[order]
     queues = (
         _varied(mined, nodes[label == each], _VARIANTS_OF_A_PHRASE, language)
         for each in np.unique(label)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cuebook.acquisition.selection.association import log_likelihood_ratio
 from cuebook.acquisition.selection.grading import Grader
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.lexicon.matching.tally import Tally
 
 # The least G² that an entry can have (p < .05, one-sided).
@@ -35,6 +35,7 @@ class Signals:
     association: Floats
     merit: Floats
     documents: Ints
+    avoids_gold: Bools
 
     @classmethod
     def of(cls, counts: Tally, grader: Grader) -> "Signals":
@@ -48,9 +49,14 @@ class Signals:
         association = np.maximum(ratios[rows, label], 0)
         precision = hits[rows, label] / (matches[:, 0] + _PRIOR_SENTENCES)
         spread = counts.documents / np.maximum(counts.sentences, 1)
-        merit = association * precision**_PRECISION_POWER * spread**_SPREAD_POWER
+        merit = (
+            np.maximum(association, WEAK_ASSOCIATION)
+            * precision**_PRECISION_POWER
+            * spread**_SPREAD_POWER
+        )
         merit *= np.minimum(counts.documents / _WELL_SPREAD, 1)
-        return cls(label, association, merit.round(5), counts.documents)
+        avoids_gold = (label == ratios.shape[1] - 1) & (grader.meaning == "gold")
+        return cls(label, association, merit.round(5), counts.documents, avoids_gold)
 
 
 def _label_counts(counts: Tally, grader: Grader) -> tuple[Floats, Floats]:

@@ -8,12 +8,11 @@ was until a person edits one of its entries.
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import log
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.labels.schemes import ZERO
 from cuebook.lexicon.edits import EntryEdit
-from cuebook.lexicon.entries import Wording, derived_headword
+from cuebook.lexicon.entries import Wording, derived_headword, likeliest_role
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.store import entries as stored_entries
 from cuebook.lexicon.store.clusters import StoredCluster, add_clusters, list_clusters
@@ -155,22 +154,12 @@ def _far_wider(ids: Sequence[int], counts: Mapping[int, Evidence]) -> list[int]:
 def _roles(
     lexicon: Lexicon, head: Phrase, evidence: Evidence | None, totals: Evidence | None
 ) -> tuple[str, ...]:
-    """The roles of the head's class.
-
-    A run gives `ZERO` also to the signal of a role that is too rare to dominate its sentences. That
-    goes under the role that adds most to its log-likelihood ratio.
-    """
+    """The roles of the head's class, or else the one that its counts point to."""
     if roles := lexicon.scheme.classes.get(head.class_):
         return roles
     if not evidence or not totals or head.class_by == "person" or head.quality < 0:
         return (ZERO,)
-    gains = {
-        role: count * log(count * totals.sentences / (evidence.sentences * totals.roles[role]))
-        for role, count in evidence.roles.items()
-        if count and totals.roles.get(role)
-    }
-    best = max(gains, key=gains.__getitem__, default=ZERO)
-    return (best,) if gains.get(best, 0) > 0 else (ZERO,)
+    return (likeliest_role(evidence, totals) or ZERO,)
 
 
 def parse_roles(lexicon: Lexicon, labels: Iterable[str]) -> set[str]:

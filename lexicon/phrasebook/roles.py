@@ -7,11 +7,8 @@ from functools import cache
 from importlib.resources import files
 
 from cuebook.corpus.labels.schemes import Scheme
-from cuebook.lexicon.matching.rates import rate
+from cuebook.lexicon.entries import likeliest_role
 from cuebook.lexicon.phrases import Evidence
-
-# A phrase without a class is filed under a role only if this many of its sentences have the role.
-_LEAST_SENTENCES = 3
 
 
 def role_names(scheme: Scheme) -> dict[str, str]:
@@ -28,21 +25,12 @@ def main_role(
 ) -> str | None:
     """The role that an entry signals, or None.
 
-    It is the commoner role of the entry's class. Without a class, it is the role whose share of
-    the entry's sentences most clearly exceeds its share of all sentences, `totals`.
+    It is the commoner role of the entry's class, or else the one that its counts point to.
     """
     counts = evidence.roles if evidence else {}
     if class_roles:
         return max(class_roles, key=lambda role: counts.get(role, 0))
-    if totals is None or not totals.roles:
-        return None
-    margins = {
-        role: share.low - totals.roles.get(role, 0) / sum(totals.roles.values())
-        for role, count in sorted(counts.items())
-        if count >= _LEAST_SENTENCES and (share := rate(count, sum(counts.values())))
-    }
-    best = max(margins, key=margins.__getitem__, default=None)
-    return best if best and margins[best] > 0 else None
+    return likeliest_role(evidence, totals) if evidence and totals else None
 
 
 def _spelt_out(role: str, scheme: Scheme) -> str:

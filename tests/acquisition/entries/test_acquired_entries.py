@@ -1,7 +1,9 @@
 """What a lexicographer is given, on documents whose only recurring words are planted."""
 
 import random
+import tomllib
 from dataclasses import replace
+from importlib.resources import files
 
 import pytest
 
@@ -99,3 +101,32 @@ def test_entries_hold_each_candidate_once_in_order_whatever_the_shards(method):
     assert snapshot_of(run).entries == run.entries
     in_pieces = replace(Source.of(corpus), shards=HeldShards.of(corpus, sentences=150))
     assert acquire(in_pieces, Settings(method)) == run
+
+
+def test_synonyms_that_no_word_class_joins_are_one_entry():
+    found = entries(
+        ("It is evident that the", "claim", range(18)),
+        ("It is obvious that the", "claim", range(18, 30)),
+    )
+    assert [wording.text for wording in found.pop("it is evident that").wordings] == [
+        "it is evident that",
+        "it is obvious that",
+    ]
+    assert not found
+
+
+def test_a_signal_word_stands_in_one_set():
+    source = files("cuebook.data") / "words" / "signals.toml"
+    words = tomllib.loads(source.read_text(encoding="utf-8"))["en"].split()
+    assert len(set(words)) == len(words)
+
+
+def test_a_phrase_of_argument_comes_before_a_commoner_phrase_of_other_words():
+    found = entries(("was rinsed with", "a", EVERY), ("was attributed to", "a", range(20)))
+    assert list(found) == ["was attributed to", "was rinsed with"]
+
+
+def test_a_date_or_a_phrase_cut_off_before_its_noun_is_no_headword():
+    assert not {"on march", "we have a novel"} & set(
+        entries(("On March", "a", EVERY), ("We have a novel", "b", EVERY))
+    )
