@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from typer._click import Command, Context, HelpFormatter, Parameter
 
 SECTIONS = {
-    "Start here": "run extract abstract match",
-    "Documents": "corpus scheme ngrams",
+    "Start here": "run classify extract abstract match",
+    "Documents": "corpus label scheme ngrams",
     "Acquire phrases": "acquire bootstrap transfer cluster runs",
     "Curate them": "review phrase kwic suggest lint clusters word-class phrasebook",
     "Keep versions": "status snapshot log undo lexicon db",

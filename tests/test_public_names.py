@@ -26,11 +26,12 @@ PUBLIC = {
     """,
     "workflows": """
         AcquireResult AddResult CompareResult EditResult EvaluateResult ImportResult
-        PhrasebookResult ProgressResult RankResult Recipe Result RunResult SaveResult
-        SnapshotResult TrainResult accept_phrases acquire_phrases add_documents add_phrase
-        compare_snapshots create_snapshot edit_phrases evaluate_snapshot list_entries
+        ImportedLabels LabelProgress LabelSheet PhrasebookResult ProgressResult RankResult
+        Recipe Result RunResult SaveResult SnapshotResult TrainResult accept_phrases
+        acquire_phrases add_documents add_phrase classify compare_snapshots create_snapshot
+        edit_phrases evaluate_snapshot export_labels import_labels label_progress list_entries
         list_phrases load_model make_phrasebook rank_snapshots reject_phrases remove_phrases
-        resolve_snapshot review_progress run_recipe save_model train_model
+        resolve_snapshot review_progress run_recipe save_model set_roles train_model
     """,
 }
 

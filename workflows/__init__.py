@@ -17,6 +17,9 @@ __all__ = [
     "EditResult",
     "EvaluateResult",
     "ImportResult",
+    "ImportedLabels",
+    "LabelProgress",
+    "LabelSheet",
     "PhrasebookResult",
     "ProgressResult",
     "RankResult",
@@ -30,10 +33,14 @@ __all__ = [
     "acquire_phrases",
     "add_documents",
     "add_phrase",
+    "classify",
     "compare_snapshots",
     "create_snapshot",
     "edit_phrases",
     "evaluate_snapshot",
+    "export_labels",
+    "import_labels",
+    "label_progress",
     "list_entries",
     "list_phrases",
     "load_model",
@@ -45,6 +52,7 @@ __all__ = [
     "review_progress",
     "run_recipe",
     "save_model",
+    "set_roles",
     "train_model",
 ]
 
@@ -52,6 +60,7 @@ if TYPE_CHECKING:
     from cuebook.workflows.acquiring.acquire import AcquireResult, acquire_phrases
     from cuebook.workflows.acquiring.recipes import Recipe
     from cuebook.workflows.acquiring.run import RunResult, run_recipe
+    from cuebook.workflows.classifying import classify
     from cuebook.workflows.curating.phrases import (
         AddResult,
         EditResult,
@@ -65,6 +74,14 @@ if TYPE_CHECKING:
     )
     from cuebook.workflows.curating.progress import ProgressResult, review_progress
     from cuebook.workflows.documents import ImportResult, add_documents
+    from cuebook.workflows.labelling.progress import LabelProgress, label_progress
+    from cuebook.workflows.labelling.roles import set_roles
+    from cuebook.workflows.labelling.sheets import (
+        ImportedLabels,
+        LabelSheet,
+        export_labels,
+        import_labels,
+    )
     from cuebook.workflows.measuring.compare import CompareResult, compare_snapshots
     from cuebook.workflows.measuring.evaluate import EvaluateResult, evaluate_snapshot
     from cuebook.workflows.measuring.rank import RankResult, rank_snapshots
@@ -93,5 +110,9 @@ else:
             "measuring.rank": "RankResult rank_snapshots",
             "phrasebook": "PhrasebookResult make_phrasebook",
             "curating.progress": "ProgressResult review_progress",
+            "classifying": "classify",
+            "labelling.sheets": "ImportedLabels LabelSheet export_labels import_labels",
+            "labelling.progress": "LabelProgress label_progress",
+            "labelling.roles": "set_roles",
         },
     )
