@@ -7,7 +7,7 @@ from cuebook.classifier.fitting.optimiser import minimise
 from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
 
 _TRANSITION_PENALTY = 1.0
-# Scattered labels show few transitions, so these are drawn strongly towards `_persistence`.
+# Scattered labels show few transitions, so these are drawn strongly towards `role_persistence`.
 _PARTIAL_PENALTY = 20.0
 # Labels at most so many sentences apart show how far roles come in runs. Their agreement is
 # smoothed by so many pairs, which have this kappa.
@@ -100,7 +100,7 @@ def fit_partial_sequence(
     """
     labelled, roles = ~allowed.all(axis=1), allowed.shape[1]
     known = (allowed / allowed.sum(axis=1, keepdims=True))[labelled]
-    persistence = _persistence(known, np.flatnonzero(labelled), bounds)
+    persistence = role_persistence(known, np.flatnonzero(labelled), bounds)
     rows, bounds = _near_labels(labelled, bounds)
     size, usual = len(rows), persistence * np.eye(roles)
     unlabelled = 1 - len(known) / size
@@ -126,7 +126,7 @@ def fit_partial_sequence(
     return weights, usual + free.reshape(roles, roles)
 
 
-def _persistence(shares: Floats, rows: Ints, bounds: Ints) -> float:
+def role_persistence(shares: Floats, rows: Ints, bounds: Ints) -> float:
     """The score for keeping a role, from the log odds ratio that nearby labels agree.
 
     `shares` has the roles of the labelled `rows`. The likelihood alone would overrate persistence,

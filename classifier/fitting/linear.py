@@ -58,7 +58,7 @@ _PENALTIES = {
     "extraction": _EXTRACTION,
     "roles": _ROLES,
     "sequence": _ROLE_SEQUENCE,
-    "partial": {**_ROLES, "": 8, "thematic:central,": 8},
+    "partial": {**_ROLES, "phrase": 20, "": 8, "thematic:central,": 8},
 }
 
 

@@ -10,7 +10,7 @@ from cuebook.corpus.arrays import Floats, Ints
 # This share of the sentences is sought for a rare role. The others keep the sample representative.
 _SOUGHT = 0.5
 # How closely the search follows a role's log probability, against the noise.
-_SHARPNESS = 4.0
+_SHARPNESS = 2.0
 # What a document's sentences lose when it has twice its share of the labels.
 _CROWDING = 2.0
 # The choice is made among a random sample of at most this many sentences.

@@ -95,3 +95,21 @@ def test_a_tiny_corpus_is_no_error(texts):
     documents = [Document("one", tuple(map(Sentence, texts)))] if texts else []
     guesses = Guesser(TRAINING.with_documents(documents)).fit({}, ROLES)
     assert sorted(guesses.next_rows(5)) == list(range(len(texts)))
+
+
+def test_no_role_is_guessed_where_most_answers_are_that(guesser):
+    def sparse(rows):
+        return {row: () if r == ("plain",) else r for row, r in truth(TRAINING, rows).items()}
+
+    guesses = guesser.fit(sparse(range(108)), ROLES[1:])
+    for row, roles in sparse(range(108, 135)).items():
+        assert (guesses.guess(row).role,) == (roles or ("none",))
+
+
+def test_where_roles_come_in_runs_a_guess_follows_the_answers_nearby():
+    same = (Sentence("It went on."),) * 40
+    corpus = TRAINING.with_documents(Document(f"d{number}", same) for number in range(8))
+    answers = {row: (ROLES[row // 40 % 2],) for row in range(0, 320, 2)}
+    guesses = Guesser(corpus).fit(answers, ROLES)
+    assert [guesses.guess(row).role for row in (21, 61)] == ROLES[:2]
+    assert guesses.guess(21).probability > 0.9
