@@ -36,6 +36,8 @@ _PERSISTENCE, _REPEATS = (0.5, 3.0), (0.0, 0.65)
 _PHRASE_WEIGHT, _MAX_PHRASE_WEIGHT = 0.3, 10
 # With this many answers, the starter's log probabilities count half.
 _STARTER_HALVED = 200
+# Common names for the starter's role of purpose that its scheme does not list.
+_PURPOSES = dict.fromkeys(("aim", "goal", "objective"), "purpose")
 _WORDINGS, _CURVE_POINTS, _FIRST_POINT = 4, 6, 10
 
 
@@ -213,7 +215,8 @@ class Guesser:
         A role that it does not know has a small, even probability.
         """
         model = starter_model()
-        known = [model.snapshot.scheme.find_role(role) for role in roles]
+        singular = (role.casefold().removesuffix("s") for role in roles)
+        known = [model.snapshot.scheme.find_role(_PURPOSES.get(name, name)) for name in singular]
         enough = len(set(known) - {None}) > max(len(roles) / 2, 1)
         if not enough or self._pool.prepared.corpus.language != model.snapshot.language:
             return None

@@ -15,8 +15,8 @@ from cuebook.corpus.text.tokens import tokenize
 _LONGEST = 3
 # An n-gram is a feature if so many documents have it, or so many sentences in a smaller corpus.
 _MIN_SPREAD, _ENOUGH_DOCUMENTS = 3, 10
-# The lengths of a sentence's vector of n-grams, and the factor on its place and form.
-_NGRAM_SCALE, _STRUCTURE_SCALE = 2.5, 0.5
+# The length of a sentence's vector of n-grams, and the factor on its place and form.
+_NGRAM_SCALE, _STRUCTURE_SCALE = 3.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Pool:
     """Training sentences, then held-out ones, with a row for each.
 
     The first `size` rows are the training sentences, and they alone decide which n-grams count.
-    `ngrams` is sentences by n-grams, weighted by tf-idf. `starts` has a row for each length of
+    `ngrams` is sentences by n-grams, in rows of length 1. `starts` has a row for each length of
     n-gram: the column of the one that starts at each token, or -1.
     """
 
@@ -61,9 +61,8 @@ class Pool:
         length, at = np.nonzero(starts >= 0)
         cells = (sentence[at], starts[length, at])
         present = sparse.csr_array((np.ones(len(at)), cells), (len(tokens), columns)) > 0
-        weighted = present * (1 + np.log((size + 1) / (present[:size].sum(axis=0) + 1)))
-        norms = np.sqrt((weighted * weighted).sum(axis=1))
-        ngrams = sparse.csr_array(weighted / np.maximum(norms, 1e-9)[:, None])
+        # There is no idf, which would favour subject matter over the stock phrases that tell roles.
+        ngrams = sparse.csr_array(present / np.sqrt(np.maximum(present.sum(axis=1), 1))[:, None])
         return cls(prepared, size, ngrams, starts)
 
     @cached_property
@@ -92,8 +91,8 @@ class Pool:
         skipped, spans = stop_words(self.prepared.corpus.language), []
         for extra, at in zip(*np.nonzero(starts >= 0), strict=True):
             words = [token.text for token in tokens[at : at + extra + 1]]
-            lone = not extra and words[0] in skipped
-            if own[extra, at] > 0 and not lone and words[0][0].isalpha() and words[-1][0].isalpha():
+            empty = len(words) < _LONGEST and all(word in skipped for word in words)
+            if own[extra, at] > 0 and not empty and (words[0][0] + words[-1][0]).isalpha():
                 inner = sum(own[n, at : at + extra - n + 1].sum() for n in range(extra + 1))
                 spans.append((-float(inner), int(at), int(at + extra)))
         spans.sort()
