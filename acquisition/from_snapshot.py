@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.pipeline import acquire, checked_grader, snapshot_of
 from cuebook.acquisition.provenance import with_record
 from cuebook.acquisition.selection.candidates import with_wordings
 from cuebook.acquisition.settings import Settings
@@ -56,6 +56,7 @@ def acquire_from(
     enough of to judge. The others keep their grades, which rest on more evidence.
     """
     check_same_language(base, source)
+    checked_grader(source)
     same_roles = set(base.scheme.roles) == set(source.scheme.roles)
     if same_roles and base.scheme.pairs:
         source = replace(source, scheme=replace(source.scheme, pairs=base.scheme.pairs))

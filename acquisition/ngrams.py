@@ -22,6 +22,7 @@ from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.text.tokens import Tokens
+from cuebook.corpus.text.unspaced import joined
 from cuebook.lexicon.matching.transitions import Edges
 
 _ROWS_AT_ONCE = 2**14
@@ -124,7 +125,7 @@ class Ngrams:
             deep = (level >= depth).nonzero()[0]
             number[deep], last = np.divmod(self._trie.longer[depth - 1][number[deep]], len(words))
             texts[deep] = " " + words[last] + texts[deep]
-        return list(words[number] + texts)
+        return [text if text.isascii() else joined(text.split()) for text in words[number] + texts]
 
 
 def count_ngrams(
@@ -189,7 +190,7 @@ def _on_role(job: Callable[[Shard], S], role: int, shard: Shard) -> S:
     """`job` on the shard with every sentence that lacks the role emptied."""
     tokens, kept = shard.tokens, shard.labels.has_role[:, role]
     ids, bounds = tokens.ids[np.repeat(kept, tokens.lengths)], offsets(tokens.lengths * kept)
-    return job(Shard(replace(tokens, ids=ids, bounds=bounds), shard.labels))
+    return job(Shard(replace(tokens, ids=ids, bounds=bounds, unsplit=None), shard.labels))
 
 
 def _count_longer(trie: _Trie, shard: Shard) -> KeyCounts:

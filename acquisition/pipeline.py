@@ -4,6 +4,9 @@
 2. `selection.contrast`, or the baseline `selection.frequency`, chooses the best, and groups them
    into `entries`.
 3. `selection.candidates` counts their evidence, and gives each pattern a quality and a class.
+
+Text without spaces goes to `selection.unspaced` in step 2, and documents without labels to
+`unlabelled`.
 """
 
 from cuebook.acquisition.selection.candidates import corpus_grader, graded_run
@@ -12,6 +15,7 @@ from cuebook.acquisition.selection.frequency import frequent_entries
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards.source import Source
+from cuebook.acquisition.unlabelled import unlabelled_run
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
@@ -34,21 +38,27 @@ def acquire(
 
     Every document given is read, so pass the training split: `corpus.part("train")`. Patterns may
     use `word_classes`, which default to those shipped for the corpus's language. Nothing is stored.
-    Raises `InputError` if there are no documents, or if they have neither gold nor roles.
+    Documents with neither gold nor roles give their formulaic phrases, ungraded.
+    Raises `InputError` if there are no documents.
     """
     source = Source.of(corpus) if isinstance(corpus, Corpus) else corpus
     if word_classes is None:
         word_classes = default_word_classes(source.language)
-    grader, limit = checked_grader(source), settings.max_phrases or _MAX_PHRASES
+    grader = checked_grader(source, needs_labels=False)
+    limit = settings.max_phrases or _MAX_PHRASES
+    record = RunRecord(method=settings.method, max_phrases=limit)
+    if not _has_labels(grader):
+        return unlabelled_run(
+            source, grader, word_classes=word_classes, record=record, limit=limit, progress=progress
+        )
     choose = frequent_entries if settings.method == "frequency" else contrast_entries
     entries = choose(source, grader, word_classes=word_classes, limit=limit, progress=progress)
-    record = RunRecord(method=settings.method, max_phrases=limit)
     return graded_run(
         source, grader, entries, word_classes=word_classes, record=record, progress=progress
     )
 
 
-def checked_grader(source: Source) -> Grader:
+def checked_grader(source: Source, *, needs_labels: bool = True) -> Grader:
     """The grader for `source`. Raises `InputError` if there is nothing to acquire from."""
     grader = corpus_grader(source)
     if not grader.totals.sentences[0]:
@@ -56,12 +66,16 @@ def checked_grader(source: Source) -> Grader:
             f"the corpus {source.name!r} has no training documents to acquire from; add some "
             "with `cuebook corpus add --split train`"
         )
-    if not grader.totals.gold[0] and not grader.totals.roles.any():
+    if needs_labels and not _has_labels(grader):
         raise InputError(
             f"the training documents of {source.name!r} have no gold and no roles; if they have "
             "abstracts, `cuebook corpus align` derives gold from them"
         )
     return grader
+
+
+def _has_labels(grader: Grader) -> bool:
+    return bool(grader.totals.gold[0] or grader.totals.roles.any())
 
 
 def snapshot_of(run: Run, lexicon: str = "acquired") -> Snapshot:

@@ -47,7 +47,8 @@ def input_changes(run: Run, source: Source) -> list[str]:
 
 
 def _sum_of_hashes(shard: Shard) -> int:
-    tokens, labels = shard.tokens, shard.labels
+    # Unspaced runs count as whole, as they did in the digests that earlier runs recorded.
+    tokens, labels = shard.tokens.whole, shard.labels
     codes = [zlib.crc32(word.encode(errors="surrogatepass")) for word in tokens.vocabulary]
     words, lengths = np.array(codes, "<u4")[tokens.ids], tokens.lengths.astype("<u4")
     total = 0

@@ -7,6 +7,7 @@ from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.features.structure import DIVISIONS, Structure, in_order
 from cuebook.classifier.steps import Step
 from cuebook.corpus.documents import Document
+from cuebook.corpus.text.identification import language_name, other_language
 
 # A longer "sentence" is most likely text that was not split.
 LONGEST_SENTENCE = 2000
@@ -56,6 +57,16 @@ def overlong_sentences(documents: Sequence[Document]) -> tuple[str, ...]:
     return (
         f"{place} has {length:,} characters{others}; the text may not have been split into "
         "sentences, and predictions for such a stretch mean little",
+    )
+
+
+def foreign_text(documents: Sequence[Document], language: str) -> tuple[str, ...]:
+    """A sentence on text that is plainly not in the model's `language`, if it is."""
+    if not (other := other_language(documents, language)):
+        return ()
+    return (
+        f"the text looks like {language_name(other)}, but the model is for "
+        f"{language_name(language)}; use a model trained on a corpus with --language {other}",
     )
 
 

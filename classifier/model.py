@@ -21,6 +21,7 @@ from cuebook.classifier.features.teufel_moens import Collection, heuristic_colum
 from cuebook.classifier.fitting.crf import Chains
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
 from cuebook.classifier.input_caveats import (
+    foreign_text,
     lacking_structure,
     overlong_sentences,
     unrecorded_structure,
@@ -154,11 +155,12 @@ class Model:
     def caveats(self, documents: Corpus | PreparedCorpus) -> tuple[str, ...]:
         """Reasons to doubt the predictions for these documents, as sentences for people to read.
 
-        They tell of structure that the model relies on and the documents lack, and of "sentences"
-        that run to thousands of characters.
+        They tell of text in another language, of structure that the model relies on and the
+        documents lack, and of "sentences" that run to thousands of characters.
         """
         prepared = PreparedCorpus.of(documents)
         return (
+            *foreign_text(prepared.corpus.documents, self.snapshot.language),
             *lacking_structure(self.steps, prepared),
             *(() if self.structure_known else unrecorded_structure(self.structure, prepared)),
             *overlong_sentences(prepared.corpus.documents),

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import copy_groups, fingerprint
 from cuebook.corpus.labels.schemes import default_scheme, label_key
+from cuebook.corpus.text.identification import language_caveats
 
 RARE_SENTENCES = 10
 RARE_SHARE = 0.005
@@ -143,7 +144,13 @@ def _damaged_text(corpus: Corpus) -> Iterator[Finding]:
             yield Finding("damaged-text", "advice", message, tuple(dict(hits)))
 
 
+def _language(corpus: Corpus) -> Iterator[Finding]:
+    for message in language_caveats(corpus.documents, corpus.language):
+        yield Finding("other-language", "advice", message)
+
+
 _CHECKS = (
+    _language,
     _splits,
     _unlabelled,
     _rare_labels,

@@ -13,7 +13,7 @@ from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.languages import ENGLISH, stemmer
 from cuebook.corpus.text.placeholders import NUM
 from cuebook.corpus.text.sentences import split_sentences
-from cuebook.corpus.text.tokens import tokenize, tokenize_all
+from cuebook.corpus.text.tokens import UNSPLIT_RULES, tokenize, tokenize_all
 from cuebook.lexicon.matching.matcher import Matcher, inflections
 from cuebook.lexicon.patterns import (
     ClassName,
@@ -94,6 +94,8 @@ def _duplicates(phrases: list[Phrase], word_classes: WordClasses, language: str)
         if isinstance(step, ClassName):
             members = map(member_words, word_classes[step.name])
             return frozenset().union(*map(spelt_out, members))
+        if isinstance(step, Word) and len(pieces := step.pieces()) > 1:
+            return frozenset(spelt_out(pieces))
         if isinstance(step, Word) and step.inflected:
             if language == ENGLISH:
                 # The rules also give forms that no text has, such as "showns".
@@ -133,7 +135,7 @@ def _why_unmatchable(pattern: str, word_classes: WordClasses, language: str) -> 
     if not whole:
         return "it runs over the end of a sentence, and patterns match within one"
     texts = [" ".join(words) for words in whole]
-    retokenised = [token.text for token in tokenize(texts[0])]
+    retokenised = [token.text for token in tokenize(texts[0], rules=UNSPLIT_RULES)]
     used = {name: word_classes[name] for name in parsed.class_names()}
     if retokenised == whole[0] and not any(" " in m for each in used.values() for m in each):
         return None

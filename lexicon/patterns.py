@@ -9,7 +9,8 @@ from typing import Literal
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.text.placeholders import PLACEHOLDERS
-from cuebook.corpus.text.tokens import tokenize
+from cuebook.corpus.text.tokens import UNSPLIT_RULES, tokenize
+from cuebook.corpus.text.unspaced import pieces
 
 MAX_LENGTH = 1000
 MAX_NESTING = 8
@@ -51,7 +52,8 @@ class Word:
     """One normalised token or placeholder.
 
     If `inflected`, it stands for any form of the word, and if `prefix`, for any word that begins
-    with `text`.
+    with `text`. A run of unspaced letters is one word here, so that a pattern's key is the same
+    under every version of the rules; `pieces` gives the tokens that it matches.
     """
 
     text: str
@@ -60,6 +62,14 @@ class Word:
 
     def __str__(self) -> str:
         return "~" * self.inflected + escape(self.text) + "~" * self.prefix
+
+    def pieces(self) -> tuple["Word", ...]:
+        """A word for each token. A `~` stays with the piece that it stands beside."""
+        first, *others = pieces(self.text)
+        if not others:
+            return (self,)
+        *middle, last = others
+        return (Word(first, self.inflected), *map(Word, middle), Word(last, prefix=self.prefix))
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,7 +254,7 @@ def _words(text: str, piece: re.Match[str]) -> list[Word]:
     literal = piece["text"]
     if "\\" in literal:
         literal = _ESCAPED.sub(_unescaped, literal)
-    words = [Word(token.text) for token in tokenize(literal)]
+    words = [Word(token.text) for token in tokenize(literal, rules=UNSPLIT_RULES)]
     if piece["tilde"]:
         if not words or not (literal[0] + words[0].text[0]).isalpha():
             raise _misplaced(text, piece, "needs a word straight after it")

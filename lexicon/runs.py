@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.labels.schemes import ZERO, Scheme
 from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.phrases import Evidence, Origin, QualityMeaning, WordClasses
 
@@ -67,6 +68,8 @@ class RunRecord:
     model: str | None = None
     # The version of the acquisition algorithm. The runs of release 0.1.0 have none.
     algorithm: int | None = None
+    # The snapshot that guessed the classes, where the documents had no labels.
+    guessed_by: str | None = None
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> "RunRecord":
@@ -110,6 +113,24 @@ class Run:
         """How the run was made."""
         return RunRecord.from_json(self.settings)
 
+    @property
+    def has_labels(self) -> bool:
+        """Whether any of its documents had gold or roles. If not, its candidates are ungraded."""
+        return bool(self.totals.gold or self.totals.roles)
+
+    def under(self, scheme: Scheme) -> "Run":
+        """The same run under another scheme. A class that the scheme lacks becomes `ZERO`."""
+        classed = (replace(c, class_=class_under(c.class_, scheme)) for c in self.candidates)
+        return replace(self, scheme=scheme, candidates=tuple(classed))
+
     def recording(self, record: RunRecord) -> "Run":
         """The same run with `record` in place of its own."""
         return replace(self, settings=record.to_json())
+
+
+def class_under(class_: str, scheme: Scheme) -> str:
+    """The class as `scheme` spells it, or `ZERO` if it has no such class."""
+    try:
+        return scheme.parse_class(class_)
+    except InputError:
+        return ZERO

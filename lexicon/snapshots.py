@@ -4,11 +4,13 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labels.schemes import Scheme
-from cuebook.corpus.text.tokens import RULES_VERSION
+from cuebook.corpus.text import unspaced
+from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES
 from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.origins import count_unknown
 from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
@@ -16,13 +18,16 @@ from cuebook.lexicon.phrases import Phrase, QualityMeaning, WordClasses
 if TYPE_CHECKING:
     from cuebook.lexicon.matching.matcher import Matcher
 
+_BY_CONTENT = -1
+
 
 @dataclass(frozen=True)
 class Snapshot:
     """A frozen version of a lexicon: its accepted phrases, word classes and scheme.
 
     `seen` holds the fingerprint of every document that fed the phrases. `number` is 0 outside a
-    store. `rules` is the version of the tokenising rules under which it was made.
+    store. `rules` is the version of the tokenising rules under which it was made and is matched.
+    By default it is the oldest that reads its phrases as today's rules do.
 
     `entries` groups and names the phrases, most useful first; a phrase in none is an entry of its
     own. `rejected` holds the phrases that people had rejected. The hash covers neither.
@@ -36,9 +41,19 @@ class Snapshot:
     language: str = "en"
     quality_meaning: QualityMeaning = "gold"
     seen: tuple[Fingerprint, ...] = ()
-    rules: int = RULES_VERSION
+    rules: int = _BY_CONTENT
     entries: tuple[Entry, ...] = ()
     rejected: tuple[Phrase, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.rules == _BY_CONTENT:
+            object.__setattr__(self, "rules", RULES_VERSION if self.is_unspaced else UNSPLIT_RULES)
+
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether its language, or any of its phrases or word classes, is in an unspaced script."""
+        texts = chain((phrase.pattern for phrase in self.phrases), *self.word_classes.values())
+        return self.language in unspaced.LANGUAGES or any(map(unspaced.has_unspaced, texts))
 
     @property
     def ref(self) -> str:
@@ -70,4 +85,5 @@ class Snapshot:
         # It brings in SciPy, which takes longer to import than an edit takes to make.
         from cuebook.lexicon.matching.matcher import Matcher
 
-        return Matcher([p.pattern for p in self.phrases], self.word_classes, self.language)
+        patterns = [phrase.pattern for phrase in self.phrases]
+        return Matcher(patterns, self.word_classes, self.language, rules=self.rules)

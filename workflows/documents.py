@@ -14,6 +14,7 @@ from cuebook.corpus.labels.updates import LabelUpdates
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.splits import place_documents, with_declarations
+from cuebook.corpus.text.identification import language_caveats
 from cuebook.lexicon.store import corpora
 from cuebook.lexicon.store.corpora import CorpusInfo, DocumentInfo
 from cuebook.lexicon.store.db.database import Store
@@ -119,7 +120,8 @@ def add_documents(
             f"`cuebook corpus distinct {corpus} DOCUMENT` returns it to training"
         )
         imported = replace(imported, decisions=(*imported.decisions, advice))
-    return ImportResult(imported=imported, info=info, notes=imported.notices)
+    caveats = language_caveats(imported.added, imported.corpus.language)
+    return ImportResult(imported=imported, info=info, notes=imported.notices, caveats=caveats)
 
 
 def declare_distinct(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cuebook.corpus.errors import NotFoundError
-from cuebook.corpus.text.tokens import RULES_VERSION
+from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.starter import names_starter, starter_snapshot
@@ -75,13 +75,22 @@ def snapshot_in(db: Transaction, ref: str) -> Snapshot:
 
 def rules_caveats(*used: Snapshot | None) -> tuple[str, ...]:
     """A caveat for each snapshot that was made under other tokenising rules than today's."""
-    caveats = (
-        f"{snapshot.ref} was made under version {snapshot.rules} of the tokenising rules and "
-        f"is read under version {RULES_VERSION}, so its phrases may match differently"
-        for snapshot in used
-        if snapshot and snapshot.rules != RULES_VERSION
-    )
-    return tuple(dict.fromkeys(caveats))
+    caveats = (_rules_caveat(snapshot) for snapshot in used if snapshot)
+    return tuple(dict.fromkeys(filter(None, caveats)))
+
+
+def _rules_caveat(snapshot: Snapshot) -> str | None:
+    made = f"{snapshot.ref} was made under version {snapshot.rules} of the tokenising rules"
+    if snapshot.rules not in (UNSPLIT_RULES, RULES_VERSION):
+        read = f"is read under version {RULES_VERSION}"
+        return f"{made} and {read}, so its phrases may match differently"
+    if snapshot.rules == UNSPLIT_RULES and snapshot.is_unspaced:
+        return (
+            f"{made}, so its phrases in unspaced scripts match only between spaces or punctuation; "
+            f"to match them anywhere, run `cuebook snapshot create {snapshot.lexicon}`, and train "
+            "any model again"
+        )
+    return None
 
 
 def _shipped(ref: str, missing: NotFoundError) -> Snapshot:

@@ -19,6 +19,7 @@ from cuebook.acquisition.selection.phrasing import Steps, concepts, is_phrase
 from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.arrays import Floats, Ints
 from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.text.tokens import UNSPLIT_RULES
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally
 from cuebook.lexicon.phrases import WordClasses
@@ -126,7 +127,7 @@ def _shortlist(
     """The patterns of the trie's `nodes`, with one more pass over the corpus for their overlaps."""
     patterns = [trie.pattern(node) for node in nodes.tolist()]
     paths = [trie.path(node) for node in nodes.tolist()]
-    matcher = Matcher(patterns, word_classes, source.language)
+    matcher = Matcher(patterns, word_classes, source.language, rules=UNSPLIT_RULES)
     return Shortlist(
         patterns=patterns,
         anchored=[anchored for anchored, _ in paths],

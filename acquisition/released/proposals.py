@@ -10,6 +10,7 @@ from cuebook.acquisition.selection.clustering import cluster_patterns, covering_
 from cuebook.acquisition.selection.grading import Grader, with_confusion_classes
 from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.progress import Progress, silent
+from cuebook.corpus.text.tokens import UNSPLIT_RULES
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.patterns import Gap, Group, Pattern, parse_pattern, pattern_key
 from cuebook.lexicon.phrases import WordClasses
@@ -31,7 +32,9 @@ def propose(
     """Cluster and grade scored patterns, to make a run of at most `limit` candidates."""
     progress("Clustering", 0, 1)
     patterns = _best_first(scores)
-    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language))
+    counts = gather_evidence(
+        source, Matcher(patterns, word_classes, source.language, rules=UNSPLIT_RULES)
+    )
     found = cluster_patterns(patterns, word_classes, source.language, counts.roles)
     groups = [[patterns[index] for index in members] for members in found if len(members) > 1]
     scores, proposals = _with_proposals(
@@ -46,7 +49,9 @@ def propose(
     patterns = _best_first(scores)
     position = {pattern: index for index, pattern in enumerate(patterns)}
     pools = [[position[member] for member in members] for members in groups]
-    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language), pools)
+    counts = gather_evidence(
+        source, Matcher(patterns, word_classes, source.language, rules=UNSPLIT_RULES), pools
+    )
     own = counts[np.arange(len(patterns))]
     scheme = with_confusion_classes(source.scheme, grader.totals, own)
     grader = Grader(scheme, grader.totals)

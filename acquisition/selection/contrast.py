@@ -12,11 +12,13 @@ import numpy as np
 from cuebook.acquisition.entries.grouping import Group, Grouper
 from cuebook.acquisition.entries.headwords import find_headwords
 from cuebook.acquisition.entries.words import WordKinds, subject_matter
+from cuebook.acquisition.mining.strings import is_unspaced
 from cuebook.acquisition.selection.associated import Search, mine_associated
 from cuebook.acquisition.selection.gain import count_overlaps, select_by_gain
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.shortlists import cue_shortlist, phrase_shortlist
 from cuebook.acquisition.selection.signals import Signals
+from cuebook.acquisition.selection.unspaced import unspaced_entries
 from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.arrays import Bools
 from cuebook.corpus.progress import Progress, silent
@@ -53,6 +55,9 @@ def contrast_entries(
 
     `allowed` says which of the shortlisted patterns may be proposed.
     """
+    if is_unspaced(source):
+        return unspaced_entries(source, grader, limit=limit, allowed=allowed, progress=progress)
+
     # 1. Count every frequent pattern, and measure how strongly it goes with gold or with a role.
     mined = mine_associated(source, grader, _SEARCH, word_classes=word_classes, progress=progress)
     language = source.language

@@ -7,10 +7,12 @@ import numpy as np
 from cuebook.acquisition.entries.grouping import MAX_WIDENING
 from cuebook.acquisition.mining.alphabet import literal_alphabet
 from cuebook.acquisition.mining.miner import LONGEST, RAREST, Support, mine
+from cuebook.acquisition.mining.strings import is_unspaced
 from cuebook.acquisition.mining.vocabulary import count_vocabulary
 from cuebook.acquisition.selection.candidates import gather_evidence
 from cuebook.acquisition.selection.clustering import cluster_patterns
 from cuebook.acquisition.selection.grading import Grader
+from cuebook.acquisition.selection.unspaced import frequent_strings
 from cuebook.acquisition.shards.source import Source
 from cuebook.corpus.progress import Progress
 from cuebook.lexicon.entries import Entry
@@ -22,6 +24,8 @@ def frequent_entries(
     source: Source, grader: Grader, *, word_classes: WordClasses, limit: int, progress: Progress
 ) -> list[Entry]:
     """The frequent strings, with near-variants in one entry. Single words follow, as cues."""
+    if is_unspaced(source):
+        return frequent_strings(source, grader, limit=limit, progress=progress)
     scores = frequent_patterns(source, grader, limit=limit, progress=progress)
     patterns = sorted(scores, key=lambda pattern: (-scores[pattern], pattern))
     progress("Grouping", 0, 1)

@@ -25,7 +25,7 @@ from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.labels.scheme_files import checked_scheme
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.text.languages import check_language
-from cuebook.corpus.text.tokens import RULES_VERSION, Tokens
+from cuebook.corpus.text.tokens import UNSPLIT_RULES, Tokens
 
 MANIFEST = "shards.json"
 VERSION = 1
@@ -70,11 +70,11 @@ class ShardFolder:
             fields = json.loads(read_text(manifest))
             if fields["format"] != "cuebook-shards":
                 raise ValueError
-            if (fields["version"], fields["rules"]) != (VERSION, RULES_VERSION):
+            if (fields["version"], fields["rules"]) != (VERSION, UNSPLIT_RULES):
                 raise InputError(
                     f"{path}: these shards are in format {fields['version']!r} and tokenised by "
                     f"rules {fields['rules']!r}, and this Cuebook has {VERSION} and "
-                    f"{RULES_VERSION}; {_AGAIN}"
+                    f"{UNSPLIT_RULES}; {_AGAIN}"
                 )
             files = tuple(ShardFile(**entry) for entry in fields["files"])
             names = {file.name for file in files if _FILE_NAME.fullmatch(file.name)}
@@ -90,7 +90,7 @@ class ShardFolder:
         fields = {
             "format": "cuebook-shards",
             "version": VERSION,
-            "rules": RULES_VERSION,
+            "rules": UNSPLIT_RULES,
             "name": self.name,
             "language": self.language,
             "scheme": self.scheme.to_json(),
@@ -133,7 +133,9 @@ class StoredShards:
 
 def write_shard(path: Path, shard: Shard, seen: Sequence[Fingerprint]) -> ShardFile:
     """`seen` has a fingerprint for each of the shard's documents."""
-    tokens, labels, packed = shard.tokens, shard.labels, io.BytesIO()
+    # Unspaced runs are stored whole and split when read, so one file serves either version of the
+    # tokenising rules.
+    tokens, labels, packed = shard.tokens.whole, shard.labels, io.BytesIO()
     np.savez(
         packed,
         tokens=_narrowed(tokens.ids),
@@ -189,7 +191,7 @@ def _shard(roles: int, arrays: Any) -> Shard:
         raise ValueError("its arrays do not fit each other")
     if has_role.shape[1] < roles or has_role[:, roles:].any():
         raise ValueError(f"its roles are not those in {MANIFEST}")
-    return Shard(tokens, labels)
+    return Shard(tokens.split_unspaced(), labels)
 
 
 def _fingerprints(arrays: Any) -> list[Fingerprint]:

@@ -15,6 +15,7 @@ from cuebook.corpus.documents import Document
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.text.languages import stemmer, stop_words
 from cuebook.corpus.text.tokens import Tokens, tokenize_all
+from cuebook.corpus.text.unspaced import has_unspaced
 
 # Comparing the two ends of a document sentence by sentence is quadratic, so each end is cut here.
 _LONGEST_END = 200
@@ -116,7 +117,7 @@ class Terms:
     def _stemmed(self, texts: Tokens) -> list[str]:
         stem, skipped = stemmer(self.language), stop_words(self.language)
         return [
-            stem(word) if word[0].isalpha() and word[1:] and word not in skipped else ""
+            stem(word) if _is_term(word) and word not in skipped else ""
             for word in texts.vocabulary
         ]
 
@@ -139,6 +140,11 @@ class Terms:
         text = texts.sentence_of
         at = np.flatnonzero((columns[:-1] >= 0) & (columns[1:] >= 0) & (text[:-1] == text[1:]))
         return text[at], columns[at] * len(self._keys) + columns[at + 1]
+
+
+def _is_term(word: str) -> bool:
+    """A single letter is a symbol, except in a script whose tokens are all characters."""
+    return word[0].isalpha() and (len(word) > 1 or has_unspaced(word))
 
 
 def content_columns(terms: Terms, layout: Layout) -> Iterator[Column]:

@@ -53,6 +53,7 @@ def acquire_phrases(
 ) -> None:
     """Propose graded entries and cues from a corpus's training split.
 
+    Without labels, it proposes the corpus's formulaic phrases, for you to class.
     Values that a person set, and rejected phrases, stay as they are.
     """
     from cuebook.acquisition.settings import Settings
@@ -99,4 +100,5 @@ def acquire_phrases(
         say(f"{counted(saved.rejected, 'rejected phrase stays', 'rejected phrases stay')} so.")
     print_candidates(run)
     step = "snapshot create" if accept else "review"
-    tell_next(context, f"{step} {into}")
+    if run.candidates:
+        tell_next(context, f"{step} {into}")

@@ -152,7 +152,13 @@ def _print_loop(context: typer.Context, loop: RunResult) -> None:
     sentences = counted(sum(len(document.sentences) for document in corpus.documents), "sentence")
     say(f"Corpus {loop.corpus}: {documents} and {sentences}")
     if loop.run is None or loop.snapshot is None:
-        tell_next(context, f"corpus show {loop.corpus}")
+        training = corpus.part("train")
+        if training.documents and not training.has_gold and not training.has_roles:
+            say("Label a few hundred sentences, or list the formulaic phrases without labels.")
+            tell_next(context, f"label {loop.corpus}")
+            tell_next(context, f"acquire {loop.corpus} --into {loop.corpus}")
+        else:
+            tell_next(context, f"corpus show {loop.corpus}")
         return
     say(f"Snapshot {loop.snapshot.ref}, by run {loop.run_number}")
     say(run_headline(loop.run))

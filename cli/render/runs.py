@@ -51,19 +51,23 @@ def print_candidates(run: Run) -> None:
         [headword, head.pattern, head.class_, str(head.quality), f"{head.evidence.sentences:,}"]
         for headword, head in heads
     ]
+    if run.record.guessed_by:
+        headers[2] = "Guess"
     say()
     print_table(headers, _shortened(headers, rows))
 
 
 def _shortened(headers: Sequence[str], rows: list[list[str]]) -> list[list[str]]:
     """The rows cut to the width: first their classes and patterns, and then their headwords."""
-    widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(headers, *rows, strict=True)]
     for column, least in ((2, 11), (1, 16), (0, 16)):
         excess = sum(widths) + 2 * (len(widths) - 1) - _WIDTH
         widths[column] -= max(min(excess, widths[column] - least), 0)
     return [
         [
-            cell if len(cell) <= width else cell[: width - 1] + "…"
+            cell if cell_len(cell) <= width else set_cell_size(cell, width - 1) + "…"
             for cell, width in zip(row, widths, strict=True)
         ]
         for row in rows

@@ -20,20 +20,27 @@ _SNOWBALL = {
     "nl": "dutch", "no": "norwegian", "pt": "portuguese", "ro": "romanian", "ru": "russian",
     "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
 }  # fmt: skip
-# Their ISO 639-2 codes, which would otherwise pass for languages without a stemmer.
+NAMES = _SNOWBALL | {
+    "ja": "japanese", "km": "khmer", "ko": "korean", "lo": "lao", "my": "burmese", "th": "thai",
+    "zh": "chinese", "bg": "bulgarian", "bn": "bengali", "cs": "czech", "fa": "persian",
+    "he": "hebrew", "hr": "croatian", "pl": "polish", "sk": "slovak", "sl": "slovene",
+    "uk": "ukrainian", "ur": "urdu", "vi": "vietnamese",
+}  # fmt: skip
+# ISO 639-2 codes, which would otherwise pass for other languages.
 _THREE_LETTERS = {
     "ara": "ar", "baq": "eu", "cat": "ca", "dan": "da", "deu": "de", "dut": "nl", "ell": "el",
     "eng": "en", "est": "et", "eus": "eu", "fin": "fi", "fra": "fr", "fre": "fr", "ger": "de",
     "gle": "ga", "gre": "el", "hin": "hi", "hun": "hu", "arm": "hy", "hye": "hy", "ind": "id",
     "ita": "it", "lit": "lt", "nep": "ne", "nld": "nl", "nob": "nb", "nor": "no", "por": "pt",
     "ron": "ro", "rum": "ro", "rus": "ru", "spa": "es", "srp": "sr", "swe": "sv", "tam": "ta",
-    "tur": "tr", "yid": "yi",
+    "tur": "tr", "yid": "yi", "zho": "zh", "chi": "zh", "cmn": "zh", "jpn": "ja", "tha": "th",
+    "lao": "lo", "khm": "km", "mya": "my", "bur": "my", "kor": "ko",
 }  # fmt: skip
 
 
 def check_language(code: str) -> str:
     """The bare lower-case code for `de`, `de-AT` or `German`."""
-    named = {name: short for short, name in _SNOWBALL.items()}.get(code.strip().lower())
+    named = {name: short for short, name in NAMES.items()}.get(code.strip().lower())
     found = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().lower())
     if named:
         return named

@@ -11,6 +11,10 @@ from functools import lru_cache
 
 import sentencex
 
+from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES
+from cuebook.corpus.text.unspaced import has_unspaced
+from cuebook.corpus.text.unspaced_sentences import unspaced_boundaries
+
 _BREAK = r"(?:\r\n|\r(?!\n)|[\n\x85\u2028])"
 _BLANK_LINE = re.compile(rf"{_BREAK}[^\S\r\n\x85\u2028]*+{_BREAK}|\u2029")
 _STOPS = ".!?…։؟۔।॥።。！？"
@@ -55,17 +59,23 @@ _OPENERS = _words(
 )
 
 
-def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
+def split_sentences(
+    text: str, language: str = "en", *, rules: int = RULES_VERSION
+) -> list[tuple[int, int]]:
     """Half-open code-point offsets of each sentence, without the white space around it.
 
-    A blank line always ends a sentence, and a single line break never does.
+    A blank line always ends a sentence, and a single line break never does. `rules` is the version
+    of the tokenising rules.
     """
     spans = []
     offset = 0
     for gap in (*_BLANK_LINE.finditer(text), None):
         paragraph = text[offset : gap.start() if gap else None]
         start = 0
-        for end in (*_boundaries(paragraph, language), len(paragraph)):
+        ends = list(_boundaries(paragraph, language))
+        if rules > UNSPLIT_RULES and has_unspaced(paragraph):
+            ends = unspaced_boundaries(paragraph, ends)
+        for end in (*ends, len(paragraph)):
             piece = paragraph[start:end]
             if length := len(piece.strip()):
                 first = offset + end - len(piece.lstrip())

@@ -7,20 +7,24 @@ import struct
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import accumulate, count, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from cuebook.corpus.documents import Mark, Sentence
 from cuebook.corpus.text.placeholders import FILLER, NUM, SIGNS, mask
+from cuebook.corpus.text.unspaced import has_unspaced, pieces
 
 # NumPy is slow to import, and a command that only parses patterns has no need of it.
 if TYPE_CHECKING:
     from cuebook.corpus.arrays import Ints
 
 # Raised whenever a change here, in placeholders or in inflection alters what a pattern matches.
-RULES_VERSION = 1
+RULES_VERSION = 2
+# Version 1 differs only in that a run of unspaced letters is one token. Whatever that cannot affect
+# still records version 1, and so keeps its hash.
+UNSPLIT_RULES = 1
 
 _SOFT_HYPHEN = "\xad"
 _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -62,12 +66,15 @@ class Tokens:
     """Many sentences as one array: sentence i is `ids[bounds[i]:bounds[i + 1]]`.
 
     `spellings` gives the usual form of the few words that case folding respells, as with ß.
+    `unsplit` has the same sentences with each run of unspaced letters as one token, and is None if
+    that makes no difference.
     """
 
     ids: Ints
     bounds: Ints
     vocabulary: tuple[str, ...]
     spellings: Mapping[str, str]
+    unsplit: Unsplit | None = None
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -83,6 +90,11 @@ class Tokens:
 
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
+    @property
+    def whole(self) -> Tokens:
+        """The same sentences by version 1 of the rules."""
+        return self.unsplit.tokens if self.unsplit else self
+
     def words(self, sentence: int) -> list[str]:
         return [self.vocabulary[i] for i in self.ids[slice(*self.bounds[sentence : sentence + 2])]]
 
@@ -91,19 +103,72 @@ class Tokens:
 
         lengths = self.lengths[sentences]
         ids = self.ids[ranges(self.bounds[sentences], lengths)]
-        return Tokens(ids, offsets(lengths), self.vocabulary, self.spellings)
+        unsplit = self.unsplit and replace(
+            self.unsplit, tokens=self.unsplit.tokens.select(sentences)
+        )
+        return Tokens(ids, offsets(lengths), self.vocabulary, self.spellings, unsplit)
+
+    def split_unspaced(self) -> Tokens:
+        """The same sentences with each run of unspaced letters in its pieces."""
+        if not has_unspaced("".join(self.vocabulary)):
+            return self
+        import numpy as np
+
+        from cuebook.corpus.arrays import offsets, ranges
+
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        split = [[numbers[piece] for piece in pieces(word)] for word in self.vocabulary]
+        unsplit = Unsplit(self, np.array([len(each) for each in split], np.int64))
+        flat = np.array([number for each in split for number in each], np.int32)
+        ids = flat[ranges(offsets(unsplit.sizes)[self.ids], unsplit.sizes[self.ids])]
+        return Tokens(ids, unsplit.places()[self.bounds], tuple(numbers), self.spellings, unsplit)
+
+
+@dataclass(frozen=True)
+class Unsplit:
+    """Tokens by version 1 of the rules, and for each of their words its number of pieces."""
+
+    tokens: Tokens
+    sizes: Ints
+
+    def places(self) -> Ints:
+        """Where each token's first piece is among all the pieces, and lastly their number."""
+        from cuebook.corpus.arrays import offsets
+
+        return offsets(self.sizes[self.tokens.ids])
 
 
 def is_number(word: str) -> bool:
     return word == NUM or (word[-1].isdigit() and _NUMBER.fullmatch(word) is not None)
 
 
-def tokenize(text: str, marks: Iterable[Mark] = ()) -> list[Token]:
+def tokenize(text: str, marks: Iterable[Mark] = (), *, rules: int = RULES_VERSION) -> list[Token]:
     """The tokens of one sentence."""
-    return [
+    tokens = [
         Token(word, chunk.start() + start, chunk.start() + end)
         for chunk in _CHUNK.finditer(_prepared(text, marks))
         for word, start, end in _split_recent(chunk[0])
+    ]
+    if rules <= UNSPLIT_RULES or text.isascii():
+        return tokens
+    return [piece for token in tokens for piece in _token_pieces(token, text)]
+
+
+def _token_pieces(token: Token, text: str) -> list[Token]:
+    words = pieces(token.text)
+    if len(words) == 1:
+        return [token]
+    places = [at for at in range(token.start, token.end) if text[at] not in _INVISIBLE]
+    places = [at for at in places if not text[at].isspace()]
+    written = pieces("".join(text[at] for at in places))
+    if len(written) == len(words):
+        spans = list(pairwise(accumulate(map(len, written), initial=0)))
+    else:
+        # Normalising has made several characters of one, as of ゟ, so the pieces share the span.
+        starts = [i * len(places) // len(words) for i in range(len(words) + 1)]
+        spans = [(a, max(b, a + 1)) for a, b in pairwise(starts)]
+    return [
+        Token(word, places[a], places[b - 1] + 1) for word, (a, b) in zip(words, spans, strict=True)
     ]
 
 
@@ -118,7 +183,8 @@ def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
         ids += b"".join(map(packed, text.split()))
         ends.append(len(ids))
     bounds = np.array(ends, np.int64) // _ID.size
-    return Tokens(np.frombuffer(ids, np.int32), bounds, tuple(chunks.words), chunks.spellings)
+    whole = Tokens(np.frombuffer(ids, np.int32), bounds, tuple(chunks.words), chunks.spellings)
+    return whole.split_unspaced()
 
 
 class _Chunks(dict[str, bytes]):

@@ -74,6 +74,8 @@ def withdraw_run(db: Transaction, run_id: int) -> Withdrawal:
         for other in list_runs(db, lexicon)
         if other.id != run_id and not other.withdrawn
     ]
+    # A run without labels may be from before the lexicon took its scheme.
+    others = [(i, r if r.has_labels else r.under(lexicon.scheme)) for i, r in others]
     proposals: dict[str, list[_Proposal]] = {}
     for other, content in others:
         # A restore may have taken away a pair that the other run's values need.

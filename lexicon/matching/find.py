@@ -50,9 +50,11 @@ def spot_phrases(
     Gives the leftmost-longest matches, or with `overlapping` every match.
     With `fuzzy`, phrases are also found where their words are misspelt, split or run together.
     """
-    spans = split_sentences(text, snapshot.language)
+    spans = split_sentences(text, snapshot.language, rules=snapshot.rules)
     patterns = (phrase.pattern for phrase in snapshot.phrases)
-    mender = Mender(patterns, snapshot.word_classes, snapshot.language) if fuzzy else None
+    mender = None
+    if fuzzy:
+        mender = Mender(patterns, snapshot.word_classes, snapshot.language, rules=snapshot.rules)
     hits = list[_Hit]()
     for first in range(0, len(spans), _BATCH):
         batch = spans[first : first + _BATCH]
@@ -84,7 +86,9 @@ def _with_mended_hits(
     text: str,
     spans: Sequence[tuple[int, int]],
 ) -> list[_Hit]:
-    sentences = [mender.mend(tokenize(text[start:end])) for start, end in spans]
+    sentences = [
+        mender.mend(tokenize(text[start:end], rules=snapshot.rules)) for start, end in spans
+    ]
     # "Consistent with" is not found in "in- consistent with".
     inside_words = {
         offset + position

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from cuebook.corpus.text.languages import ENGLISH, stemmer, stop_words
 from cuebook.corpus.text.placeholders import PLACEHOLDERS
-from cuebook.corpus.text.tokens import Token
+from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES, Token
+from cuebook.corpus.text.unspaced import has_unspaced
 from cuebook.lexicon.matching.matcher import inflections
 from cuebook.lexicon.patterns import Word, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
@@ -40,13 +41,25 @@ class Mended(NamedTuple):
 class Mender:
     """Repairs tokens towards the words of `patterns`. A real word is left as it is."""
 
-    def __init__(self, patterns: Iterable[str], word_classes: WordClasses, language: str) -> None:
+    def __init__(
+        self,
+        patterns: Iterable[str],
+        word_classes: WordClasses,
+        language: str,
+        *,
+        rules: int = RULES_VERSION,
+    ) -> None:
         self._language = language
         words = set[Word]()
         for pattern in map(parse_pattern, patterns):
             words.update(step for step in pattern.steps() if isinstance(step, Word))
             for name in pattern.class_names():
                 words.update(*map(member_words, word_classes.get(name, ())))
+        if rules > UNSPLIT_RULES:
+            # A single character cannot be misspelt, split or run together.
+            words = {
+                each for word in words for each in word.pieces() if not has_unspaced(each.text)
+            }
         self._wanted = {word.text for word in words if word.text not in PLACEHOLDERS}
         inflected = [word.text for word in words if word.inflected]
         self._stems = set[str]()

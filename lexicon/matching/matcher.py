@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain, compress, count, product, repeat
 from math import prod
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +20,7 @@ from cuebook.corpus.arrays import Ints, distinct, offsets, ranges
 from cuebook.corpus.text.inflection import bases, forms
 from cuebook.corpus.text.languages import ENGLISH, stemmer
 from cuebook.corpus.text.placeholders import CREF, NUM, POINTER_WORD
-from cuebook.corpus.text.tokens import Tokens, ascii_words, is_number
+from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES, Tokens, ascii_words, is_number
 from cuebook.lexicon.matching.transitions import Edges
 from cuebook.lexicon.patterns import (
     MAX_GAP_TOKENS,
@@ -40,6 +41,7 @@ from cuebook.lexicon.word_classes import member_words
 _ANYWHERE, _AT_START = 0, 1
 _BATCH_TOKENS = 2**16
 _NUMBER = Word(NUM)
+_S = TypeVar("_S", bound=Step)
 
 
 @dataclass(frozen=True)
@@ -69,15 +71,23 @@ class Matches:
 
 
 class Matcher:
-    """Matches `patterns`, which it refers to by index. An undefined word class matches nothing."""
+    """Matches `patterns`, which it refers to by index. An undefined word class matches nothing.
+
+    Under version 1 of the `rules`, a run of unspaced letters matches only as a whole.
+    """
 
     def __init__(
-        self, patterns: Sequence[str], word_classes: WordClasses, language: str = ENGLISH
+        self,
+        patterns: Sequence[str],
+        word_classes: WordClasses,
+        language: str = ENGLISH,
+        *,
+        rules: int = RULES_VERSION,
     ) -> None:
         self.size = len(patterns)
-        self._language = language
+        self._language, self._splits = language, rules > UNSPLIT_RULES
         self._members = {
-            name: [member_words(member) for member in members]
+            name: [self._in_pieces(member_words(member)) for member in members]
             for name, members in word_classes.items()
         }
         self._long_members = {
@@ -114,6 +124,12 @@ class Matcher:
 
     def find(self, tokens: Tokens) -> Matches:
         """Every match, overlapping ones too."""
+        if tokens.unsplit and not self._splits:
+            whole, places = tokens.unsplit.tokens, tokens.unsplit.places()
+            found = self.find(whole)
+            before, first = whole.bounds[found.sentence], tokens.bounds[found.sentence]
+            start, end = (places[before + each] - first for each in (found.start, found.end))
+            return Matches(found.sentence, start, end, found.pattern)
         batches = map(self._in_order, self._batches(tokens))
         start, end, pattern = np.hstack([np.zeros((3, 0), np.int64), *batches])
         sentence = tokens.sentence_of.take(start)
@@ -122,6 +138,7 @@ class Matcher:
 
     def matrix(self, tokens: Tokens) -> sparse.csr_array:
         """Sentences by patterns: 1 where the pattern matches in the sentence."""
+        tokens = tokens if self._splits else tokens.whole
         width = max(self.size, 1)
         cells = [
             distinct(tokens.sentence_of[start].astype(np.int64) * width + pattern)
@@ -181,7 +198,7 @@ class Matcher:
         varied = "@" in pattern or "[" in pattern
         for wording in parse_pattern(pattern).wordings():
             anchored = isinstance(wording[0], Start)
-            steps = wording[anchored:]
+            steps = wording[anchored:] if pattern.isascii() else self._in_pieces(wording[anchored:])
             if not varied or ("@" not in pattern and _NUMBER not in steps):
                 yield anchored, map(symbols.__getitem__, steps)
                 continue
@@ -197,6 +214,15 @@ class Matcher:
                 )
             for choice in product(*choices):
                 yield anchored, chain(*choice)
+
+    def _in_pieces(self, steps: tuple[_S, ...]) -> tuple[_S | Word, ...]:
+        """The steps with a word for each token that they match."""
+        if not self._splits:
+            return steps
+        split: list[_S | Word] = []
+        for step in steps:
+            split += step.pieces() if isinstance(step, Word) else [step]
+        return tuple(split)
 
     def _readings(self, before: Step | None, step: Step) -> list[tuple[Step, ...]]:
         if isinstance(step, ClassName):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from cuebook.corpus.text.languages import ENGLISH
 from cuebook.corpus.text.placeholders import CREF, EQN, NUM, REF
+from cuebook.corpus.text.unspaced import closed_up
 from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.patterns import ClassName, Gap, Word, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
@@ -27,7 +28,7 @@ def readable(
     respelt = _PLACEHOLDERS | (_ENGLISH_SPELLINGS if language == ENGLISH else {})
     text = " ".join(respelt.get(word) or (spellings or {}).get(word, word) for word in words)
     text = _NO_SPACE.sub("", _ELISION.sub("'", text))
-    return _CANNOT.sub("cannot", _STOP_TWICE.sub(".", text))
+    return closed_up(_CANNOT.sub("cannot", _STOP_TWICE.sub(".", text)))
 
 
 def headword_for(

@@ -10,6 +10,7 @@ from cuebook.corpus.arrays import Ints, run_starts
 from cuebook.corpus.text.languages import ENGLISH
 from cuebook.corpus.text.placeholders import NUM
 from cuebook.corpus.text.tokens import Tokens, is_number
+from cuebook.corpus.text.unspaced import pieces
 from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.plain_words import ELLIPSIS, readable
@@ -100,9 +101,14 @@ def _around_gap(pattern: str, word_classes: WordClasses) -> tuple[int, int]:
     if "*" not in pattern:
         return 0, 0
     wording, *others = parse_pattern(pattern).wordings()
-    steps = [step for step in wording if isinstance(step, Word | ClassName | Gap)]
+    split = (step.pieces() if isinstance(step, Word) else (step,) for step in wording)
+    steps = [step for each in split for step in each if isinstance(step, Word | ClassName | Gap)]
     names = [step.name for step in steps if isinstance(step, ClassName)]
-    has_long_member = any(" " in member for name in names for member in word_classes.get(name, ()))
+    has_long_member = any(
+        " " in member or len(pieces(member)) > 1
+        for name in names
+        for member in word_classes.get(name, ())
+    )
     if others or has_long_member or steps.count(Gap()) != 1:
         return 0, 0
     before = steps.index(Gap())

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from cuebook.corpus.errors import NotFoundError, RefusedError
-from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.labels.schemes import ZERO, Scheme, default_scheme
 from cuebook.lexicon.entries import entry_from_json, entry_json
 from cuebook.lexicon.phrases import Evidence, Phrase, evidence_json
 from cuebook.lexicon.runs import Candidate, Cluster, Run
@@ -40,6 +40,12 @@ from cuebook.lexicon.store.lexicons import (
 from cuebook.lexicon.store.phrases import check_phrase, phrase_state, phrases_by_key, tally_phrases
 from cuebook.lexicon.store.proposals import propose_entries
 from cuebook.lexicon.store.seen import load_seen, save_seen
+from cuebook.lexicon.store.unlabelled import (
+    GUESS_NOTE,
+    adopt_scheme,
+    is_provisional,
+    without_guess_note,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,15 +83,24 @@ def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> Save
     before = find_lexicon(db, name) or create_lexicon(
         db, name, run.scheme, run.language, run.quality_meaning
     )
-    lexicon = _fitted(db, before, run)
+    provisional, as_made = is_provisional(db, before), run
+    # Without labels, a corpus has the default scheme or the starter's unless somebody chose one.
+    chose_roles = run.has_labels or not (run.record.guessed_by or run.scheme == default_scheme())
+    adopts = provisional and chose_roles and set(before.scheme.roles) != set(run.scheme.roles)
+    lexicon = replace(before, scheme=run.scheme) if adopts else before
+    if not run.has_labels:
+        run = replace(run.under(lexicon.scheme), quality_meaning=lexicon.quality_meaning)
+    lexicon = _fitted(db, lexicon, run, provisional=provisional)
     keys = {candidate.pattern: stored_key(candidate.pattern) for candidate in run.candidates}
     # Of two spellings of one phrase, the better ranked stands.
     best: dict[str, Candidate] = {}
     for candidate in run.candidates:
         best.setdefault(keys[candidate.pattern], candidate)
-    proposed = {key: check_phrase(lexicon, _proposal(c, accept)) for key, c in best.items()}
+    proposed = {key: check_phrase(lexicon, _proposal(c, run, accept)) for key, c in best.items()}
 
-    run_id = _record(db, lexicon, run, keys, accept)
+    run_id = _record(db, lexicon, as_made, keys, accept)
+    if adopts:
+        adopt_scheme(db, before, lexicon.scheme, run_id)
     update_lexicon(db, lexicon, run_id)
     add_seen(db, lexicon, run.seen, run_id)
     set_word_classes(db, lexicon, run.word_classes, run_id)
@@ -100,7 +115,8 @@ def save_run(db: Transaction, name: str, run: Run, accept: bool = False) -> Save
             ids[key] = stored.id
             if stored.phrase.status == "rejected":
                 continue
-            old, phrase = stored.state, _updated(stored.phrase, phrase)
+            regrades = run.has_labels or provisional
+            old, phrase = stored.state, _updated(stored.phrase, phrase, regrades=regrades)
         state = phrase_state(phrase, run_id, float(best[key].score))
         changes.append(Change("phrase", str(ids[key]), old, state))
     apply_changes(db, lexicon.id, changes, run_id)
@@ -181,7 +197,7 @@ def phrase_evidence(db: Transaction, ids: Iterable[int]) -> dict[int, Evidence]:
     }
 
 
-def _fitted(db: Transaction, lexicon: Lexicon, run: Run) -> Lexicon:
+def _fitted(db: Transaction, lexicon: Lexicon, run: Run, *, provisional: bool) -> Lexicon:
     """`lexicon` with the run's new confusion pairs, if the two belong together at all."""
 
     def refuse(has: str, but: str) -> RefusedError:
@@ -197,9 +213,8 @@ def _fitted(db: Transaction, lexicon: Lexicon, run: Run) -> Lexicon:
     if lexicon.language != run.language:
         raise refuse(f"is in {lexicon.language}", f"is in {run.language}")
     # The meaning is only a default until a run has graded something by it.
-    if lexicon.quality_meaning != run.quality_meaning and "run" in tally_phrases(
-        db, lexicon, "quality_by"
-    ):
+    differs = lexicon.quality_meaning != run.quality_meaning and not provisional
+    if differs and "run" in tally_phrases(db, lexicon, "quality_by"):
         raise refuse(
             f"grades quality by {lexicon.quality_meaning}", f"grades it by {run.quality_meaning}"
         )
@@ -207,12 +222,14 @@ def _fitted(db: Transaction, lexicon: Lexicon, run: Run) -> Lexicon:
     return replace(lexicon, scheme=widened, quality_meaning=run.quality_meaning)
 
 
-def _proposal(candidate: Candidate, accept: bool) -> Phrase:
+def _proposal(candidate: Candidate, run: Run, accept: bool) -> Phrase:
+    guesser = None if run.has_labels or candidate.class_ == ZERO else run.record.guessed_by
     return Phrase(
         candidate.pattern,
         int(candidate.quality),
         candidate.class_,
         "accepted" if accept else "candidate",
+        note=GUESS_NOTE + guesser if guesser else "",
         origin=candidate.origin,
         quality_by="run",
         class_by="run",
@@ -220,8 +237,12 @@ def _proposal(candidate: Candidate, accept: bool) -> Phrase:
     )
 
 
-def _updated(held: Phrase, proposed: Phrase) -> Phrase:
+def _updated(held: Phrase, proposed: Phrase, *, regrades: bool) -> Phrase:
     undecided = held.status == "candidate" and held.status_by == "run"
+    if not regrades:
+        return replace(held, status=proposed.status if undecided else held.status)
+    if held.class_by == "run":
+        held = replace(held, note=without_guess_note(held).note or proposed.note)
     return replace(
         held,
         quality=proposed.quality if held.quality_by == "run" else held.quality,

@@ -7,7 +7,7 @@ import numpy as np
 from cuebook.classifier.serialise import parse_model
 from cuebook.classifier.starter import adapted_starter, starter_model
 from cuebook.classifier.summaries.annotation import annotate
-from cuebook.corpus.text.tokens import RULES_VERSION
+from cuebook.corpus.text.tokens import UNSPLIT_RULES
 from cuebook.lexicon.lint import lint_phrases
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.starter import starter_snapshot
@@ -19,7 +19,7 @@ MOSS = ROOT / "tests" / "corpus" / "readers" / "papers" / "moss" / "moss.tex"
 def test_what_it_holds():
     starter = starter_snapshot()
     assert 1_650 < len(starter.phrases) < 1_800 and len(starter.seen) == 80
-    assert starter.rules == RULES_VERSION
+    assert starter.rules == UNSPLIT_RULES
     assert {phrase.quality for phrase in starter.phrases} == set(QUALITIES)
     classes = Counter(phrase.class_ for phrase in starter.phrases)
     assert len(classes) == 16 and min(classes.values()) >= 10

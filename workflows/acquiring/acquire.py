@@ -18,6 +18,7 @@ from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.lexicons import find_lexicon, load_word_classes
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.runs import save_run
+from cuebook.workflows.acquiring.advice import unlabelled_notes, why_empty
 from cuebook.workflows.acquiring.sources import read_notes, training_source
 from cuebook.workflows.results import Result, counted
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats
@@ -109,7 +110,8 @@ def acquire_source(
         run = run.recording(replace(run.record, path=str(source.path)))
     with store.writing("acquire") as db:
         result = store_run(db, run, into=into, inherited=inherited, accept=accept)
-    return replace(result, caveats=rules_caveats(base))
+    notes = (*result.notes, *unlabelled_notes(run))
+    return replace(result, notes=notes, caveats=(*rules_caveats(base), *why_empty(run)))
 
 
 def store_run(

@@ -5,8 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from cuebook.acquisition.from_snapshot import acquire_from, snapshot_over
 from cuebook.acquisition.pipeline import acquire, snapshot_of
 from cuebook.acquisition.provenance import input_digest, with_record
@@ -25,9 +23,10 @@ from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.importing import Imported, import_corpus
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.splits import place_documents
-from cuebook.corpus.text.languages import ENGLISH, stop_words
+from cuebook.corpus.text.identification import language_caveats
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
+from cuebook.workflows.acquiring.advice import why_empty
 from cuebook.workflows.acquiring.recipes import Recipe
 from cuebook.workflows.documents import as_paths
 
@@ -36,8 +35,6 @@ Corrections = Mapping[str, Sequence[tuple[int, Sequence[int]]]]
 
 # An interval from fewer held-out documents says next to nothing.
 _FEW_DOCUMENTS = 5
-# A third or more of English prose is function words, and few other languages share many of them.
-_ENGLISH_SHARE, _ENOUGH_WORDS = 0.15, 200
 
 
 @dataclass(frozen=True)
@@ -118,8 +115,10 @@ def run_loop(
     corpus = prepared.corpus
     training = PreparedCorpus.of(corpus.part("train"))
     held_out = PreparedCorpus.of(corpus.part("test"))
+    warnings = list(language_caveats(corpus.documents, corpus.language))
     if obstacle := _obstacle(training):
-        return Loop(training=training, warnings=(f"no lexicon and no scores: {obstacle}",))
+        warnings.append(f"no lexicon and no scores: {obstacle}")
+        return Loop(training=training, warnings=tuple(warnings))
     if base:
         check_base(base, held_out.fingerprints)
 
@@ -137,11 +136,8 @@ def run_loop(
     )
     run = with_record(run.recording(record), source)
     snapshot = snapshot_over(inherited, run) if inherited else snapshot_of(run)
-    warnings = []
-    if corpus.language == ENGLISH and _is_foreign(training):
-        warnings.append("the text does not look like English; name its language with --language")
     if not snapshot.phrases:
-        warnings.append("no phrase has enough evidence, so the model rests on structure alone")
+        warnings += [f"{reason}. The model rests on structure alone" for reason in why_empty(run)]
     progress("Training", 0, 1)
     model = train(replace(snapshot, lexicon=corpus.name), training, recipe.options)
     progress("Scoring", 0, 1)
@@ -183,14 +179,6 @@ def _split_by_chance(recipe: Recipe, corpus: Corpus) -> bool:
         return False
     placed = place_documents([replace(document, split=None) for document in corpus.documents])
     return placed.added == corpus.documents
-
-
-def _is_foreign(training: PreparedCorpus) -> bool:
-    tokens = training.shard.tokens
-    counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
-    words = counts @ [word.isalpha() for word in tokens.vocabulary]
-    english = counts @ [word in stop_words(ENGLISH) for word in tokens.vocabulary]
-    return bool(words >= _ENOUGH_WORDS and english < _ENGLISH_SHARE * words)
 
 
 def _obstacle(training: PreparedCorpus) -> str | None:

@@ -26,7 +26,7 @@ from cuebook.cli.options.reading import (
     tell_import,
 )
 from cuebook.cli.render.corpora import corpus_headline, corpus_summary
-from cuebook.cli.render.output import print_json, progress_bar, say
+from cuebook.cli.render.output import print_json, progress_bar, say, warn_of
 from cuebook.workflows.results import counted
 
 
@@ -108,6 +108,7 @@ def add_corpus(
     imported, summary = added.imported, corpus_summary(added.info)
     tell_import(imported)
     tell_conflicts(imported.updates, replace_labels=replace_labels, in_full=dry_run)
+    warn_of(added.caveats)
     if as_json:
         repairs = dict(sorted(imported.repairs.counts.items()))
         labelled = updates_json(imported.updates, replace_labels=replace_labels)
