@@ -126,6 +126,7 @@ def _of_words(
         association=np.full(len(nodes), np.inf),
         merit=merit[nodes],
         documents=counts.documents[nodes],
+        avoids_gold=np.zeros(len(nodes), bool),
     )
     headwords = dict(enumerate(named.values()))
     return [

@@ -151,8 +151,6 @@ def test_a_corpus_with_roles_everywhere_is_graded_by_class():
 def test_nothing_to_learn_from_is_refused_with_a_remedy():
     with pytest.raises(InputError, match="no training documents"):
         acquire(sample_corpus().with_documents([]))
-    with pytest.raises(InputError, match="corpus align"):
-        acquire(planted_corpus({}))
 
 
 def test_the_first_candidates_of_real_papers_are_whole_phrases_about_no_subject(shared):

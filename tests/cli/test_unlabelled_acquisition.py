@@ -40,7 +40,8 @@ def acquired(cuebook, tmp_path):
 
 
 def phrases(cuebook):
-    return cuebook.json("phrase", "list", "cues")
+    keys = ("pattern", "quality", "class", "note")
+    return [{key: each[key] for key in keys} for each in cuebook.json("phrase", "list", "cues")]
 
 
 def test_judgments_give_ungraded_entries_and_no_guesses(cuebook, acquired):

@@ -7,7 +7,7 @@ def first_link(cuebook, corpus):
 
 def test_a_correction_is_recorded_and_survives_aligning_and_exporting(cuebook, monkeypatch):
     cuebook("corpus", "add", "papers", write_unlabelled("papers", 8))
-    assert "corpus align" in cuebook("acquire", "papers", "--into", "cues", status=1).err
+    assert "corpus align" in cuebook("acquire", "papers", "--into", "formulas").err
     assert cuebook.json("corpus", "align", "papers")["automatic_gold"] > 0
     link = first_link(cuebook, "papers")
     place = link["document"], link["abstract"]
