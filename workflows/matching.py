@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, groupby
-from operator import itemgetter
+from itertools import accumulate
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -14,7 +13,8 @@ from cuebook.corpus.io.files import file_stem, has_suffix, is_pipe, read_text
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.readers.detection import detect_format, format_named, read_file
 from cuebook.corpus.readers.formats import ReadOptions
-from cuebook.corpus.text.tokens import tokenize, tokenize_all
+from cuebook.corpus.text.token_offsets import character_spans
+from cuebook.corpus.text.tokens import tokenize_all
 from cuebook.lexicon.matching.find import Occurrence, spot_phrases
 from cuebook.lexicon.matching.headwords import Headwords
 from cuebook.lexicon.snapshots import Snapshot
@@ -102,14 +102,15 @@ class Matching(Generic[T]):
 
     def _in_sentences(self, sentences: Sequence[Sentence]) -> Iterator[tuple[int, Occurrence]]:
         """Sentences stay as they are, and the citations that a reader marked count as such."""
-        matches = self.snapshot.matcher.find(tokenize_all(sentences))
+        tokens = tokenize_all(sentences)
+        matches = self.snapshot.matcher.find(tokens)
         listed = matches if self.overlapping else matches.leftmost_longest()
-        for row, within in groupby(listed, itemgetter(0)):
-            text = sentences[row].text
-            tokens = tokenize(text, sentences[row].marks)
-            for _, first, last, phrase in within:
-                start, end = tokens[first].start, tokens[last - 1].end
-                yield row, Occurrence(start, end, text[start:end], self.snapshot.phrases[phrase])
+        spans = character_spans(
+            sentences, tokens, sentence=listed.sentence, start=listed.start, end=listed.end
+        )
+        for (row, _, _, phrase), (start, end) in zip(listed, spans, strict=True):
+            text = sentences[row].text[start:end]
+            yield row, Occurrence(start, end, text, self.snapshot.phrases[phrase])
 
     def _in_running_text(self, document: Document) -> Iterator[tuple[int, Occurrence]]:
         texts = [sentence.text for sentence in document.sentences]

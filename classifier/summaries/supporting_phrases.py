@@ -1,6 +1,6 @@
 """The few phrases of each sentence that speak most for what a model made of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -9,7 +9,8 @@ import numpy as np
 from cuebook.classifier.model import Model
 from cuebook.corpus.arrays import Floats, Ints, ranges
 from cuebook.corpus.documents import Sentence
-from cuebook.corpus.text.tokens import Tokens, tokenize
+from cuebook.corpus.text.token_offsets import character_spans
+from cuebook.corpus.text.tokens import Tokens
 from cuebook.lexicon.matching.find import Occurrence
 
 _MOST_PHRASES = 4
@@ -59,17 +60,29 @@ def supporting_phrases(
     order = np.lexsort((-own, -strength, owner))
     order = order[(strength >= _FAINTEST * strongest[owner])[order]]
 
-    found, phrases = {}, model.snapshot.phrases
-    for index, ranked in groupby(table[:, order].T.tolist(), itemgetter(0)):
-        kept: list[tuple[int, int, int]] = []
-        for _, first, last, phrase in ranked:
-            if len(kept) < _MOST_PHRASES and all(last <= a or b <= first for a, b, _ in kept):
-                kept.append((first, last, phrase))
-        text = sentences[index].text
-        words = tokenize(text, sentences[index].marks)
-        spans = [(words[a].start, words[b - 1].end, phrase) for a, b, phrase in sorted(kept)]
-        found[index] = tuple(Occurrence(a, b, text[a:b], phrases[p]) for a, b, p in spans)
+    kept = sorted(_apart(table[:, order].T.tolist()))
+    owner, start, end, _ = np.array(kept, np.int64).reshape(-1, 4).T
+    spans = character_spans(sentences, tokens, sentence=owner, start=start, end=end)
+    found: dict[int, tuple[Occurrence, ...]] = {}
+    phrases = model.snapshot.phrases
+    for (index, _, _, phrase), (first, last) in zip(kept, spans, strict=True):
+        occurrence = Occurrence(first, last, sentences[index].text[first:last], phrases[phrase])
+        found[index] = (*found.get(index, ()), occurrence)
     return found
+
+
+def _apart(ranked: Iterable[list[int]]) -> Iterator[list[int]]:
+    """The first few matches of each sentence that overlap no earlier one.
+
+    A match is its sentence, start, end and phrase.
+    """
+    for _, matches in groupby(ranked, itemgetter(0)):
+        taken, room = set[int](), _MOST_PHRASES
+        for match in matches:
+            if room and taken.isdisjoint(span := range(match[1], match[2])):
+                taken.update(span)
+                room -= 1
+                yield match
 
 
 def _with_nested(values: Floats, *, sentence: Ints, start: Ints, end: Ints) -> Floats:
