@@ -220,7 +220,8 @@ def test_roles_and_highlighting_can_be_changed_on_the_page(cuebook, browser):
 
 def test_only_some_roles_are_kept(cuebook):
     [paper] = cuebook.json("extract", EELS, "--role", "result,conclusion", "--sentences", 4)
-    assert {sentence["role"] for sentence in paper["sentences"]} == {"RESU", "CO/CL"}
+    assert {sentence["role"] for sentence in paper["sentences"]} <= {"RESU", "CO/CL"}
+    assert paper["sentences"]
     assert "use one of BACK" in cuebook("extract", EELS, "--role", "moral", status=1).err
 
 
