@@ -2,23 +2,27 @@
 
 1. `mining` counts every frequent pattern.
 2. `selection.contrast`, or the baseline `selection.frequency`, chooses the best, and groups them
-   into `entries`.
+   into `entries`. For a pool of corpora, `selection.pooling` says what they choose from.
 3. `selection.candidates` counts their evidence, and gives each pattern a quality and a class.
 
 Text without spaces goes to `selection.unspaced` in step 2, and documents without labels to
 `unlabelled`.
 """
 
+from functools import partial
+
 from cuebook.acquisition.selection.candidates import corpus_grader, graded_run
 from cuebook.acquisition.selection.contrast import contrast_entries
 from cuebook.acquisition.selection.frequency import frequent_entries
 from cuebook.acquisition.selection.grading import Grader
+from cuebook.acquisition.selection.pooling import Breadth, pooled_entries
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards.source import Source
 from cuebook.acquisition.unlabelled import unlabelled_run
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
+from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.runs import Run, RunRecord
 from cuebook.lexicon.snapshots import Snapshot
@@ -51,8 +55,20 @@ def acquire(
         return unlabelled_run(
             source, grader, word_classes=word_classes, record=record, limit=limit, progress=progress
         )
-    choose = frequent_entries if settings.method == "frequency" else contrast_entries
-    entries = choose(source, grader, word_classes=word_classes, limit=limit, progress=progress)
+
+    def choose(part: Source, limit: int, breadth: Breadth | None = None) -> list[Entry]:
+        own = grader if part is source else corpus_grader(part)
+        method = (
+            frequent_entries
+            if settings.method == "frequency"
+            else partial(contrast_entries, breadth=breadth)
+        )
+        return method(part, own, word_classes=word_classes, limit=limit, progress=progress)
+
+    if source.members:
+        entries = pooled_entries(source, choose, word_classes=word_classes, limit=limit)
+    else:
+        entries = choose(source, limit)
     return graded_run(
         source, grader, entries, word_classes=word_classes, record=record, progress=progress
     )

@@ -24,7 +24,8 @@ def input_digest(source: Source) -> str:
     Fingerprints are not enough, since they ignore labels, punctuation and sentence boundaries.
     """
     parts = (summed(source.shards, _sum_of_hashes), source.scheme.roles, source.language)
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    by_corpus = tuple((name, _sum_of_hashes(shard)) for name, shard in source.members.items())
+    return hashlib.sha256(repr(parts + by_corpus).encode()).hexdigest()
 
 
 def input_changes(run: Run, source: Source) -> list[str]:

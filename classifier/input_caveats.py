@@ -17,6 +17,8 @@ def lacking_structure(steps: Sequence[Step], prepared: PreparedCorpus) -> tuple[
     """A sentence on the structure that the steps rely on and the documents lack, if any."""
     lacks = Counter[str]()
     for shape, documents in Counter(prepared.shapes).items():
+        if any(step.short and shape.is_short_text(step.structure) for step in steps):
+            continue
         missed = frozenset().union(*(step.missed(shape) & step.weighed for step in steps))
         lacks.update(dict.fromkeys(missed, documents))
     if not lacks:

@@ -86,7 +86,8 @@ class Model:
     `specificity` says how reliably each phrase signals its class: of the phrases in a sentence, the
     most reliable gives the sentence its class. `collection` has the document frequencies that the
     `bayes` classifier needs for tf-idf. `structure_known` is false for a model of release 0.1.0,
-    whose `structure` had to be inferred from its weights.
+    whose `structure` had to be inferred from its weights. `pooled` says that it learnt from
+    several corpora.
     """
 
     snapshot: Snapshot
@@ -100,6 +101,7 @@ class Model:
     extraction_step: Step | None
     role_step: Step | None
     structure_known: bool = True
+    pooled: bool = False
 
     @property
     def steps(self) -> list[Step]:
@@ -148,7 +150,11 @@ class Model:
             if step.transitions is None:
                 roles = softmax(scores)
             else:
-                roles = Chains(prepared.labels.bounds).marginals(scores, step.transitions)[0]
+                chains = Chains(prepared.labels.bounds)
+                roles = chains.marginals(scores, step.transitions)[0]
+                rows = prepared.short_texts(step.structure)[prepared.labels.document]
+                if step.short and rows.any():
+                    roles[rows] = chains.marginals(scores, step.short.transitions)[0][rows]
                 roles = softmax(np.log(roles + 1e-300) + self._logit_adjustment)
         return Predictions(gold, roles, matches, grades, features, role_features, shapes)
 
@@ -203,8 +209,11 @@ class Model:
         """What is added to each role's log probability: 0.25 * ln(largest count / its count).
 
         The counts are of training sentences, plus 1. Without this correction for class imbalance
-        (Menon et al. 2021), a sequence model seldom predicts the rare roles.
+        (Menon et al. 2021), a sequence model seldom predicts the rare roles. A pool's counts
+        say little of any one field, so its probabilities are left as they were fitted.
         """
+        if self.pooled:
+            return np.zeros(len(self.roles))
         counts = np.array(self.role_counts) + 1
         return np.asarray(-_BALANCE * np.log(counts / counts.max()))
 

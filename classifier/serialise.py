@@ -12,7 +12,7 @@ from cuebook.classifier.features.teufel_moens import Collection
 from cuebook.classifier.inferred_structure import with_inferred_structure
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
-from cuebook.classifier.steps import Fallback, Step
+from cuebook.classifier.steps import Fallback, ShortText, Step
 from cuebook.corpus.arrays import Floats
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
@@ -31,6 +31,7 @@ def dump_model(model: Model) -> str:
         "options": model.options.to_json(),
         "corpus": model.corpus,
         "structure_known": model.structure_known,
+        **({"pooled": True} if model.pooled else {}),
         "roles": list(zip(model.roles, model.role_counts, strict=True)),
         "specificity": dict(zip(patterns, (model.specificity + 0.0).tolist(), strict=True)),
         "collection": model.collection and asdict(model.collection),
@@ -70,7 +71,9 @@ def parse_model(
         )
         if value["version"] == 1:
             return with_inferred_structure(model)
-        return replace(model, structure_known=bool(value["structure_known"]))
+        return replace(
+            model, structure_known=bool(value["structure_known"]), pooled=bool(value.get("pooled"))
+        )
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as e:
         raise InputError(f"{place} is damaged ({type(e).__name__}: {e}); train it again") from None
 
@@ -89,6 +92,16 @@ def _step_json(step: Step, patterns: Sequence[str]) -> dict[str, Any]:
             " ".join(in_order(divisions)): _fallback_json(fallback, step.features)
             for divisions, fallback in step.fallbacks.items()
         },
+        **({"short": _short_json(step.short, step.features)} if step.short else {}),
+    }
+
+
+def _short_json(short: ShortText, features: Sequence[str]) -> dict[str, Any]:
+    by_feature = zip(features, short.weights.tolist(), strict=True)
+    return {
+        "features": {name: weights for name, weights in by_feature if any(weights)},
+        "shift": short.shift.tolist(),
+        "transitions": short.transitions.tolist(),
     }
 
 
@@ -121,6 +134,16 @@ def _step(value: Mapping[str, Any] | None, patterns: Sequence[str], outputs: int
             _structure(divisions.split()): _fallback(each, list(features), outputs)
             for divisions, each in value.get("fallbacks", {}).items()
         },
+        short=_short(value["short"], list(features), outputs) if "short" in value else None,
+    )
+
+
+def _short(value: Mapping[str, Any], features: Sequence[str], outputs: int) -> ShortText:
+    weights = [value["features"].get(name, [0] * outputs) for name in features]
+    return ShortText(
+        weights=_numbers(weights, len(features), outputs),
+        shift=_numbers(value["shift"], outputs),
+        transitions=_numbers(value["transitions"], outputs, outputs),
     )
 
 

@@ -26,6 +26,18 @@ class Fallback:
 
 
 @dataclass(frozen=True)
+class ShortText:
+    """A step's `weights` and `transitions` for a short text. `shift` adds to its bias."""
+
+    weights: Floats
+    shift: Floats
+    transitions: Floats
+
+    def __post_init__(self) -> None:
+        _round(self, "weights", "shift", "transitions")
+
+
+@dataclass(frozen=True)
 class Step:
     """A linear scoring function: bias + features @ weights + matches @ phrase_weights.
 
@@ -36,7 +48,8 @@ class Step:
     `structure` has the kinds that the step was trained with, and it is shown no others. `expected`
     are those that hardly a training document lacked. A document that lacks divisions is scored by
     the `fallbacks` for those that it has. In one that lacks an expected title, abstract or
-    citations, their features take their `means` in training.
+    citations, their features take their `means` in training. A step that learnt from both
+    abstracts and papers has other weights for a `short` text without divisions.
     """
 
     features: tuple[str, ...]
@@ -48,6 +61,7 @@ class Step:
     expected: Structure = frozenset()
     means: Mapping[str, float] = field(default_factory=dict)
     fallbacks: Mapping[Structure, Fallback] = field(default_factory=dict)
+    short: ShortText | None = None
 
     def __post_init__(self) -> None:
         _round(self, "weights", "bias", "phrase_weights", "transitions")
@@ -68,6 +82,9 @@ class Step:
 
     def for_shape(self, shape: Shape) -> "Step":
         """The step that scores a document of this shape."""
+        if (short := self.short) and shape.is_short_text(self.structure):
+            bias = self.bias + short.shift
+            return replace(self, weights=short.weights, bias=bias, transitions=short.transitions)
         if not (missed := self.missed(shape)):
             return self
         weights, bias, means = self.weights, self.bias, self.means

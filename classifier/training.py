@@ -26,6 +26,7 @@ from cuebook.classifier.fitting.bayes import bayes_extraction, bayes_roles
 from cuebook.classifier.fitting.curated_weights import with_peoples_classes, with_peoples_qualities
 from cuebook.classifier.fitting.fallbacks import learnable, with_fallbacks
 from cuebook.classifier.fitting.linear import linear_extraction, linear_roles
+from cuebook.classifier.fitting.pooled import pooled_extraction, pooled_roles
 from cuebook.classifier.model import Model, sentence_features
 from cuebook.classifier.options import GoldStandard, Options
 from cuebook.classifier.serialise import FORMAT_VERSION
@@ -52,6 +53,8 @@ def train(
     """
     prepared = _with_gold(_in_fixed_order(PreparedCorpus.of(corpus)), options.gold)
     _check_trainable(snapshot, prepared)
+    if options.tune and prepared.membership:
+        raise InputError("the penalties for a pool of corpora are fixed; leave out --tune")
     labels = prepared.labels
 
     matches, regrading = prepared.matches(snapshot), Regrading.of(snapshot, prepared)
@@ -82,6 +85,7 @@ def train(
         collection=collection,
         extraction_step=extraction_step,
         role_step=role_step,
+        pooled=prepared.membership is not None,
     )
 
 
@@ -133,13 +137,15 @@ class _TrainingData:
 
         A `given` step keeps its weights, and gains only the structure and the fallbacks.
         """
-        labels, matches = self.prepared.labels, self.prepared.matches(self.snapshot)
+        matches = self.prepared.matches(self.snapshot)
         known, expected = learnable(self.prepared, rows)
         known -= set() if self.options.abstract else {"abstract"}
         if given:
             known, expected = known & given.structure, expected & given.expected
         features = self.features(self.prepared, np.arange(len(rows)), known)
-        fit = partial(fit, matches=matches, labels=labels, options=self.options)
+        fit = partial(
+            fit, matches=matches, prepared=self.prepared, options=self.options, known=known
+        )
         step = given or fit(features)
         return with_fallbacks(
             replace(step, structure=known, expected=expected & known),
@@ -190,26 +196,47 @@ def _singles_out_gold(labels: Labels) -> bool:
 
 
 def _fit_extraction(
-    features: Features, matches: sparse.csr_array, *, labels: Labels, options: Options
+    features: Features,
+    matches: sparse.csr_array,
+    *,
+    prepared: PreparedCorpus,
+    options: Options,
+    known: Structure,
 ) -> Step:
+    labels, pool = prepared.labels, prepared.membership
     rows = np.flatnonzero(labels.gold_known)
-    features = features.in_groups(options.extraction_groups).rows(rows)
+    features = features.in_groups(options.extraction_groups)
     if options.classifier == "bayes":
-        return bayes_extraction(features, labels.gold[rows], phrases=matches.shape[1])
+        weights = pool.weights(labels.gold)[rows] if pool else None
+        return bayes_extraction(
+            features.rows(rows), labels.gold[rows], phrases=matches.shape[1], weights=weights
+        )
     if "phrases" not in options.extraction_groups:
         matches = sparse.csr_array(matches.shape)
-    known = labels.only(labels.gold_known)
-    return linear_extraction(features, matches[rows], known, tune=options.tune)
+    if pool:
+        return pooled_extraction(features, matches, labels, pool)
+    labels = labels.only(labels.gold_known)
+    return linear_extraction(features.rows(rows), matches[rows], labels, tune=options.tune)
 
 
 def _fit_roles(
-    features: Features, matches: sparse.csr_array, *, labels: Labels, options: Options
+    features: Features,
+    matches: sparse.csr_array,
+    *,
+    prepared: PreparedCorpus,
+    options: Options,
+    known: Structure,
 ) -> Step:
+    labels, pool = prepared.labels, prepared.membership
     features = features.in_groups(options.role_groups)
     if options.classifier == "bayes":
-        return bayes_roles(features, labels.shares, phrases=matches.shape[1])
+        shares = labels.shares * pool.weights(labels.labelled)[:, None] if pool else labels.shares
+        return bayes_roles(features, shares, phrases=matches.shape[1])
     if "phrases" not in options.role_groups:
         matches = sparse.csr_array(matches.shape)
+    if pool:
+        short = prepared.short_texts(known)[labels.document]
+        return pooled_roles(features, matches, labels, pool, short=short)
     return linear_roles(features, matches, labels, tune=options.tune)
 
 
@@ -219,6 +246,8 @@ def training_key(prepared: PreparedCorpus, options: Options) -> str:
         hashlib.sha256(_described(document).encode()).hexdigest()
         for document in prepared.corpus.documents
     )
+    if pool := prepared.membership:
+        documents += pool.names
     made_by = [version("cuebook"), FORMAT_VERSION]
     parts = [*made_by, options.to_json(), prepared.corpus.scheme.roles, documents]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -80,6 +80,7 @@ class Document:
     Only `sentences` are classified or extracted; `abstract` stands apart. With `discourse`, the
     sentences are the elementary discourse units (EDUs) of its tree. `distinct_from` has the digests
     of documents that resemble this one and that a person has declared to be different texts.
+    In a pool of several corpora, `corpus` names the one that the document came from.
     """
 
     name: str
@@ -91,6 +92,8 @@ class Document:
     split: Split | None = None
     discourse: Discourse | None = None
     distinct_from: tuple[str, ...] = ()
+    # Left out of `repr`, as `Sentence.basis` is.
+    corpus: str = field(default="", repr=False)
 
 
 class LeftOut(NamedTuple):

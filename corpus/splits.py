@@ -119,6 +119,15 @@ def place_documents(
     )
 
 
+def find_leaks(sides: Sequence[Split | None], prints: Sequence[Fingerprint]) -> dict[int, int]:
+    """By index, each training document that shares text with a test document, and one of those."""
+    if not {"train", "test"} <= set(sides):
+        return {}
+    pairs = overlapping_pairs(prints)
+    versions = connected_groups(len(prints), (pair for pair in pairs if pair[2]))
+    return _leaks(sides, pairs, versions)
+
+
 def _sides(
     given: Sequence[Split | None],
     prints: Sequence[Fingerprint],
@@ -140,7 +149,7 @@ def _sides(
 
 
 def _leaks(
-    sides: Sequence[Split], pairs: Sequence[Pair], versions: Sequence[Sequence[int]]
+    sides: Sequence[Split | None], pairs: Sequence[Pair], versions: Sequence[Sequence[int]]
 ) -> dict[int, int]:
     """Each training document that shares text with a test document, and one such document."""
     version_of = {i: number for number, group in enumerate(versions) for i in group}

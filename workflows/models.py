@@ -1,6 +1,6 @@
 """Getting a model: from the store if it is there, or else by training it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
@@ -15,12 +15,14 @@ from cuebook.classifier.starter import adapted_starter, starter_model
 from cuebook.classifier.training import train, training_key, with_structure
 from cuebook.corpus.documents import Split
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
+from cuebook.corpus.pools import pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store import models
-from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
+from cuebook.lexicon.store.corpora import corpus_names
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.pools import load_documents
 from cuebook.workflows.model_export import load_model, named_file
 from cuebook.workflows.results import Result
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats, snapshot_in
@@ -41,16 +43,18 @@ def train_model(
     store: Store,
     snapshot: str,
     *,
-    corpus: str,
+    corpus: str | Sequence[str],
     options: Options = DEFAULT_OPTIONS,
     name: str | None = None,
     progress: Progress = silent,
 ) -> TrainResult:
     """Train a model on a snapshot and a corpus's training split, and store it.
 
+    A list of corpora, or their names joined by `+`, is learnt from as a pool.
     If the store has a model of the same snapshot, documents and options, that one is reused.
     `name` is by default made from the snapshot and the classifier, such as `cues-2-linear`.
     """
+    corpus = corpus if isinstance(corpus, str) else pool_name(corpus)
     with store.reading() as db:
         frozen, training = snapshot_in(db, snapshot), load_prepared(db, corpus, "train")
         progress("Training", 0, 1)
@@ -165,7 +169,7 @@ def free_name(stem: str, taken: set[str]) -> str:
 
 def load_prepared(db: Transaction, corpus: str, split: Split | None = None) -> PreparedCorpus:
 
-    return PreparedCorpus.of(load_corpus(db, corpus, split), corpus_fingerprints(db, corpus, split))
+    return PreparedCorpus.of(*load_documents(db, corpus, split))
 
 
 def find_or_train(

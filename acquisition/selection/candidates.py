@@ -8,9 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.selection.grading import Grader, with_confusion_classes
-from cuebook.acquisition.shards.source import Shard, Source, summed
+from cuebook.acquisition.shards.source import HeldShards, Shard, Source, summed, total
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.entries import Entry
+from cuebook.lexicon.matching.balance import balanced
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.matching.tally import Tally, tally, totals
@@ -56,16 +57,31 @@ def graded_run(
     patterns = [pattern for entry in entries for pattern in entry.patterns]
     position = {pattern: index for index, pattern in enumerate(patterns)}
     pools = [[position[pattern] for pattern in entry.patterns] for entry in entries]
-    counts = gather_evidence(source, Matcher(patterns, word_classes, source.language), pools)
-    own = counts[np.arange(len(patterns))]
+    matcher = Matcher(patterns, word_classes, source.language)
+    by_corpus = {
+        name: gather_evidence(replace(source, shards=HeldShards([shard])), matcher, pools)
+        for name, shard in source.members.items()
+    }
+    whole = grader.totals
+    if by_corpus:
+        wholes = [_totals(shard) for shard in source.members.values()]
+        counts, graded = total(by_corpus.values()), balanced([*by_corpus.values()], wholes)
+        grader = replace(grader, totals=balanced(wholes, wholes))
+    else:
+        counts = graded = gather_evidence(source, matcher, pools)
+    own = graded[np.arange(len(patterns))]
     scheme = with_confusion_classes(source.scheme, grader.totals, own)
     grader = Grader(scheme, grader.totals)
     candidates = tuple(
-        Candidate(pattern, *grades, float(len(patterns) - row), own.evidence(row, scheme.roles))
+        Candidate(pattern, *grades, float(len(patterns) - row), counts.evidence(row, scheme.roles))
         for row, (pattern, grades) in enumerate(zip(patterns, grader.grade(own), strict=True))
     )
     entries = [
-        replace(entry, evidence=counts.evidence(row, scheme.roles))
+        replace(
+            entry,
+            evidence=counts.evidence(row, scheme.roles),
+            by_corpus={name: each.evidence(row, scheme.roles) for name, each in by_corpus.items()},
+        )
         for row, entry in enumerate(with_wordings(source, entries, word_classes), len(patterns))
     ]
     return Run(
@@ -76,7 +92,7 @@ def graded_run(
         word_classes=word_classes,
         quality_meaning=grader.meaning,
         seen=tuple(sorted(source.seen, key=lambda seen: (seen.digest, seen.name))),
-        totals=grader.totals.evidence(0, scheme.roles),
+        totals=whole.evidence(0, scheme.roles),
         candidates=candidates,
         clusters=tuple(
             Cluster(entry.patterns, entry.evidence)

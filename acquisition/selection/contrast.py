@@ -16,6 +16,7 @@ from cuebook.acquisition.mining.strings import is_unspaced
 from cuebook.acquisition.selection.associated import Search, mine_associated
 from cuebook.acquisition.selection.gain import count_overlaps, select_by_gain
 from cuebook.acquisition.selection.grading import Grader
+from cuebook.acquisition.selection.pooling import Breadth
 from cuebook.acquisition.selection.shortlists import cue_shortlist, phrase_shortlist
 from cuebook.acquisition.selection.signals import Signals
 from cuebook.acquisition.selection.unspaced import unspaced_entries
@@ -49,11 +50,14 @@ def contrast_entries(
     word_classes: WordClasses,
     limit: int,
     allowed: Callable[[Sequence[str]], Bools] | None = None,
+    breadth: Breadth | None = None,
     progress: Progress = silent,
 ) -> list[Entry]:
     """Entries and then cues, in the order of review, with at most `limit` patterns in all.
 
-    `allowed` says which of the shortlisted patterns may be proposed.
+    `allowed` says which of the shortlisted patterns may be proposed. In a pool of corpora,
+    `breadth` says in what share of them a pattern holds. An entry must hold in most, and a cue's
+    gain is multiplied by the square of that share.
     """
     if is_unspaced(source):
         return unspaced_entries(source, grader, limit=limit, allowed=allowed, progress=progress)
@@ -80,7 +84,12 @@ def contrast_entries(
     if not len(nodes):
         return []
     patterns, counts = list(map(mined.trie.pattern, nodes)), mined.counts[nodes]
-    headwords = {row: named[node] for row, node in enumerate(nodes.tolist()) if node in named}
+    holds = breadth(patterns) if breadth else np.ones(len(nodes))
+    headwords = {
+        row: named[node]
+        for row, node in enumerate(nodes.tolist())
+        if node in named and holds[row] > 0.5
+    }
 
     # 4. Group the phrases that restate each other, and let the roles take turns.
     progress("Grouping", 0, 1)
@@ -91,7 +100,7 @@ def contrast_entries(
     # 5. Add whatever helps a classifier most. What restates an entry joins it; the rest are cues.
     given = [member for group in groups for member in group.members]
     restated = {row: group for group in groups for row in group.restatements}
-    added = select_by_gain(counts, overlaps, grader, given=given, limit=limit)
+    added = select_by_gain(counts, overlaps, grader, given=given, limit=limit, worth=holds**2)
     alone = [row for row in added if not (row in restated and grouper.admit(restated[row], row))]
 
     entries = [

@@ -55,9 +55,18 @@ def count_overlaps(shards: Shards, matcher: Matcher, grader: Grader) -> Overlaps
 
 
 def select_by_gain(
-    counts: Tally, overlaps: Overlaps, grader: Grader, *, given: Sequence[int], limit: int
+    counts: Tally,
+    overlaps: Overlaps,
+    grader: Grader,
+    *,
+    given: Sequence[int],
+    limit: int,
+    worth: Floats | float = 1,
 ) -> list[int]:
-    """The patterns to add to those `given`, best first, while they pay and up to `limit` in all."""
+    """The patterns to add to those `given`, best first, while they pay and up to `limit` in all.
+
+    `worth` multiplies each pattern's gain.
+    """
     limit, totals, regressions = min(limit, len(counts)), grader.totals, []
     if grader.meaning == "gold":
         hits = np.column_stack([counts.gold, counts.sentences - counts.gold])
@@ -74,7 +83,7 @@ def select_by_gain(
             best, likely = given[len(chosen)], np.array(given[len(chosen) :][:_BATCH])
         else:
             # The last bits of a sum differ between machines, and must not decide a rank.
-            gains = np.sum([each.gains() for each in regressions], axis=0).round(5)
+            gains = (worth * np.sum([each.gains() for each in regressions], axis=0)).round(5)
             gains[barred] = 0
             if gains[best := int(gains.argmax())] < _MIN_GAIN:
                 break

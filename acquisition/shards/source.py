@@ -4,8 +4,8 @@ Acquisition is a few rounds, each of which runs one job on every shard and merge
 keep no state, so it does not matter where they run, in what order, or how often.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 from operator import add
@@ -20,6 +20,7 @@ from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.labels.partial_gold import corpus_for_grading
 from cuebook.corpus.labels.schemes import Scheme
+from cuebook.corpus.pools import member_names
 from cuebook.corpus.text.tokens import Tokens, tokenize_all
 
 SHARD_SENTENCES = 20_000
@@ -76,7 +77,8 @@ class Source:
     """A corpus as acquisition reads it: tokenised shards, with their scheme and language.
 
     `seen` has a fingerprint for each document.
-    `path` is where a corpus that is in no store can be read again.
+    `path` is where a corpus that is in no store can be read again. For a pool of corpora,
+    `members` has the same documents again by corpus, each in the order of their digests.
     """
 
     name: str
@@ -85,11 +87,25 @@ class Source:
     seen: tuple[Fingerprint, ...]
     shards: Shards
     path: Path | None = None
+    members: Mapping[str, Shard] = field(default_factory=dict)
 
     @classmethod
     def of(cls, corpus: Corpus, seen: Sequence[Fingerprint] | None = None) -> "Source":
         seen = [fingerprint(d) for d in corpus.documents] if seen is None else seen
+        if member_names(corpus.documents):
+            return cls.pooled(corpus, seen, Shard.of(corpus))
         return cls(corpus.name, corpus.scheme, corpus.language, tuple(seen), HeldShards.of(corpus))
+
+    @classmethod
+    def pooled(cls, corpus: Corpus, seen: Sequence[Fingerprint], whole: Shard) -> "Source":
+        """The source of a pool. `seen` and `whole` have its documents in their order."""
+        order = np.array(sorted(range(len(seen)), key=lambda at: seen[at].digest), np.int64)
+        origin = np.array([document.corpus for document in corpus.documents])[order]
+        members = {n: whole.select(order[origin == n]) for n in member_names(corpus.documents)}
+        shards = HeldShards(list(members.values()))
+        return cls(
+            corpus.name, corpus.scheme, corpus.language, tuple(seen), shards, members=members
+        )
 
 
 def summed(shards: Shards, job: Callable[[Shard], S]) -> S:

@@ -13,7 +13,7 @@ from cuebook.corpus.arrays import Bools, Floats, Ints, distinct
 from cuebook.corpus.fingerprints import find_copies
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.labels.partial_gold import labels_for_grading
-from cuebook.lexicon.matching.tally import Tally, tally, totals
+from cuebook.lexicon.matching.tally import Tally, tally
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -132,7 +132,9 @@ class Regrading:
 
         order = [roles.index(role) for role in scheme.roles]
         labels = Labels(labels.bounds, labels.gold, labels.has_role[:, order])
-        counts, grader = tally(matches, labels), Grader(scheme, totals(labels))
+        count = prepared.membership.balanced_tally if prepared.membership else tally
+        everything = sparse.csr_array(np.ones((len(labels.gold), 1)))
+        counts, grader = count(matches, labels), Grader(scheme, count(everything, labels))
         counted = _graded(grader, counts)
         keep_quality = np.array([p.quality_by == "person" for p in snapshot.phrases], bool)
         keep_class = np.array([p.class_by == "person" for p in snapshot.phrases], bool)
@@ -144,8 +146,8 @@ class Regrading:
             keep_quality[:] = True
             counted = Grades(stated.quality, counted.class_, counted.specificity)
 
-        phrase, own, cell = _by_document(matches, labels)
-        left_out = _graded(grader, counts[phrase] - own)[cell]
+        phrase, by_pair, cell = _by_document(matches, labels)
+        left_out = _graded(grader, counts[phrase] - count(by_pair, labels))[cell]
         given = stated[matches.indices]
         fed = np.repeat(_fed(snapshot, prepared)[labels.document], np.diff(matches.indptr))
         requalify, reclass = (
@@ -177,11 +179,11 @@ def _fed(snapshot: Snapshot, prepared: PreparedCorpus) -> Bools:
     return fed
 
 
-def _by_document(matches: sparse.csr_array, labels: Labels) -> tuple[Ints, Tally, Ints]:
-    """The phrase and the counts of each pair of phrase and document, and each match's pair."""
+def _by_document(matches: sparse.csr_array, labels: Labels) -> tuple[Ints, sparse.csr_array, Ints]:
+    """The phrase and the matches of each pair of phrase and document, and each match's pair."""
     row = np.repeat(np.arange(matches.shape[0]), np.diff(matches.indptr))
     keys = matches.indices.astype(np.int64) * labels.documents + labels.document[row]
     pairs = distinct(keys)
     cell = np.searchsorted(pairs, keys)
     by_pair = sparse.csr_array((matches.data, cell, matches.indptr), (matches.shape[0], len(pairs)))
-    return pairs // max(labels.documents, 1), tally(by_pair, labels), cell
+    return pairs // max(labels.documents, 1), by_pair, cell

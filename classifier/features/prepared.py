@@ -22,11 +22,12 @@ from cuebook.classifier.features.structure import (
     structures_of,
     traces,
 )
-from cuebook.corpus.arrays import Ints
+from cuebook.corpus.arrays import Bools, Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.labels.partial_gold import labels_for_grading
+from cuebook.lexicon.matching.balance import Membership
 from cuebook.lexicon.snapshots import Snapshot
 
 
@@ -108,6 +109,10 @@ class PreparedCorpus:
             return tuple(self.whole[0].structures[i] for i in self.whole[1])
         return structures_of(self.corpus.documents, self.shard.tokens)
 
+    def short_texts(self, kinds: Structure) -> Bools:
+        """Which documents are like abstracts, for a step that knows these kinds of structure."""
+        return np.array([shape.is_short_text(kinds) for shape in self.shapes], bool)
+
     @property
     def shapes(self) -> list[Shape]:
         long = (np.diff(self.labels.bounds) >= LONG_DOCUMENT).tolist()
@@ -117,11 +122,18 @@ class PreparedCorpus:
     def labels(self) -> Labels:
         return self.shard.labels
 
+    @cached_property
+    def membership(self) -> Membership | None:
+        """Each sentence's corpus, if the documents are a pool of several."""
+        return Membership.of(self.corpus.documents)
+
     @property
     def source(self) -> Source:
         """The same documents, for acquisition."""
-        corpus = self.corpus
-        shards = HeldShards([Shard(self.shard.tokens, labels_for_grading(self.labels))])
+        corpus, shard = self.corpus, Shard(self.shard.tokens, labels_for_grading(self.labels))
+        if self.membership:
+            return Source.pooled(corpus, self.fingerprints, shard)
+        shards = HeldShards([shard])
         return Source(corpus.name, corpus.scheme, corpus.language, self.fingerprints, shards)
 
     @cached_property

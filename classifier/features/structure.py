@@ -43,6 +43,10 @@ class Shape(NamedTuple):
     kinds: Structure
     long: bool
 
+    def is_short_text(self, known: Structure) -> bool:
+        """Whether it is like an abstract: short, and without any of the `known` divisions."""
+        return not self.long and not self.kinds & known & DIVISIONS
+
 
 def in_order(kinds: Collection[str]) -> list[str]:
     return [kind for kind in KINDS if kind in kinds]

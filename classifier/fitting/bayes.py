@@ -26,8 +26,11 @@ def bayes_roles(features: Features, shares: Floats, *, phrases: int) -> Step:
     return Step(features.names, weights, bias, np.zeros((phrases, len(totals))))
 
 
-def bayes_extraction(features: Features, gold: Bools, *, phrases: int) -> Step:
+def bayes_extraction(
+    features: Features, gold: Bools, *, phrases: int, weights: Floats | None = None
+) -> Step:
     """Fit naive Bayes to gold against the rest, with the log-odds of gold as its one output."""
-    both = bayes_roles(features, np.column_stack([gold, ~gold]).astype(np.float64), phrases=phrases)
+    shares = np.column_stack([gold, ~gold]) * (1.0 if weights is None else weights[:, None])
+    both = bayes_roles(features, shares, phrases=phrases)
     odds = both.weights[:, :1] - both.weights[:, 1:]
     return Step(features.names, odds, both.bias[:1] - both.bias[1:], np.zeros((phrases, 1)))

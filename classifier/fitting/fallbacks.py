@@ -6,6 +6,7 @@ predicts the scores that the step gave them whole. Scores say far more than labe
 a few linear solves do, where training again would take long.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -40,6 +41,8 @@ def learnable(prepared: PreparedCorpus, rows: Bools) -> tuple[Structure, Structu
     `rows` says which sentences the step is trained on.
     """
     sizes = prepared.labels.by_document(rows)
+    if prepared.membership:
+        return _learnable_in_pool(prepared, sizes > 0)
 
     def enough(documents: Sequence[bool]) -> bool:
         chosen = sizes[np.array(documents, bool) & (sizes > 0)]
@@ -52,6 +55,25 @@ def learnable(prepared: PreparedCorpus, rows: Bools) -> tuple[Structure, Structu
     return known, frozenset(
         k for k in known if not enough([k not in s for s in prepared.structures])
     )
+
+
+def _learnable_in_pool(prepared: PreparedCorpus, used: Bools) -> tuple[Structure, Structure]:
+    """The kinds that most corpora have, since any other would only tell the corpora apart.
+
+    A corpus has what most of its documents have. Short texts count only if there are no others.
+    """
+    long = used & ~prepared.short_texts(frozenset(KINDS))
+    by_corpus: defaultdict[str, list[Structure]] = defaultdict(list)
+    for at in np.flatnonzero(long if long.any() else used):
+        by_corpus[prepared.corpus.documents[at].corpus].append(prepared.structures[at])
+    having = Counter(
+        kind
+        for structures in by_corpus.values()
+        for kind in KINDS
+        if 2 * sum(kind in each for each in structures) > len(structures)
+    )
+    known = frozenset(kind for kind in KINDS if 2 * having[kind] > len(by_corpus))
+    return known, frozenset(kind for kind in known if having[kind] == len(by_corpus))
 
 
 def with_fallbacks(
@@ -73,6 +95,8 @@ def with_fallbacks(
     from threadpoolctl import threadpool_limits
 
     labels = prepared.labels
+    if step.short:
+        rows = rows & ~prepared.short_texts(step.structure)[labels.document]
     documents = np.flatnonzero(labels.by_document(rows))
     sizes = np.diff(labels.bounds)[documents]
     if not step.expected & DIVISIONS and sizes[sizes >= LONG_DOCUMENT].sum() >= _ENOUGH_SENTENCES:

@@ -15,6 +15,7 @@ Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
 
 _TOLERANCE = 1e-6
 _MAX_STEPS = 300
+_WHITENED, _WHITENED_STEPS = 800, 80
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -103,3 +104,54 @@ def minimise(
             objective, np.zeros(len(steps)), jac=True, method="L-BFGS-B", options=options
         )
     return unpacked(found.x)
+
+
+def minimise_whitened(
+    features: sparse.csr_array,
+    penalties: Floats,
+    rates: Floats,
+    loss: Loss,
+    free_scales: Floats | None = None,
+) -> tuple[Floats, Floats]:
+    """As `minimise`, in far fewer steps where there are many sentences and correlated features.
+
+    The commonest columns are searched along the eigenvectors of their Gram matrix.
+    """
+    from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
+
+    uses = np.bincount(features.indices, minlength=features.shape[1])
+    order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
+    common, roots = min(_WHITENED, len(order)), np.sqrt(penalties[order])
+    # Each column is scaled so that its penalty is 1, which no rotation changes.
+    scaled = sparse.csr_array(features[:, order] @ sparse.diags_array(1 / roots), dtype=np.float64)
+    # Threads would change the order of sums, and so the last digits of the weights.
+    with threadpool_limits(1):
+        curvature = np.asarray((scaled * scaled).sum(axis=0))
+        block = scaled[:, :common]
+        curvature[:common], rotation = np.linalg.eigh((block.T @ block).toarray())
+        variances = np.maximum(rates * (1 - rates), 1e-3)
+        scales = 1 / np.sqrt(1 + np.outer(np.maximum(curvature, 0), variances) / 2)
+        steps = np.append(scales, [] if free_scales is None else free_scales)
+
+        def unpacked(point: Floats) -> tuple[Floats, Floats]:
+            values = point * steps
+            weights = values[: scales.size].reshape(scales.shape)
+            weights[:common] = rotation @ weights[:common]
+            return weights, values[scales.size :]
+
+        def objective(point: Floats) -> tuple[float, Floats]:
+            weights, free = unpacked(point)
+            value, by_score, by_free = loss(scaled @ weights, free)
+            gradient = scaled.T @ by_score + weights
+            gradient[:common] = rotation.T @ gradient[:common]
+            return value + float((weights**2).sum()) / 2, np.append(gradient, by_free) * steps
+
+        options = {"maxiter": _WHITENED_STEPS, "ftol": _TOLERANCE, "maxcor": 8}
+        start = np.zeros(len(steps))
+        found, free = unpacked(
+            minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
+        )
+    weights = np.zeros((features.shape[1], len(rates)))
+    weights[order] = found / roots[:, None]
+    return weights, free

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Annotated
+
 import typer
 
 from cuebook.cli.app import app, example
@@ -16,7 +18,6 @@ from cuebook.cli.options.common import (
 )
 from cuebook.cli.options.sources import (
     SchedulerOption,
-    SourceArgument,
     WorkersOption,
     check_workers,
     tell_read,
@@ -36,12 +37,19 @@ from cuebook.workflows.results import counted
     "acquire",
     epilog=example(
         "cuebook acquire papers --into cues",
+        "cuebook acquire papers abstracts --into cues",
         "cuebook acquire shards/ --into cues --accept --workers 8",
     ),
 )
 def acquire_phrases(
     context: typer.Context,
-    corpus: SourceArgument,
+    corpora: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="CORPUS...",
+            help="Corpora in the store, or one folder of files or of shards (`corpus shard`).",
+        ),
+    ],
     into: IntoOption,
     method: MethodOption = "contrast",
     max_phrases: MaxPhrasesOption = None,
@@ -54,9 +62,11 @@ def acquire_phrases(
     """Propose graded entries and cues from a corpus's training split.
 
     Without labels, it proposes the corpus's formulaic phrases, for you to class.
+    Several corpora count alike, and phrases that hold across them are preferred.
     Values that a person set, and rejected phrases, stay as they are.
     """
     from cuebook.acquisition.settings import Settings
+    from cuebook.corpus.pools import pool_name
     from cuebook.workflows.acquiring.acquire import acquire_source
     from cuebook.workflows.acquiring.sources import training_source
 
@@ -66,7 +76,7 @@ def acquire_phrases(
         # Not `acquire_phrases`, so that the notes on the files are shown even if acquiring fails.
         documents = training_source(
             store,
-            corpus,
+            pool_name(corpora),
             workers=workers,
             scheduler=scheduler,
             on_read=tell_read,

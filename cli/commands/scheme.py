@@ -40,16 +40,17 @@ def show_scheme(
     source = load_scheme(name)
     scheme = source.scheme
     if as_json:
-        extra = {"classes": list(scheme.classes), "labels": dict(source.labels)}
+        extra = {"classes": list(scheme.classes), "labels": {**source.labels, **source.choices}}
         print_json({**scheme.to_json(), **extra, "description": source.description})
         return
     say(source.description or scheme.name)
     say()
     spellings = source.labels or scheme.aliases
     roles = [*scheme.roles, *([None] if None in spellings.values() else [])]
+    meant = {label: source.choices.get(label, (role,)) for label, role in spellings.items()}
     print_table(
         ("role", "labels" if source.labels else "aliases"),
-        [(r or "(none)", ", ".join(s for s in spellings if spellings[s] == r)) for r in roles],
+        [(r or "(none)", ", ".join(s for s in meant if r in meant[s])) for r in roles],
     )
     say()
     say(f"Classes of {scheme.name}: {', '.join(scheme.classes)}")

@@ -9,7 +9,6 @@ from cuebook.cli.context import open_store
 from cuebook.cli.options.common import (
     AbstractFlag,
     ClassifierOption,
-    CorpusOption,
     ExtractionFeaturesOption,
     GoldOption,
     JsonFlag,
@@ -26,13 +25,21 @@ from cuebook.workflows.results import counted
     "train",
     epilog=example(
         "cuebook train cues@latest --corpus papers",
+        "cuebook train cues@latest --corpus papers --corpus abstracts",
         "cuebook train cues@2 --corpus papers --classifier bayes --role-features rhetorics",
     ),
 )
 def train_model(
     context: typer.Context,
     ref: SnapshotArgument,
-    corpus: CorpusOption,
+    corpora: Annotated[
+        list[str],
+        typer.Option(
+            "--corpus",
+            metavar="CORPUS",
+            help="A corpus in the store. Repeat it, or write A+B, to pool several.",
+        ),
+    ],
     classifier: ClassifierOption = "linear",
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="A name for the model.")
@@ -45,8 +52,10 @@ def train_model(
     as_json: JsonFlag = False,
 ) -> None:
     """Train a model on a snapshot and a corpus's training split, and store it."""
+    from cuebook.corpus.pools import pool_name
     from cuebook.workflows import models
 
+    corpus = pool_name(corpora)
     options = model_options(
         classifier,
         extraction_features=extraction_features,

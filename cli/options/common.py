@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-CorpusArgument = Annotated[str, typer.Argument(metavar="CORPUS", help="A corpus in the store.")]
+CorpusArgument = Annotated[
+    str, typer.Argument(metavar="CORPUS", help="A corpus in the store, or several as A+B.")
+]
 CorpusOption = Annotated[
     str, typer.Option("--corpus", metavar="CORPUS", help="A corpus in the store.")
 ]

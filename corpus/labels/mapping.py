@@ -85,21 +85,21 @@ def with_roles(
     Unless the scheme knows the label `none`, it says that a person found no role in the sentence.
     """
     labels = count_labels(documents)
-    roles: dict[str, str | None] = {}
+    roles: dict[str, tuple[str, ...]] = {}
     for label in sorted(labels):
         try:
-            roles[label] = source.role_of(label)
+            roles[label] = source.roles_of(label)
         except InputError as error:
             if label == NO_ROLE:
-                roles[label] = None
+                roles[label] = ()
                 continue
             raise InputError(
                 f"document {_first_with(label, documents)!r}: {error}, "
                 "or map the label in a file given to --scheme"
             ) from None
-        if roles[label] is None:
+        if not roles[label]:
             repairs.note("label mapped to no role", _first_with(label, documents), labels[label])
-    if all(label == role for label, role in roles.items()):
+    if all((label,) == meant for label, meant in roles.items()):
         return list(documents)
     return [
         replace(d, sentences=_mapped(d.sentences, roles), abstract=_mapped(d.abstract, roles))
@@ -120,8 +120,10 @@ def _first_with(label: str, documents: Sequence[Document]) -> str:
     return next(d.name for d in documents if label in count_labels([d]))
 
 
-def _mapped(sentences: Sequence[Sentence], roles: Mapping[str, str | None]) -> tuple[Sentence, ...]:
+def _mapped(
+    sentences: Sequence[Sentence], roles: Mapping[str, Sequence[str]]
+) -> tuple[Sentence, ...]:
     return tuple(
-        replace(s, roles=tuple(dict.fromkeys(filter(None, (roles[label] for label in s.roles)))))
+        replace(s, roles=tuple(dict.fromkeys(role for label in s.roles for role in roles[label])))
         for s in sentences
     )

@@ -21,21 +21,27 @@ _KEYS = ("name", "description", "base", "roles", "pairs", "aliases", "labels")
 class SchemeFile:
     """A scheme, with a mapping of a corpus's labels onto it.
 
-    `labels` maps a corpus's labels to roles, or to None for no role. It outranks aliases.
+    `labels` maps a corpus's labels to roles, or to None for no role. It outranks aliases. A label
+    that means one of several roles maps to the first of them, and `choices` has them all.
     """
 
     scheme: Scheme
     labels: Mapping[str, str | None] = field(default_factory=dict)
     description: str = ""
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def role_of(self, label: str) -> str | None:
         """Raises `InputError` for a label that is neither mapped nor a role."""
-        if label in self.labels:
-            return self.labels[label]
-        for mapped, role in self.labels.items():
-            if label_key(mapped) == label_key(label):
-                return role
-        return self.scheme.aliases.get(label) or self.scheme.parse_role(label)
+        return next(iter(self.roles_of(label)), None)
+
+    def roles_of(self, label: str) -> tuple[str, ...]:
+        """All the roles that a label may mean. Raises `InputError` as `role_of` does."""
+        spelt_alike = (each for each in self.labels if label_key(each) == label_key(label))
+        mapped = label if label in self.labels else next(spelt_alike, None)
+        if mapped is None:
+            return (self.scheme.aliases.get(label) or self.scheme.parse_role(label),)
+        role = self.labels[mapped]
+        return self.choices.get(mapped, (role,) if role else ())
 
 
 def shipped_schemes() -> list[str]:
@@ -81,15 +87,32 @@ def _parse(text: str, path: Path) -> SchemeFile:
         if unknown := [key for key in table if key not in _KEYS]:
             raise InputError(f"{unknown[0]!r} is no known key; use {', '.join(_KEYS)}")
         scheme = _based(table) if "base" in table else _defined(table, path.stem)
-        labels = {
-            label: scheme.parse_role(role) if role else None
-            for label, role in _text_table(table, "labels").items()
-        }
+        meant = _mapping(table.get("labels", {}), scheme)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return SchemeFile(scheme, labels, str(table.get("description", "")))
+    return SchemeFile(
+        scheme,
+        labels={label: roles[0] if roles else None for label, roles in meant.items()},
+        description=str(table.get("description", "")),
+        choices={label: roles for label, roles in meant.items() if len(roles) > 1},
+    )
+
+
+def _mapping(entries: object, scheme: Scheme) -> dict[str, tuple[str, ...]]:
+    """The roles that each label under [labels] may mean."""
+    if not isinstance(entries, dict) or not all(
+        isinstance(value, str) or _is_texts(value) for value in entries.values()
+    ):
+        raise InputError(
+            '[labels] must hold lines such as "my label" = "ROLE", or = ["ROLE", "OTHER ROLE"]'
+        )
+    listed = {label: [v] if isinstance(v, str) else v for label, v in entries.items()}
+    return {
+        label: tuple(dict.fromkeys(scheme.parse_role(role) for role in roles if role))
+        for label, roles in listed.items()
+    }
 
 
 def _based(table: dict[str, Any]) -> Scheme:

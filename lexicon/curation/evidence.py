@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
+from cuebook.lexicon.store.corpora import corpus_names
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import ReadOnlyError
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.history import list_events, record_event
 from cuebook.lexicon.store.lexicons import Lexicon, add_seen, lexicon_seen, load_word_classes
+from cuebook.lexicon.store.pools import load_documents, members_of
 from cuebook.lexicon.store.runs import list_runs
 from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.word_classes import default_word_classes
@@ -37,7 +38,11 @@ class Consultation:
 def usual_corpus(db: Transaction, lexicon: Lexicon) -> str | None:
     """The corpus of the lexicon's latest run, of those that the store still holds."""
     held = corpus_names(db)
-    runs = [run for run in list_runs(db, lexicon) if not run.withdrawn and run.corpus in held]
+    runs = [
+        run
+        for run in list_runs(db, lexicon)
+        if not run.withdrawn and set(members_of(run.corpus, held)) <= set(held)
+    ]
     return runs[-1].corpus if runs else None
 
 
@@ -46,7 +51,7 @@ def consult(db: Transaction, name: str, lexicon: Lexicon | None = None) -> Consu
     # SciPy is slow to import, and `phrase show` mostly has no need of it.
     from cuebook.lexicon.matching.concordance import Concordance
 
-    corpus = load_corpus(db, name, "train")
+    corpus, shown = load_documents(db, name, "train")
     if not corpus.documents:
         raise RefusedError(
             f"the corpus {name!r} has no training documents, and held-out ones are never shown; "
@@ -60,7 +65,6 @@ def consult(db: Transaction, name: str, lexicon: Lexicon | None = None) -> Consu
             f"{corpus.language}; name another with --corpus"
         )
     concordance = Concordance(corpus, load_word_classes(db, lexicon))
-    shown = tuple(corpus_fingerprints(db, name, "train"))
     digests = {each.digest for each in shown}
     if digests <= {each.digest for each in consulted_documents(db, lexicon.id)}:
         return Consultation(concordance, lexicon)

@@ -7,7 +7,7 @@ was until a person edits one of its entries.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.labels.schemes import ZERO
@@ -45,6 +45,7 @@ class ListedEntry:
     evidence: Evidence | None = None
     wider: int | None = None
     regroups: int | None = None
+    by_corpus: Mapping[str, Evidence] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ def load_listing(db: Transaction, lexicon: Lexicon, ids: Collection[int] | None 
             is_cue=each.entry.is_cue,
             wordings=each.entry.wordings,
             evidence=each.entry.evidence or counts.get(each.phrases[0]),
+            by_corpus=each.entry.by_corpus,
             wider=each.proposal if each.proposal in each.phrases[1:] else None,
         )
         for each in stored

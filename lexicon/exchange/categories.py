@@ -75,11 +75,17 @@ def _class_of(category: str, scheme: Scheme, mapping: SchemeFile | None) -> str 
     while category:
         label = category
         with suppress(InputError):
-            label = (mapping.role_of(category) or ZERO) if mapping else category
+            label = _mapped_class(category, scheme, mapping) if mapping else category
         with suppress(InputError):
             return scheme.parse_class(scheme.aliases.get(label, label)[:200])
         category = category[:200].rpartition(".")[0]
     return None
+
+
+def _mapped_class(category: str, scheme: Scheme, mapping: SchemeFile) -> str:
+    """The class of the roles that a category may mean, or failing that the first of them."""
+    roles = mapping.roles_of(category)
+    return (_pair_class(scheme, roles) or roles[0]) if roles else ZERO
 
 
 def _pair_class(scheme: Scheme, roles: Sequence[str]) -> str | None:

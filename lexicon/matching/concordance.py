@@ -15,6 +15,7 @@ from cuebook.corpus.documents import Corpus, Sentence
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.labels.partial_gold import labels_for_grading
 from cuebook.corpus.text.tokens import Tokens, tokenize, tokenize_all
+from cuebook.lexicon.matching.balance import Membership
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally, tally, totals
 from cuebook.lexicon.phrases import Evidence, WordClasses
@@ -62,6 +63,7 @@ class Concordance:
         self.corpus = corpus.with_documents(sorted(kept, key=lambda document: document.name))
         self.word_classes = word_classes
         self.sentences = [s for document in self.corpus.documents for s in document.sentences]
+        self._membership = Membership.of(self.corpus.documents)
         self.labels = labels_for_grading(Labels.of(self.corpus))
 
     @cached_property
@@ -96,6 +98,15 @@ class Concordance:
         matched = np.zeros((len(self.sentences), 1), np.int64)
         matched[[hit.sentence for hit in hits]] = 1
         return tally(sparse.csr_array(matched), self.labels).evidence(0, self.corpus.scheme.roles)
+
+    def by_corpus(self, hits: Sequence[Hit]) -> dict[str, Evidence]:
+        """The evidence in each corpus of a pool. It is empty for a single corpus."""
+        if (pool := self._membership) is None:
+            return {}
+        return {
+            name: self.evidence([hit for hit in hits if pool.corpus[hit.sentence] == index])
+            for index, name in enumerate(pool.names)
+        }
 
     def line(self, hit: Hit) -> Line:
         sentence = self.sentences[hit.sentence]

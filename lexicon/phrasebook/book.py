@@ -139,7 +139,10 @@ def _recounted(
             entry,
             wordings=counts.wordings(at),
             evidence=_comparable(concordance.evidence(hits[at]), concordance, snapshot),
-            by_corpus={},
+            by_corpus={
+                name: _comparable(each, concordance, snapshot)
+                for name, each in concordance.by_corpus(hits[at]).items()
+            },
         )
         for at, entry in enumerate(entries)
     ]

@@ -1,5 +1,6 @@
 """Acquiring candidate phrases into a lexicon."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from cuebook.acquisition.from_snapshot import acquire_recorded
 from cuebook.acquisition.settings import Settings
 from cuebook.acquisition.shards.source import Source
 from cuebook.acquisition.shards.writer import Sharded
+from cuebook.corpus.pools import pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.curation.forks import inherit
 from cuebook.lexicon.runs import Run
@@ -42,7 +44,7 @@ class AcquireResult(Result):
 
 def acquire_phrases(
     store: Store,
-    corpus: str | Path,
+    corpus: str | Path | Sequence[str],
     *,
     into: str,
     settings: Settings = _DEFAULT_SETTINGS,
@@ -54,7 +56,8 @@ def acquire_phrases(
 ) -> AcquireResult:
     """Mine, cluster and grade phrases from a corpus's training split, into a lexicon.
 
-    `corpus` is a corpus in the store, a folder of shards or a folder of files. The phrases are
+    `corpus` is a corpus in the store, a folder of shards or a folder of files. A list of
+    stored corpora, or their names joined by `+`, is learnt from as a pool. The phrases are
     candidates for review, unless `accept` is set. Values that a person set, and rejected phrases,
     stay as they are. `from_` names a snapshot to start from. The work is spread over `workers`
     local processes, or over the Dask cluster at the address `scheduler`.
@@ -67,7 +70,7 @@ def acquire_phrases(
 
     documents = training_source(
         store,
-        str(corpus),
+        str(corpus) if isinstance(corpus, str | Path) else pool_name(corpus),
         workers=workers,
         scheduler=scheduler,
         on_read=note_read,

@@ -9,8 +9,8 @@ from cuebook.lexicon.store.lexicons import find_lexicon
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.phrases import list_phrases
 from cuebook.workflows.acquiring.acquire import AcquireResult, store_run
-from cuebook.workflows.models import load_prepared, named_model, newest_model
-from cuebook.workflows.snapshots import rules_caveats, snapshot_in
+from cuebook.workflows.models import load_prepared, named_model, newest_model, snapshot_for
+from cuebook.workflows.snapshots import rules_caveats
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +41,7 @@ def bootstrap_phrases(
     """Label a corpus's training split with a snapshot's model, and acquire from those labels."""
     check_name("lexicon", into)
     with store.reading() as db:
-        snapshot, training = snapshot_in(db, ref), load_prepared(db, corpus, "train")
+        snapshot, training = snapshot_for(db, ref, model), load_prepared(db, corpus, "train")
         stored = named_model(db, model, snapshot) if model else newest_model(db, snapshot)
         lexicon = find_lexicon(db, into)
         phrases = [each.phrase for each in list_phrases(db, lexicon)] if lexicon else []

@@ -21,6 +21,8 @@ from cuebook.corpus.alignment import Aligned, align_corpus, automatic_gold, corr
 from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.importing import Imported, import_corpus
+from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.pools import JOINER, pool_corpora, pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.splits import place_documents
 from cuebook.corpus.text.identification import language_caveats
@@ -28,7 +30,7 @@ from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.workflows.acquiring.advice import why_empty
 from cuebook.workflows.acquiring.recipes import Recipe
-from cuebook.workflows.documents import as_paths
+from cuebook.workflows.documents import alignment_headline, as_paths
 
 # People's alignments: by `text_key`, sentences of the abstract with theirs in the body, by index.
 Corrections = Mapping[str, Sequence[tuple[int, Sequence[int]]]]
@@ -39,12 +41,16 @@ _FEW_DOCUMENTS = 5
 
 @dataclass(frozen=True)
 class Prepared:
-    """`corpus` is what was imported, with any alignment. `corrections` are those that applied."""
+    """`corpus` is what was imported, with any alignment. `corrections` are those that applied.
+
+    If the recipe lists several corpora, `members` has each, and `corpus` is their pool.
+    """
 
     corpus: Corpus
     imported: Imported
     aligned: Aligned | None
     corrections: Corrections
+    members: tuple[Corpus, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,8 @@ class Loop:
 
 def recipe_name(recipe: Recipe) -> str:
     """The name of the corpus and the lexicon: as given, or else that of the file or folder."""
+    if recipe.corpora:
+        return recipe.name or pool_name(list(map(recipe_name, recipe.corpora)))
     paths = as_paths(recipe.paths)
     first, alone = paths[0].resolve(), len(paths) == 1
     called = first.name if first.is_dir() else first.stem if alone else first.parent.name
@@ -78,6 +86,9 @@ def text_key(document: Document) -> str:
 
 def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silent) -> Prepared:
     """Read the recipe's files. If no training document has a label, align the abstracts."""
+    if recipe.corpora:
+        parts = [prepare(each, corrections, progress) for each in recipe.members]
+        return _pooled(recipe_name(recipe), parts)
     imported = import_corpus(
         recipe_name(recipe),
         as_paths(recipe.paths),
@@ -106,6 +117,32 @@ def prepare(recipe: Recipe, corrections: Corrections, progress: Progress = silen
         corpus = aligned.corpus
     # The loop says for itself what an empty side means.
     return Prepared(corpus, replace(imported, empty_splits=()), aligned, applied)
+
+
+def _pooled(name: str, parts: Sequence[Prepared]) -> Prepared:
+    """The pool of corpora that were read one by one, with all that was noted in reading them."""
+    members = tuple(part.corpus for part in parts)
+    if joined := [each.name for each in members if JOINER in each.name]:
+        raise InputError(
+            f"{joined[0]!r} cannot name one of several corpora; leave out the {JOINER}"
+        )
+    pool, repairs, notes = replace(pool_corpora(members), name=name), Repairs(), []
+    for part in parts:
+        repairs.add(part.imported.repairs)
+        aligned = [alignment_headline(part.aligned)] if part.aligned else []
+        notes += [f"{part.corpus.name}: {note}" for note in (*part.imported.notices, *aligned)]
+    if pool.left_out:
+        copies = len(pool.left_out)
+        notes.append(f"copies of another corpus's test documents, left out of training: {copies:,}")
+    imported = replace(
+        parts[0].imported,
+        corpus=pool,
+        added=pool.documents,
+        repairs=repairs,
+        decisions=tuple(notes),
+    )
+    corrections = {key: made for part in parts for key, made in part.corrections.items()}
+    return Prepared(pool, imported, aligned=None, corrections=corrections, members=members)
 
 
 def run_loop(

@@ -17,6 +17,8 @@ from cuebook.corpus.text.languages import check_language
 from cuebook.workflows.documents import as_paths
 
 _MAX_BYTES = 2**20
+_READING = ("format", "holdout", "scheme", *(field.name for field in fields(ReadOptions)))
+_OF_A_CORPUS = ("name", "paths", *_READING)
 _WHOLE_NUMBERS = {"max_phrases": 1, "folds": 2, "seed": 0}
 
 
@@ -27,9 +29,12 @@ class Recipe:
     `paths` are the files and folders to read, and `name` is for the corpus and the lexicon.
     `from_` names a snapshot to start from. With `folds`, the loop is also cross-validated, and
     `seed` assigns the documents to folds.
+
+    In place of `paths`, `corpora` may list several corpora to learn from at once. Each is a recipe
+    with a name, paths and options for reading, and takes this one's options where it sets none.
     """
 
-    paths: str | Path | Sequence[str | Path]
+    paths: str | Path | Sequence[str | Path] = ()
     _: KW_ONLY
     name: str | None = None
     format: str | None = None
@@ -50,9 +55,26 @@ class Recipe:
     classifier: Kind = "linear"
     folds: int | None = None
     seed: int = 0
+    corpora: "Sequence[Recipe]" = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "paths", as_paths(self.paths))
+        object.__setattr__(self, "corpora", tuple(self.corpora))
+        if self.corpora and self.paths:
+            raise InputError("'paths' and 'corpora' exclude each other; give each corpus its paths")
+        if len(self.corpora) == 1:
+            raise InputError("'corpora' needs two or more; for one corpus, give its 'paths'")
+        object.__setattr__(self, "paths", () if self.corpora else as_paths(self.paths))
+
+    @property
+    def members(self) -> "list[Recipe]":
+        """Each of `corpora`, with this recipe's options for reading where it sets none."""
+        return [
+            replace(
+                each,
+                **{k: getattr(self, k) for k in _READING if getattr(each, k) == getattr(Recipe, k)},
+            )
+            for each in self.corpora
+        ]
 
     @property
     def read_options(self) -> ReadOptions:
@@ -74,13 +96,19 @@ class Recipe:
         scheme = None if self.scheme is None else str(self.scheme)
         if scheme and scheme.casefold() not in shipped_schemes():
             scheme = str(folder / scheme)
+        if self.corpora:
+            return replace(self, scheme=scheme, corpora=[c.anchored(folder) for c in self.corpora])
         paths = tuple(path if path == STDIN else folder / path for path in as_paths(self.paths))
         return replace(self, paths=paths, scheme=scheme)
 
     def to_json(self) -> dict[str, Any]:
         """What is set, under the keys of a recipe file."""
         values = {key: getattr(self, name) for key, name in KEYS.items()}
-        values["paths"] = [str(path) for path in as_paths(self.paths)]
+        values["paths"] = None if self.corpora else [str(path) for path in as_paths(self.paths)]
+        values["corpora"] = [
+            {key: value for key, value in each.to_json().items() if key in _OF_A_CORPUS}
+            for each in self.corpora
+        ] or None
         return {key: value for key, value in values.items() if value is not None}
 
     @classmethod
@@ -95,7 +123,7 @@ class Recipe:
             if KEYS[key] in values:
                 raise InputError(f"{key!r} is given twice")
             values[KEYS[key]] = _checked(key, value)
-        if "paths" not in values:
+        if "paths" not in values and "corpora" not in values:
             raise InputError("'paths' is missing; add a line such as paths = [\"papers\"]")
         recipe = cls(**values)
         # Each of these refuses a value that it does not know.
@@ -130,6 +158,10 @@ def _checked(key: str, value: Any) -> Any:
         if listed and all(map(is_text, listed)):
             return tuple(Path(each) for each in listed)
         wanted = "a list of files or folders"
+    elif key == "corpora":
+        if isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+            return tuple(_corpus(number, each) for number, each in enumerate(value, 1))
+        wanted = "tables that each begin with [[corpora]]"
     elif key == "holdout":
         if type(value) in (int, float) and 0 <= value <= 1:
             return float(value)
@@ -143,3 +175,13 @@ def _checked(key: str, value: Any) -> Any:
     else:
         wanted = "text in quotes"
     raise InputError(f"{key!r} must be {wanted}, not {repr(value)[:60]}")
+
+
+def _corpus(number: int, table: Mapping[str, Any]) -> Recipe:
+    try:
+        for key in table:
+            if key.replace("-", "_") in KEYS.keys() - _OF_A_CORPUS:
+                raise InputError(f"{key!r} is for the whole run; move it above [[corpora]]")
+        return Recipe.from_json(table)
+    except InputError as error:
+        raise InputError(f"corpus {number}: {error}") from None

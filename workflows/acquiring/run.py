@@ -11,6 +11,7 @@ from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.classifier.training import train, training_key
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.importing import Imported
+from cuebook.corpus.pools import pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
@@ -107,11 +108,12 @@ def start_run(store: Store, recipe: Recipe, *, progress: Progress = silent) -> S
     """The first half of `run_recipe`: read the documents. Nothing is written."""
     # Absolute, so that the run can be repeated from any folder.
     recipe = recipe.anchored(Path.cwd())
-    check_name("lexicon", stem := recipe_name(recipe))
+    check_name("lexicon", recipe_name(recipe))
     base = resolve_snapshot(store, recipe.from_) if recipe.from_ else None
     corrections: Corrections = {}
     with suppress(NoStoreError), store.reading() as db:
-        corrections = earlier_corrections(db, stem)
+        for each in recipe.corpora or [recipe]:
+            corrections = {**corrections, **earlier_corrections(db, recipe_name(each))}
     prepared = prepare(recipe, corrections, progress)
     notes = list(prepared.imported.notices)
     if prepared.aligned:
@@ -160,7 +162,7 @@ def earlier_corrections(db: Transaction, stem: str) -> Corrections:
 
 
 def _save_loop(db: Transaction, prepared: Prepared, loop: Loop) -> RunResult:
-    name = _save_corpus(db, prepared.corpus)
+    name = pool_name([_save_corpus(db, each) for each in prepared.members or [prepared.corpus]])
     imported = replace(prepared.imported, corpus=replace(prepared.corpus, name=name))
     if loop.run is None or loop.model is None:
         return RunResult(corpus=name, imported=imported)

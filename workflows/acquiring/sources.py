@@ -12,9 +12,10 @@ from cuebook.acquisition.shards.source import Source
 from cuebook.acquisition.shards.writer import Sharded, shard_corpus, shard_files
 from cuebook.acquisition.workers.pool import THIS_PROCESS, open_workers
 from cuebook.corpus.errors import NotFoundError
+from cuebook.corpus.pools import member_names
 from cuebook.corpus.progress import Progress, silent
-from cuebook.lexicon.store.corpora import corpus_fingerprints, load_corpus
 from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.pools import load_documents
 from cuebook.workflows.results import counted
 
 # Called with the name of a folder of files, once it has been read without being imported.
@@ -37,8 +38,7 @@ def training_source(
     path, stored = Path(corpus), None
     try:
         with store.reading() as db:
-            stored = load_corpus(db, corpus, "train")
-            seen = corpus_fingerprints(db, corpus, "train")
+            stored, seen = load_documents(db, corpus, "train")
     except NotFoundError:
         if not os.access(corpus, os.F_OK):
             raise
@@ -50,7 +50,8 @@ def training_source(
             return Path(stack.enter_context(place), "shards")
 
         pool = stack.enter_context(open_workers(workers, scheduler))
-        if stored is not None and pool is THIS_PROCESS:
+        # A pool of corpora is cut down to size before it is mined, so it needs no workers.
+        if stored is not None and (pool is THIS_PROCESS or member_names(stored.documents)):
             source = Source.of(stored, seen)
         else:
             if stored is not None:

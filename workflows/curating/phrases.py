@@ -125,6 +125,7 @@ def list_entries(
             is_cue=entry.is_cue,
             wordings=entry.wordings,
             evidence=entry.evidence,
+            by_corpus=entry.by_corpus,
             headword_by=entry.headword_by,
         )
         for entry in found.entries[:limit]

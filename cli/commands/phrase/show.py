@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -28,8 +29,9 @@ from cuebook.workflows.results import counted
 if TYPE_CHECKING:
     from cuebook.corpus.labels.schemes import Scheme
     from cuebook.lexicon.curation.phrase_details import Counts, Dossier, Revision
+    from cuebook.lexicon.phrases import Evidence
 
-_WORDINGS_SHOWN = 12
+_WORDINGS_SHOWN, _ROLES_SHOWN = 12, 3
 
 
 @phrase_app.command("show", epilog=example('cuebook phrase show cues "in this paper"'))
@@ -84,8 +86,11 @@ def show_phrase(
     say()
     if counts:
         _print_counts(counts, dossier.stored.phrase.class_, lexicon.scheme)
-    else:
+    elif not dossier.entry.by_corpus:
         say("No counts; name a corpus with --corpus.")
+    if dossier.entry.by_corpus:
+        say("\n" * bool(counts) + "The entry in each corpus that it was acquired from")
+        _print_by_corpus(dossier.entry.by_corpus)
     apart = [stored for stored in dossier.variants if stored not in dossier.members]
     if len(dossier.members) > 1:
         say("\nPatterns of the entry")
@@ -154,6 +159,20 @@ def _print_counts(counts: Counts, class_: str, scheme: Scheme) -> None:
         )
 
 
+def _print_by_corpus(by_corpus: Mapping[str, Evidence]) -> None:
+    def commonest(roles: Mapping[str, float]) -> str:
+        best = sorted(roles, key=lambda role: (-roles[role], role))[:_ROLES_SHOWN]
+        return ", ".join(f"{role} {roles[role] / sum(roles.values()):.0%}" for role in best)
+
+    print_table(
+        ["Corpus", "Sentences", "Documents", "Gold", "Commonest roles"],
+        (
+            (name, f"{e.sentences:,}", f"{e.documents:,}", f"{e.gold:,}", commonest(e.roles))
+            for name, e in sorted(by_corpus.items())
+        ),
+    )
+
+
 def _what(revision: Revision) -> str:
     old, new = (phrase and phrase_json(phrase) for phrase in (revision.old, revision.new))
     if not new:
@@ -193,6 +212,7 @@ def _dossier_json(dossier: Dossier, counts: Counts | None, scheme: Scheme) -> di
         "wordings": wordings_json(dossier.entry.wordings),
         "head": dossier.head,
         "evidence": evidence,
+        "by_corpus": {name: counts_json(e) for name, e in sorted(dossier.entry.by_corpus.items())},
         "variants": [phrase_json(stored.phrase) for stored in dossier.variants],
         "history": [
             {
