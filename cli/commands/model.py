@@ -19,6 +19,7 @@ from cuebook.cli.context import (
 )
 from cuebook.cli.options.common import JsonFlag
 from cuebook.cli.render.output import percent, print_json, print_table, say, warn_of
+from cuebook.lexicon.origins import without_markers
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def show_model(
     structure = in_order(model.structure) if model else None
     if as_json:
         more = {
-            "seen_documents": len(stored.seen),
+            "seen_documents": len(without_markers(stored.seen)),
             "structure": structure,
             "structure_known": model and model.structure_known,
             "strongest": strongest,
@@ -94,7 +95,7 @@ def show_model(
     say(f"{info.name}: {info.kind}, trained on {info.corpus}")
     if info.snapshot_ref:
         say(f"Snapshot: {info.snapshot_ref}, hash {short_hash(info.snapshot_hash)}")
-    say(f"Seen: {counted(len(stored.seen), 'document')}")
+    say(f"Seen: {counted(len(without_markers(stored.seen)), 'document')}")
     if model:
         doubt = "" if model.structure_known else " (inferred from its weights)"
         say(f"Structure: {', '.join(structure or ['none'])}{doubt}")
@@ -179,7 +180,7 @@ def import_model(
         print_json({**_info_json(info), "imported": added})
     else:
         done = "Imported" if added else "Already had"
-        say(f"{done} {info.name}: {_summary(info, len(content.model.seen))}")
+        say(f"{done} {info.name}: {_summary(info, len(without_markers(content.model.seen)))}")
 
 
 def _summary(info: ModelInfo, seen: int) -> str:

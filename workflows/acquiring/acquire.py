@@ -12,6 +12,7 @@ from cuebook.acquisition.shards.writer import Sharded
 from cuebook.corpus.pools import pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.curation.forks import inherit
+from cuebook.lexicon.origins import without_markers
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.db.database import Store
@@ -123,9 +124,10 @@ def store_run(
     """Give the lexicon `into` the phrases of `inherited`, if any, and then the run's candidates."""
     notes = []
     if inherited and inherit(db, into, inherited):
+        seen = len(without_markers(inherited.seen))
         notes.append(
             f"{into} takes {counted(len(inherited.phrases), 'phrase')} from {inherited.ref}, "
-            f"and counts the {counted(len(inherited.seen), 'document')} that fed them as seen"
+            f"and counts the {counted(seen, 'document')} that fed them as seen"
         )
     saved = save_run(db, into, run, accept=accept)
     return AcquireResult(

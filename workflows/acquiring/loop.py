@@ -242,6 +242,7 @@ def _scored(model: Model, held_out: PreparedCorpus, warnings: list[str]) -> Eval
     except InputError:
         warnings.append("the model is not scored: the held-out documents lack its labels")
         return None
+    warnings += model.caveats(held_out)
     if found.roles and sum(count > 0 for count in model.role_counts) < 2:
         warnings.append("roles are not scored: the training documents have only one")
         found = replace(found, roles=None)

@@ -102,5 +102,5 @@ def compare_snapshots(
         shown=shown,
         disclosed=disclosed,
         notes=found.notes + models.save("compare"),
-        caveats=rules_caveats(old, new) + caveats.lines(),
+        caveats=rules_caveats(old, new) + models.caveats(held_out) + caveats.lines(),
     )

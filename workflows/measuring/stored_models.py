@@ -31,6 +31,7 @@ class StoredModels:
         self._store, self._snapshots = store, snapshots
         self._training, self._options = training, options
         self._new: list[Trained] = []
+        self._latest: Model | None = None
 
     def __call__(self, snapshot: Snapshot) -> Model:
         if not any(snapshot is each for each in self._snapshots):
@@ -44,7 +45,12 @@ class StoredModels:
         # snapshot one that was made for an experiment.
         if first and snapshot.number and self._options == Options():
             self._new.append(trained)
+        self._latest = trained.model
         return trained.model
+
+    def caveats(self, scored: PreparedCorpus) -> tuple[str, ...]:
+        """What the scored documents lack that the models, all trained alike, rely on."""
+        return self._latest.caveats(scored) if self._latest else ()
 
     def save(self, command: str) -> tuple[str, ...]:
         """Store the new models. Returns a note if the store cannot be written."""
