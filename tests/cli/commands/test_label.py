@@ -156,9 +156,19 @@ def test_an_unlabelled_sentence_is_not_taken_to_lack_gold(cuebook, local):
     result = evaluate_snapshot(local, "cues@1", corpus="cases")
     assert result.snapshot.quality_meaning == "class"
     assert (result.evaluation.extraction.score, result.evaluation.extraction.baseline) == (1, 0)
+    assert any("labelled sentences alone" in caveat for caveat in result.caveats)
     # Had the unknown sentences counted as not gold, one in twelve would be expected to be.
     held_out = PreparedCorpus.of(stored(local).part("test"))
     assert result.model.predict(held_out).gold.mean() > 1.4 / 12
 
     cuebook("corpus", "export", "cases", "cases.csv")
     assert [row["gold"] for row in read_rows("cases.csv")[:12]] == [""] * 9 + ["0", "0", "1"]
+
+
+def test_a_lexicon_gains_a_role_that_is_added_to_its_corpus(cuebook, local):
+    label_some(cuebook, 30, "--roles", ROLES)
+    cuebook("acquire", "cases", "--into", "cues", "--accept")
+    cuebook("label", "cases", "--roles", "Order", "--phrase", "we therefore", "--as", "Order")
+    cuebook("acquire", "cases", "--into", "cues", "--accept")
+    cuebook("phrase", "add", "cues", "it is ordered", "--quality", 2, "--class", "Order")
+    assert cuebook.json("db", "check")["ok"]
