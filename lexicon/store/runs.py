@@ -207,6 +207,10 @@ def _fitted(db: Transaction, lexicon: Lexicon, run: Run, *, provisional: bool) -
         )
 
     scheme = lexicon.scheme
+    if scheme.name == run.scheme.name:
+        # A role that was added to the corpus while it was being labelled.
+        added = (role for role in run.scheme.roles if not scheme.find_role(role))
+        scheme = replace(scheme, roles=(*scheme.roles, *added))
     if set(scheme.roles) != set(run.scheme.roles):
         ours, theirs = (", ".join(each.roles) or "none" for each in (scheme, run.scheme))
         raise refuse(f"has the roles {ours}", f"has {theirs}")
