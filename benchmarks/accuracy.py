@@ -1,8 +1,9 @@
 """The accuracy tables of docs/results.md, with TF-IDF logistic regression as the peer.
 
-python benchmarks/accuracy.py corpora [az] [zones] [domains] [release]
+python benchmarks/accuracy.py corpora [az] [zones] [domains] [languages] [release]
 """
 
+import csv
 import sys
 from dataclasses import replace
 from itertools import product
@@ -94,6 +95,14 @@ def zones(corpora: Path) -> None:
 
 
 def tf_idf(training: PreparedCorpus, held_out: PreparedCorpus) -> tuple[float, float]:
+    return rates(tf_idf_confusion(training, held_out))
+
+
+def rates(confusion: np.ndarray) -> tuple[float, float]:
+    return confusion.trace() / confusion.sum(), macro_f1(confusion)
+
+
+def tf_idf_confusion(training: PreparedCorpus, held_out: PreparedCorpus) -> np.ndarray:
     """Words and word pairs, and a sentence's tenth of its document and place at either end."""
     words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
 
@@ -109,8 +118,7 @@ def tf_idf(training: PreparedCorpus, held_out: PreparedCorpus) -> tuple[float, f
         design, labels.has_role[labels.labelled].argmax(1)
     )
     guessed = model.predict(features(held_out, words.transform))
-    confusion = confusion_matrix(held_out.labels, guessed)
-    return confusion.trace() / confusion.sum(), macro_f1(confusion)
+    return confusion_matrix(held_out.labels, guessed)
 
 
 def split(corpora: Path, name: str) -> tuple[PreparedCorpus, PreparedCorpus]:
@@ -151,6 +159,49 @@ def domains(corpora: Path) -> None:
     table(["Corpus", "Test documents", *headers], rows)
 
 
+def judgments(corpora: Path, name: str, language: str) -> PreparedCorpus:
+    """The reader keeps the order of the rows, which must be the one that `Ordering` gives."""
+    path, last = corpora / name / "sentences.csv", dict[str, int]()
+    with path.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            assert int(row["Ordering"]) > last.get(row["Document"], -1)
+            last[row["Document"]] = int(row["Ordering"])
+    options = ReadOptions(language=language, label_column="Type")
+    return PreparedCorpus.of(import_corpus(name, [path], options).corpus)
+
+
+def languages(corpora: Path) -> None:
+    """Five folds of documents, with the right language and with English left as the default."""
+
+    def score(training: PreparedCorpus, held_out: PreparedCorpus) -> tuple[Outcomes, Outcomes]:
+        whole = snapshot_of(acquire(training.source))
+        snapshots = (replace(whole, phrases=(), entries=()), whole)
+        return tuple(Outcomes.of(train(each, training), held_out) for each in snapshots)
+
+    rows = []
+    for language in ("fr", "it"):
+        name = f"judgments-{language}"
+        right, wrong = (judgments(corpora, name, each) for each in (language, "en"))
+        folds = document_folds(right.fingerprints, folds=5, seed=0)
+        bare, ours, _, forgotten = (
+            measure(Outcomes.joined(outcomes)).roles
+            for prepared in (right, wrong)
+            for outcomes in zip(*map_folds(score, prepared, folds), strict=True)
+        )
+        peer = rates(sum(map_folds(tf_idf_confusion, right, folds)))
+        pairs = [peer, *((r.accuracy, r.macro_f1) for r in (bare, forgotten, ours))]
+        rows.append(
+            [
+                f"`{name}`",
+                f"{len(right.shard.tokens):,}",
+                *(f"{100 * accuracy:.1f} / {100 * f1:.1f}" for accuracy, f1 in pairs),
+                f"{100 * ours.low:.1f} to {100 * ours.high:.1f}",
+            ]
+        )
+    headers = ["TF-IDF and position", "Empty lexicon", "Read as English", "Cuebook"]
+    table(["Corpus", "Sentences", *headers, "Interval of accuracy"], rows)
+
+
 def release(corpora: Path) -> None:
     """Today's acquisition beside that of release 0.1.0, under the same classifier."""
     algorithms = (acquire_as_released, acquire)
@@ -178,6 +229,12 @@ def release(corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"az": az, "zones": zones, "domains": domains, "release": release}
+    parts = {
+        "az": az,
+        "zones": zones,
+        "domains": domains,
+        "languages": languages,
+        "release": release,
+    }
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))

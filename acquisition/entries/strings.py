@@ -32,11 +32,11 @@ _FUNCTION_WORD = re.compile(
 # A string that starts or ends so has been cut from its word.
 _CUT = re.compile(
     r"\A(?:[的了们們地得着之性者ーっッん々ゝゞれらる]|ๆ)"
-    r"|[っッ与與和及或]\Z"
+    r"|(?:[っッ与與和及或]|[いきしり]ま)\Z"
 )
-_WORD_SIGN = re.compile(f"[{HAN}]")
-_HAS_SUBSTANCE = re.compile(f"[^{HIRAGANA}]|.{{4}}")
-_SYLLABLE = re.compile(f"[{HIRAGANA}{KATAKANA}]")
+_HAN, _HIRAGANA, _KATAKANA = (re.compile(f"[{each}]") for each in (HAN, HIRAGANA, KATAKANA))
+# A loanword, a few particles, or one word with the particle that ties it to the next.
+_TOO_SLIGHT = re.compile(f"[{KATAKANA}]*[{HIRAGANA}]{{0,3}}|[{HAN}]{{1,3}}[的のをはが]")
 
 
 def evenness(sentences: Ints, documents: Ints, *, total: int) -> Floats:
@@ -59,13 +59,9 @@ def quotable(strings: Strings, wanted: Bools, *, documents: int) -> dict[int, fl
     ).tolist():
         words = strings.words(row)
         text = "".join(word for word in words if word not in PLACEHOLDERS)
-        if not has_unspaced(text) or _CUT.search(text) or not _HAS_SUBSTANCE.search(text):
+        if not has_unspaced(text) or _CUT.search(text) or _TOO_SLIGHT.fullmatch(text):
             continue
-        # About the number of morphemes: a Chinese character is one, and most other signs less.
-        size = sum(
-            1 if _WORD_SIGN.match(word) or word.isascii() else 0.6 if _SYLLABLE.match(word) else 0.4
-            for word in words
-        )
+        size = sum(map(_morphemes, words))
         opens, closes = strings.opens[row] >= _SET_OFF, strings.closes[row] >= _SET_OFF
         has_function_word = _FUNCTION_WORD.search(text.replace("\u0e4d\u0e32", "\u0e33"))
         if (opens and closes) or (size >= 3 and (opens or has_function_word)):
@@ -108,6 +104,13 @@ def string_entry(strings: Strings, rows: Sequence[int], language: str) -> Entry:
     """The entry of these rows, named by the first."""
     headword = readable(strings.words(rows[0]), language, strings.spellings)
     return Entry(patterns=tuple(map(strings.pattern, rows)), headword=headword)
+
+
+def _morphemes(token: str) -> float:
+    """About how much of a morpheme a token is. Katakana spells terms, and so counts for nothing."""
+    if _KATAKANA.match(token):
+        return 0
+    return 1 if _HAN.match(token) or token.isascii() else 0.6 if _HIRAGANA.match(token) else 0.4
 
 
 def _overlap(first: str, second: str) -> bool:
