@@ -13,7 +13,7 @@ from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.text.placeholders import PLACEHOLDERS
 from cuebook.corpus.text.unspaced import HAN, HIRAGANA, KATAKANA, has_unspaced
 from cuebook.lexicon.entries import Entry
-from cuebook.lexicon.matching.wordings import readable
+from cuebook.lexicon.matching.plain_words import readable
 
 # A phrase has no neighbour in this share of its sentences.
 _WHOLE = 0.7

@@ -34,8 +34,8 @@ from cuebook.corpus.arrays import Floats
 from cuebook.corpus.progress import Progress
 from cuebook.lexicon.entries import Entry
 from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.plain_words import readable
 from cuebook.lexicon.matching.tally import Tally
-from cuebook.lexicon.matching.wordings import readable
 from cuebook.lexicon.phrases import WordClasses
 
 MIN_DOCUMENTS = 3

@@ -107,3 +107,13 @@ def test_an_empty_run_says_why(acquired, frames, options, reason):
 
 def test_run_says_what_to_do_next(cuebook, tmp_path):
     assert "Next: cuebook label bare" in cuebook("run", write(tmp_path / "bare.csv", COURT)).err
+
+
+def test_the_lexicon_takes_the_roles_that_are_named_later(cuebook, acquired):
+    acquired(RESEARCH)
+    cuebook("label", "bare", "--roles", "Goal,Finding", "--export", "sheet.csv")
+    cuebook("acquire", "bare", "--into", "cues")
+    cuebook("phrase", "edit", "cues", phrases(cuebook)[0]["pattern"], "--class", "Goal")
+    cuebook("runs", "withdraw", 1)
+    cuebook("db", "check")
+    assert "Goal" in {each["class"] for each in phrases(cuebook)}
