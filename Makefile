@@ -6,6 +6,9 @@ LOWEST = build/lowest
 BIN = $(VENV)/bin
 PACKAGES = acquisition classifier cli corpus data lexicon migrations workflows
 
+# Two test processes fill the cores, and idle BLAS threads would only spin.
+test test-lowest: export OPENBLAS_NUM_THREADS = 1
+
 .PHONY: demo dev test test-lowest lint bench
 
 demo: $(VENV)/.installed

@@ -22,9 +22,9 @@ _MONTHS = frozenset(
 def subject_matter(vocabulary: Vocabulary, share: float, language: str) -> Bools:
     """Which words are topic words. The vocabulary of argument never is, however bursty."""
     signals = signal_words(language)
-    return vocabulary.topic_words(share) & np.array(
-        [w not in signals for w in vocabulary.words], bool
-    )
+    other = np.array([word not in signals for word in vocabulary.words], bool)
+    topics: Bools = vocabulary.topic_words(share) & other
+    return topics
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.shards.source import Shard, Shards, summed
@@ -78,20 +79,22 @@ def select_by_gain(
     chosen: list[int] = []
     barred = np.zeros(len(counts), bool)
     shares = np.column_stack([counts.gold, counts.roles]) / np.maximum(counts.sentences, 1)[:, None]
-    while len(chosen) < limit and regressions:
-        if len(chosen) < len(given):
-            best, likely = given[len(chosen)], np.array(given[len(chosen) :][:_BATCH])
-        else:
-            # The last bits of a sum differ between machines, and must not decide a rank.
-            gains = (worth * np.sum([each.gains() for each in regressions], axis=0)).round(5)
-            gains[barred] = 0
-            if gains[best := int(gains.argmax())] < _MIN_GAIN:
-                break
-            likely = np.argpartition(-gains, min(_BATCH, len(gains) - 1))[:_BATCH]
-        chosen.append(best)
-        barred[_copies(best, overlaps.sentences, sizes=counts.sentences, shares=shares)] = True
-        for regression in regressions:
-            regression.add(best, likely=likely)
+    # Threads would change the order of sums, and gain nothing on products this small.
+    with threadpool_limits(1):
+        while len(chosen) < limit and regressions:
+            if len(chosen) < len(given):
+                best, likely = given[len(chosen)], np.array(given[len(chosen) :][:_BATCH])
+            else:
+                # The last bits of a sum differ between machines, and must not decide a rank.
+                gains = (worth * np.sum([each.gains() for each in regressions], axis=0)).round(5)
+                gains[barred] = 0
+                if gains[best := int(gains.argmax())] < _MIN_GAIN:
+                    break
+                likely = np.argpartition(-gains, min(_BATCH, len(gains) - 1))[:_BATCH]
+            chosen.append(best)
+            barred[_copies(best, overlaps.sentences, sizes=counts.sentences, shares=shares)] = True
+            for regression in regressions:
+                regression.add(best, likely=likely)
     return chosen[len(given) :]
 
 

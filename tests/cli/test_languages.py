@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
+from cuebook.corpus import import_corpus
 from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon import Phrase, Snapshot, spot_phrases
 from cuebook.lexicon.store.change_kinds import stored_key
@@ -112,3 +113,18 @@ def test_a_snapshot_in_a_spaced_script_keeps_its_rules():
 def test_the_pattern_language_works_by_characters(pattern, found):
     snapshot = Snapshot("zh", 1, (Phrase(pattern),), {"SHOW": ("表明", "显示")}, default_scheme())
     assert spotted(snapshot, "结果表明使用 BERT模型更好。如图12所示，结果显示差异。") == found
+
+
+def test_a_chinese_paper_is_read_with_its_parts(tmp_path):
+    parts = [
+        "文本分类研究",
+        "摘要",
+        "本文提出了一种方法。它很有效。",
+        "1 引言",
+        "以往的研究依赖人工特征。",
+    ]
+    parts += ["2 结果与讨论", "实验结果表明该方法有效。", "参考文献", "[1] 张三. 综述. 学报, 2019."]
+    (tmp_path / "paper.txt").write_text("\n\n".join(parts), encoding="utf-8")
+    [paper] = import_corpus("zh", [tmp_path / "paper.txt"]).corpus.documents
+    assert [section.header for section in paper.sections] == ["引言", "结果与讨论"]
+    assert (len(paper.abstract), len(paper.sentences)) == (2, 2)

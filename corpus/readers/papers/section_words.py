@@ -2,6 +2,8 @@
 
 import re
 
+from cuebook.corpus.text.unspaced import LETTERS, has_unspaced
+
 # What readers leave out, as it is reported.
 REFERENCES = "reference list left out"
 FLOAT = "table, figure or caption left out"
@@ -39,15 +41,16 @@ HEADER_NUMBER = re.compile(
 )
 _ABSTRACT = (
     "abstract|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo|riassunto|samenvatting"
-    "|streszczenie|аннотация|резюме|реферат|анотація"
+    "|streszczenie|аннотация|резюме|реферат|анотація|摘 ?要|要旨|あらまし|บทคัดย่อ"
 )
 ABSTRACT_HEADER = re.compile(_ABSTRACT, re.I)
-ABSTRACT_LEAD = re.compile(rf"(?i:{_ABSTRACT})(?:\s*[:.—–]|\s*-+\s)\s*(?=\S)|ABSTRACT\s+")
+ABSTRACT_LEAD = re.compile(rf"(?i:{_ABSTRACT})(?:\s*[:：.—–]|\s*-+\s)\s*(?=\S)|ABSTRACT\s+")
 REFERENCES_HEADER = re.compile(
     r"(?:(?:selected|supplementary|additional|cited) )?(?:references?|bibliography)"
     r"(?: and notes| cited| list)?|(?:literature|works) cited|notes and references"
     r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía"
-    r"|referências|bibliografia|литература|список литературы|библиография",
+    r"|referências|bibliografia|литература|список литературы|библиография"
+    r"|参考文献|參考文獻|引用文献|เอกสารอ้างอิง|บรรณานุกรม",
     re.I,
 )
 ASIDE_HEADER = re.compile(
@@ -60,7 +63,10 @@ _USUAL_HEADER = re.compile(
     r"(?:(?:general|main|experimental|related|previous|prior|future|further|concluding|and|&"
     r"|introduction|background|motivation|materials?|methods?|methodology|experiments?|results?"
     r"|evaluation|discussion|conclusions?|work|research|remarks|limitations|funding"
-    r"|acknowledge?ments?|appendix(?: [a-z\d])?|appendices)(?: |$)){1,5}",
+    r"|acknowledge?ments?|appendix(?: [a-z\d])?|appendices)(?: |$)){1,5}"
+    r"|(?:引言|前言|绪论|序論|緒言|はじめに|背景|相关工作|関連研究|材料|方法|提案手法|实验|実験|结果|結果"
+    r"|分析|讨论|討論|考察|结论|結論|结语|おわりに|まとめ|致谢|謝辞|附录|付録|[与和及と]){1,5}"
+    r"|บทนำ|วิธีดำเนินการวิจัย|ผลการวิจัย|ผลการทดลอง|อภิปรายผล|สรุปผล|กิตติกรรมประกาศ",
     re.I,
 )
 PUBLISHERS_NOTE = re.compile(
@@ -81,7 +87,8 @@ REFERENCE_ENTRY = re.compile(
 )
 _SURE_BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
 BULLET = re.compile(r"[•◦▪‣●■\uf0b7]\s*|[*+·-]\s+(?=[^\W\d])")
-_CLOSED = re.compile(r"[.!?。][\"'”’)\]]*(?:\W?\[[\d,–\s-]+\]\W?|\d{1,2})?$")
+_CLOSED = re.compile(r"[.!?。！？．][\"'”’)\]」』）]*(?:\W?\[[\d,–\s-]+\]\W?|\d{1,2})?$")
+_UNSPACED, _UNSPACED_STOP = re.compile(f"[{LETTERS}]"), re.compile("[，。．！？]")
 
 
 def bare_header(text: str) -> str:
@@ -102,7 +109,8 @@ def is_usual_header(text: str) -> bool:
     """Whether the words alone show this to be a header, as "Results and discussion" does."""
     bare = bare_header(text)
     kinds = (_USUAL_HEADER, ABSTRACT_HEADER, REFERENCES_HEADER, ASIDE_HEADER)
-    return bare[:1].isupper() and any(kind.fullmatch(bare) for kind in kinds)
+    is_capital = bare[:1].isupper() or has_unspaced(bare[:1])
+    return is_capital and any(kind.fullmatch(bare) for kind in kinds)
 
 
 def starts_item(line: str, previous: str, had_room: bool) -> bool:
@@ -120,5 +128,10 @@ def ends_sentence(text: str) -> bool:
 def is_prose(text: str, words: int = 5) -> bool:
     """Whether this is running text, unlike names, addresses, table cells and formulas."""
     tokens = text[:2000].split()
+    # Without spaces or capitals, running text shows in its stops. A word is about two characters.
+    if has_unspaced(text) and len(_UNSPACED.findall(text[:2000])) >= max(
+        2 * words, len(tokens) * 3
+    ):
+        return bool(_UNSPACED_STOP.search(text)) or len(text) > 8 * words
     lower = sum(token.islower() and token.strip(",.;:()").isalpha() for token in tokens)
     return len(tokens) >= words and lower >= 0.45 * len(tokens)
