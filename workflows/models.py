@@ -1,8 +1,10 @@
 """Getting a model: from the store if it is there, or else by training it."""
 
+import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
@@ -58,15 +60,40 @@ def train_model(
     with store.reading() as db:
         frozen, training = snapshot_in(db, snapshot), load_prepared(db, corpus, "train")
         progress("Training", 0, 1)
-        trained = find_or_train(db, frozen, training, options)
+        released = _released_model(db, name, frozen, training, options) if name else None
+        trained = released or find_or_train(db, frozen, training, options)
+    kept = f"{name} is kept as Cuebook 0.1.0 trained it; give another name to train afresh"
     with store.writing("train", create=False) as db:
         name = trained.save(db, name)
     return TrainResult(
         model=trained.model,
         name=name,
         documents=training.labels.documents,
+        notes=(kept,) if released else (),
         caveats=rules_caveats(frozen),
     )
+
+
+def _released_model(
+    db: Transaction, name: str, snapshot: Snapshot, training: PreparedCorpus, options: Options
+) -> "Trained | None":
+    """The model of this name, if release 0.1.0 stored it for exactly this training.
+
+    That release let a script repeat a named training, so the name must not count as taken.
+    """
+    if all(info.name != name for info in models.list_models(db, snapshot.hash)):
+        return None
+    # The key as that release computed it, when a document had no `distinct_from`.
+    described = (
+        repr(replace(each, split=None)).removesuffix(", distinct_from=())") + ")"
+        for each in training.corpus.documents
+    )
+    documents = sorted(hashlib.sha256(each.encode()).hexdigest() for each in described)
+    parts = ["0.1.0", options.to_json(), training.corpus.scheme.roles, documents]
+    key = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    stored = models.load_model(db, name)
+    is_same = (stored.info.snapshot_ref, stored.info.key) == (snapshot.ref, key)
+    return _opened(db, stored, snapshot) if is_same else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from cuebook.cli.options.common import (
     TuneFlag,
 )
 from cuebook.cli.options.training import model_options
-from cuebook.cli.render.output import print_json, progress_bar, say, warn_of
+from cuebook.cli.render.output import print_json, progress_bar, say, tell_notes, warn_of
 from cuebook.workflows.results import counted
 
 
@@ -69,6 +69,7 @@ def train_model(
             open_store(context), ref, corpus=corpus, options=options, name=name, progress=progress
         )
     warn_of(trained.caveats)
+    tell_notes(trained.notes)
     name, snapshot, documents = trained.name, trained.model.snapshot, trained.documents
     if as_json:
         about = {"snapshot": snapshot.ref, "hash": snapshot.hash, "classifier": classifier}

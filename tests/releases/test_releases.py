@@ -75,3 +75,11 @@ def test_a_read_only_store_of_the_first_release_is_read_unchanged(cuebook, tmp_p
     assert [each["ref"] for each in cuebook.json("snapshot", "list")] == ["cues@1", "cues@2"]
     assert "read-only" in cuebook("snapshot", "create", "cues", status=1).err
     assert list(tmp_path.iterdir()) == [store] and store.read_bytes() == before
+
+
+def test_a_script_may_repeat_a_named_training_of_the_first_release(cuebook, tmp_path):
+    load_sqlite(RELEASES[0] / "store.sql", tmp_path / "cuebook.db")
+    training = ("train", "cues@2", "--corpus", "papers", "--name", "linear")
+    assert "kept as Cuebook 0.1.0 trained it" in cuebook(*training).err
+    assert len(cuebook.json("model", "list")) == 2
+    assert "already a model" in cuebook(*training, "--gold", "chosen", status=1).err
