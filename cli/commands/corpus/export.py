@@ -1,5 +1,6 @@
 """`cuebook corpus export`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -33,9 +34,14 @@ def export(
         raise typer.BadParameter("standard output already holds the corpus", param_hint="--json")
     with reading(context) as db:
         corpus = load_corpus(db, name)
-    corpus = corpus.with_documents((*corpus.documents, *(e.document for e in corpus.left_out)))
-    if split:
-        corpus = corpus.with_documents(d for d in corpus.documents if d.split == split)
+    is_table = file.suffix.lower() in TABLES
+    # Cuebook leaves a copy out again when it reads "train". Another tool would train on it.
+    left_out = [
+        replace(each.document, split=None if is_table else "train")
+        for each in (() if split else corpus.left_out)
+    ]
+    kept = (d for d in corpus.documents if split in (None, d.split))
+    corpus = corpus.with_documents((*kept, *left_out))
     if str(file) == "-":
         for line in corpus_lines(corpus):
             # As bytes, since the format is UTF-8 whatever the terminal's encoding.
@@ -43,8 +49,13 @@ def export(
         return
     refuse_store(context, file)
     export_corpus(corpus, file)
-    if file.suffix.lower() in TABLES:
+    if is_table:
         tell("A table has no abstracts, alignments, marks or scheme; .jsonl keeps everything.")
+        if left_out:
+            tell(
+                f"note: {counted(len(left_out), 'left-out document')} written without a split; "
+                "`corpus add` puts such copies in the test split"
+            )
     documents, sentences = len(corpus.documents), sum(len(d.sentences) for d in corpus.documents)
     if as_json:
         print_json({"file": str(file), "documents": documents, "sentences": sentences})

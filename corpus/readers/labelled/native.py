@@ -25,7 +25,7 @@ _DOCUMENT: Shape = {
     "title": (str,),
     "split": (str, NoneType),
     "discourse": (dict,),
-    **dict.fromkeys(("sections", "abstract", "sentences", "alignments"), (list,)),
+    **dict.fromkeys(("sections", "abstract", "sentences", "alignments", "distinct_from"), (list,)),
 }
 _SENTENCE: Shape = {
     "text": (str,),
@@ -44,6 +44,7 @@ _ALIGNMENT: Shape = {
     "set_by": (str,),
     "similarity": (float, int, NoneType),
 }
+_DIGEST = re.compile("[0-9a-f]{64}")
 _BLANK = Sentence("")
 
 
@@ -67,6 +68,7 @@ def corpus_lines(corpus: Corpus) -> Iterator[str]:
             "sentences": [_sentence_json(sentence) for sentence in document.sentences],
             "alignments": [asdict(alignment) for alignment in document.alignments],
             "discourse": document.discourse and document.discourse.to_json(),
+            "distinct_from": document.distinct_from,
         }
         yield json_line(
             {key: value for key, value in record.items() if value or key == "sentences"}
@@ -144,10 +146,13 @@ def _document(record: Any) -> Document:
             raise ValueError(f'\'set_by\' is "run" or "person", not {a.set_by!r}')
     if fields.get("split") not in (None, "train", "test"):
         raise ValueError(f'\'split\' is "train" or "test", not {fields["split"]!r}')
+    distinct_from = tuple(fields.get("distinct_from", ()))
+    if not all(isinstance(each, str) and _DIGEST.fullmatch(each) for each in distinct_from):
+        raise ValueError("'distinct_from' must list the digests of documents")
     title, split = fields.get("title", ""), fields.get("split")
     discourse = Discourse.from_json(fields.get("discourse"), len(sentences))
     parts = (abstract, sections, alignments)
-    return Document(fields["name"], sentences, title, *parts, split, discourse)
+    return Document(fields["name"], sentences, title, *parts, split, discourse, distinct_from)
 
 
 def _sentence(record: Any, sections: int) -> Sentence:

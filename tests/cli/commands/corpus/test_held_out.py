@@ -2,6 +2,7 @@ import csv
 import shutil
 from pathlib import Path
 
+from cuebook.acquisition import ShardFolder
 from cuebook.acquisition.shards.writer import shard_files
 
 CASES = Path(__file__).parents[3] / "cases" / "held-out"
@@ -75,3 +76,14 @@ def test_other_labels_for_the_text_of_a_test_document_are_kept_out_of_training(c
         cuebook("corpus", "add", "c", "a.txt", "--split", side)
     assert cuebook.json("corpus", "show", "c")["copies"] == {"a": "a~2"}
     assert "very text" in cuebook("corpus", "distinct", "c", "a", status=1).err
+
+
+def test_an_export_as_json_lines_keeps_left_out_documents_and_declarations(cuebook):
+    cuebook("corpus", "add", "c", CASES / "versions5.csv")
+    cuebook("corpus", "distinct", "c", "a0v0")
+    cuebook("corpus", "export", "c", "c.jsonl")
+    assert counts(cuebook.json("corpus", "add", "again", "c.jsonl")) == (1, 20, 79)
+    cuebook("corpus", "shard", "shards", "c.jsonl")
+    assert [each.name for each in ShardFolder.read("shards").source().seen] == ["a0v0"]
+    assert cuebook.json("corpus", "export", "c", "c.jsonl", "--split", "train")["documents"] == 1
+    assert "79 left-out documents written without" in cuebook("corpus", "export", "c", "c.csv").err
