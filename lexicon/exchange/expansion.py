@@ -7,6 +7,7 @@ from itertools import chain, islice, product
 from typing import TypeVar
 
 from cuebook.corpus.text.languages import ENGLISH
+from cuebook.corpus.text.unspaced import has_unspaced
 from cuebook.lexicon.exchange.losses import Losses
 from cuebook.lexicon.matching.matcher import inflections
 from cuebook.lexicon.patterns import ClassName, Gap, Start, Step, Word, parse_pattern
@@ -63,6 +64,8 @@ def _choices(
         losses.note("wordings with an undefined word class are left out", phrase)
     if snapshot.language != ENGLISH and any(word.inflected for word in chain(*members)):
         losses.note("~word matches only as written, outside English", phrase)
+    if any(has_unspaced(word.text) for word in chain(*members)):
+        losses.note("text without spaces is missed where the other tool cuts it otherwise", phrase)
     # Cuebook folds case, which respells ß and ς. Other tools only lower it.
     written = re.findall(r"\w+(?:-\w+)*", " ".join([phrase.pattern, *texts]).lower())
     spellings = {word.casefold(): word for word in written}

@@ -18,7 +18,9 @@ from cuebook.lexicon.exchange.losses import Exported, Losses
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status
 
-ALWAYS_LOST = "word classes, scheme, origins and seen documents; `snapshot export` keeps them"
+ALWAYS_LOST = (
+    "entries, word classes, scheme, origins and seen documents; `snapshot export` keeps them"
+)
 
 # The attributes of `Phrase` that a row can change, and those that say who set them.
 Field = Literal["quality", "class_", "status", "note"]

@@ -15,8 +15,8 @@ from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
 ALWAYS_LOST = (
-    "which phrase a wording came from, notes, provenance and seen documents; quanteda also splits "
-    "citations into several tokens, and lets a match cross the end of a sentence"
+    "which phrase a wording came from, entries, notes, provenance and seen documents; quanteda "
+    "also splits citations into several tokens, and lets a match cross the end of a sentence"
 )
 
 # quanteda 4.4 takes these two characters for wildcards even after a backslash.

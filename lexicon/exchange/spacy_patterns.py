@@ -23,9 +23,9 @@ from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
 
 ALWAYS_LOST = (
-    "notes, provenance and seen documents; spaCy also splits hyphenated words and citations into "
-    'several tokens, finds no phrase that begins or ends inside one of its own, as "or" does in '
-    '"and/or", and lets a match cross the end of a sentence'
+    "entries, notes, provenance and seen documents; spaCy also splits hyphenated words and "
+    "citations into several tokens, finds no phrase that begins or ends inside one of its own, "
+    'as "or" does in "and/or", and lets a match cross the end of a sentence'
 )
 
 _NUMBER = Shape(r"\.?\d+(?:[.,-]\d+)*", "7")

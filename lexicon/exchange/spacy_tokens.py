@@ -14,6 +14,7 @@ from math import prod
 from typing import Any
 
 from cuebook.corpus.text.tokens import tokenize
+from cuebook.corpus.text.unspaced import has_unspaced
 
 SpacyToken = dict[str, Any]
 
@@ -47,7 +48,10 @@ Piece = frozenset[str | Shape] | None
 
 def splits(word: str) -> Iterator[list[str]]:
     """The runs of several tokens that spaCy may make of one word."""
-    return (parts for rule in _SPLITS if len(parts := rule.split(word)) > 1)
+    if len(word) > 1 and has_unspaced(word):
+        # Without a segmenter, spaCy cuts Chinese into characters.
+        yield list(word)
+    yield from (parts for rule in _SPLITS if len(parts := rule.split(word)) > 1)
 
 
 def is_too_varied(pieces: Sequence[Piece]) -> bool:

@@ -190,3 +190,15 @@ def test_quanteda_finds_what_cuebook_finds(tmp_path):
     )
     ours = Counter(match[3] for match in our_matches(snapshot_of(PLAIN), TEXTS))
     assert list(map(int, done.stdout.split())) == [ours[p] for p in PLAIN], done.stderr
+
+
+def test_spacy_finds_a_chinese_phrase_and_both_exports_warn_of_the_cut(tmp_path):
+    spacy = pytest.importorskip("spacy")
+    snapshot, path = snapshot_of(["结果表明", "we show"], language="zh"), tmp_path / "out"
+    for write in (write_quanteda_dictionary, write_spacy_patterns):
+        assert list(write(snapshot, path).losses.patterns.values()) == [["结果表明"]]
+    nlp = spacy.blank("zh")
+    patterns = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    nlp.add_pipe("span_ruler").add_patterns(patterns)
+    document = nlp("实验结果表明有效。")
+    assert [span.text for span in document.spans["ruler"]] == ["结果表明"]
