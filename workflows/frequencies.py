@@ -8,6 +8,7 @@ from typing import Literal
 
 from cuebook.classifier.summaries.annotation import AnnotatedPaper
 from cuebook.corpus.documents import Document
+from cuebook.corpus.text.unspaced import has_unspaced, pieces
 from cuebook.lexicon.entries import entries_of
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.workflows.matching import MatchedDocument
@@ -67,5 +68,13 @@ def _row(
     file: str, document: Document, columns: Sequence[str], found: Iterable[str | None]
 ) -> Frequencies:
     counts = Counter(found)
-    words = sum(len(_WORD.findall(sentence.text)) for sentence in document.sentences)
+    words = sum(_count_words(sentence.text) for sentence in document.sentences)
     return Frequencies(file, document.name, words, {name: counts[name] for name in columns})
+
+
+def _count_words(text: str) -> int:
+    """In a script without spaces, each character counts as a word."""
+    words = _WORD.findall(text)
+    if not has_unspaced(text):
+        return len(words)
+    return sum(bool(_WORD.search(piece)) for word in words for piece in pieces(word))

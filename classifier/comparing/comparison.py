@@ -293,9 +293,17 @@ def compare_in_folds(
     )
 
 
+_SETTINGS = {
+    "classes": "their schemes' roles or confusion pairs",
+    "language": "their language",
+    "quality_meaning": "their quality meaning",
+    "rules": "the version of their tokenising rules",
+}
+
+
 def _other_differences(a: Snapshot, b: Snapshot) -> list[str]:
     diff = diff_snapshots(a, b)
-    notes = [f"the two differ in their {each.name.replace('_', ' ')}" for each in diff.settings]
+    notes = [f"the two differ in {_SETTINGS[each.name]}" for each in diff.settings]
     if a.seen and b.seen and (diff.documents_added or diff.documents_removed):
         notes.append("different documents fed the two, and training allows for those")
     return notes

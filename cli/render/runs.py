@@ -40,7 +40,10 @@ def print_candidates(run: Run) -> None:
     from cuebook.lexicon.matching.plain_words import headword_for
 
     by_pattern = {candidate.pattern: candidate for candidate in run.candidates}
-    heads = [(each.headword, by_pattern[each.patterns[0]]) for each in run.entries[:_SHOWN]] or [
+    heads = [
+        (each.headword + " (cue)" * each.is_cue, by_pattern[each.patterns[0]])
+        for each in run.entries[:_SHOWN]
+    ] or [
         (headword_for(each.pattern, run.word_classes, run.language), each)
         for each in run.candidates[:_SHOWN]
     ]

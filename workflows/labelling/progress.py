@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from cuebook.classifier.comparing.paired import FEW_DOCUMENTS
 from cuebook.classifier.labelling.guessing import CurvePoint
 from cuebook.corpus.labels.agreement import Agreement, agreements, is_disputed
 from cuebook.lexicon.store.db.database import Store
@@ -67,6 +68,12 @@ def progress_of(state: LabelState, curve: Sequence[CurvePoint]) -> LabelProgress
         caveats.append(
             f"{counted(passed, 'held-out sentence')} skipped; if hard ones are left out, the "
             "scores are too high"
+        )
+    documents = len({document for document, _ in state.read("test")})
+    if curve and documents < FEW_DOCUMENTS:
+        caveats.append(
+            f"the held-out labels are from {counted(documents, 'document')}, so the intervals "
+            "are rough and tend to be too narrow"
         )
     return LabelProgress(
         corpus=state.corpus.name,

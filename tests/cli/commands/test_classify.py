@@ -202,3 +202,9 @@ def test_results_come_before_the_input_ends():
         raise AssertionError("read too far")
 
     assert len(next(classify(documents())).sentences) == 100
+
+
+def test_each_character_of_a_script_without_spaces_counts_as_a_word(cuebook):
+    Path("zh.txt").write_text("实验结果表明，BERT有效。 It works.", encoding="utf-8")
+    assert cuebook.json("classify", "zh.txt", "--counts", "role")[0]["words"] == 11
+    assert cuebook.json("match", "starter@1", "zh.txt", "--counts", "class")[0]["words"] == 11

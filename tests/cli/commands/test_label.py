@@ -101,6 +101,7 @@ def test_labels_reach_a_model_and_held_out_ones_score_it(cuebook, local):
     progress = cuebook.json("label", "cases", "--progress")
     assert progress["labelled"] == {"training": 40, "from_phrases": 0, "held_out": 20}
     assert (progress["curve"][-1]["labels"], progress["curve"][-1]["accuracy"]) == (40, 1)
+    assert "from 2 documents, so the intervals" in cuebook("label", "cases", "--progress").err
 
     cuebook("acquire", "cases", "--into", "cues", "--accept")
     cuebook("snapshot", "create", "cues")

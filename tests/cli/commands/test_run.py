@@ -152,3 +152,10 @@ def test_a_small_folder_is_cross_validated(cuebook):
 def test_a_snapshot_that_has_seen_the_held_out_documents_is_no_start(cuebook):
     cuebook("run", SAMPLE, "--holdout", 0, "--name", "all")
     assert "held-out documents fed all@1" in cuebook("run", SAMPLE, "--from", "all@1", status=1).err
+
+
+def test_the_listing_of_a_run_marks_its_cues(cuebook):
+    cuebook("corpus", "add", "few", *sorted(SAMPLE.glob("*.xml"))[:8], "--split", "train")
+    listed = cuebook("acquire", "few", "--into", "cues").out.splitlines()
+    marked = ["(cue)" in line for line in listed[-15:]]
+    assert marked == sorted(marked) and marked[-1] and not marked[0]
