@@ -46,14 +46,15 @@ def merge_entries(
         # Where our groups stand, their values go to the one that has most of their phrases.
         known = [mine[head] for head, _ in heads.most_common(1)]
         if result := regrouped.get(entry.patterns[0]):
-            result = _with_values(result, _inherited(mine, result))
+            result = _with_values(result, _inherited(mine, result, mine))
         elif known and (left := tuple(p for p in known[0].patterns if p not in moved)):
             result = merged.get(left[0]) or _remainder(known[0], left, entry)
             if new := tuple(p for p in entry.patterns if p not in mine):
                 merged[new[0]] = Entry(patterns=new, is_cue=entry.is_cue)
         else:
             continue
-        result, found = _merge_values(before, result, entry, prefer)
+        earlier = [_inherited(base, entry, other) for base in before]
+        result, found = _merge_values(earlier, result, entry, prefer)
         conflicts += found
         merged[result.patterns[0]] = result
     return [entry for head, entry in merged.items() if entry != mine.get(head)], conflicts
@@ -122,10 +123,10 @@ def _remainder(held: Entry, left: tuple[str, ...], theirs: Entry) -> Entry:
 
 
 def _merge_values(
-    before: Sequence[ByPattern], ours: Entry, theirs: Entry, prefer: Side
+    earlier: Sequence[Mapping[str, Any]], ours: Entry, theirs: Entry, prefer: Side
 ) -> tuple[Entry, list[Conflict]]:
+    """Our entry with the values that they have changed. `earlier` has those of each base."""
     taken, conflicts = {}, []
-    earlier = [_inherited(base, theirs) for base in before]
     for name in _FIELDS:
         mine, other = _value(ours, name), _value(theirs, name)
         old = [values.get(name) for values in earlier]
@@ -140,15 +141,16 @@ def _merge_values(
     return _with_values(ours, taken), conflicts
 
 
-def _inherited(side: ByPattern, entry: Entry) -> dict[str, Any]:
+def _inherited(side: ByPattern, entry: Entry, within: Collection[str]) -> dict[str, Any]:
     """People's values that a side gives to the phrases of `entry`; the first phrase comes first.
 
-    A headword goes with the head of its entry, and the other values with every member.
+    A headword goes with the first phrase of its entry that is `within`, since it passes on when a
+    head is removed or rejected. The other values go with every member.
     """
     found: dict[str, Any] = {}
     for held in (side[pattern] for pattern in reversed(entry.patterns) if pattern in side):
         values = _values(held)
-        if held.patterns[0] not in entry.patterns:
+        if _first(held, within) not in entry.patterns:
             values.pop("headword", None)
         found |= values
     return found

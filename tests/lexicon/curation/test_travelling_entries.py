@@ -98,6 +98,16 @@ def test_a_merge_brings_rejections_and_their_reversal(main):
     assert rejected == {"as if", "brand new"}
 
 
+def test_a_headword_cleared_along_with_its_head_is_merged(main):
+    main.edit("we aim", headword="ours")
+    base = main.freeze()
+    fork = main.fork("fork", base)
+    fork.edit("we aim", headword="")
+    fork.remove("we aim")
+    assert main.merge(fork.freeze(), base) == []
+    assert main.entry("our aim").headword_by == "run"
+
+
 def random_edit(desk, rng):
     pattern, other = rng.sample(PATTERNS, 2)
     name = f"name {rng.randrange(1000)}"
