@@ -1,11 +1,12 @@
 """Entries: what a lexicographer decides on, and what a phrase book lists."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from math import log
 from typing import TYPE_CHECKING, Any
 
 from cuebook.corpus.documents import Setter
+from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import Evidence, WordClasses, evidence_json
 
 if TYPE_CHECKING:
@@ -89,8 +90,19 @@ def with_patterns(entry: Entry, patterns: tuple[str, ...]) -> Entry:
     if patterns[0] != entry.patterns[0] and entry.headword_by == "run":
         entry = replace(entry, headword="")
     if set(patterns) != set(entry.patterns):
-        entry = replace(entry, wordings=(), evidence=None, by_corpus={})
+        entry = without_counts(entry)
     return replace(entry, patterns=patterns)
+
+
+def without_counts(entry: Entry) -> Entry:
+    """The entry without its wordings and evidence."""
+    return replace(entry, wordings=(), evidence=None, by_corpus={})
+
+
+def uses_word_classes(entry: Entry, names: Collection[str]) -> bool:
+    """Whether a pattern of the entry has one of these word classes, so its counts rest on it."""
+    patterns = (pattern for pattern in entry.patterns if names and "@" in pattern)
+    return any(name in names for each in patterns for name in parse_pattern(each).class_names())
 
 
 def derived_headword(pattern: str, word_classes: WordClasses, language: str) -> str:

@@ -9,7 +9,14 @@ from dataclasses import replace
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.lexicon.edits import Edit
-from cuebook.lexicon.entries import Entry, covering_entries, held_entries, with_patterns
+from cuebook.lexicon.entries import (
+    Entry,
+    covering_entries,
+    held_entries,
+    uses_word_classes,
+    with_patterns,
+    without_counts,
+)
 from cuebook.lexicon.entry_merging import merge_entries, restored_entries
 from cuebook.lexicon.merging import (
     Conflict,
@@ -22,7 +29,7 @@ from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.change_kinds import stored_key
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.entries import edited_phrases, list_entries, put_entries
+from cuebook.lexicon.store.entries import drop_counts, edited_phrases, list_entries, put_entries
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     Parent,
@@ -109,6 +116,7 @@ def restore_snapshot(db: Transaction, lexicon: Lexicon, snapshot: Snapshot) -> N
     for key, phrase in wanted.items():
         result[key] = replace(phrase, note=result.get(key, phrase).note or phrase.note)
     _write(db, wide, held, result)
+    drop_counts(db, wide, _differing(load_word_classes(db, wide), snapshot.word_classes))
     if snapshot.entries or edited_phrases(db, wide):
         theirs = _respelt_entries(snapshot, result)
         ours = [stored.entry for stored in list_entries(db, wide)]
@@ -188,25 +196,28 @@ def merge_snapshot(
         conflicts += found
         if phrase:
             result[key] = phrase
+    our_classes = load_word_classes(db, lexicon)
+    word_classes, class_conflicts = merge_word_classes(
+        [base.word_classes for base in bases] or [default_word_classes(lexicon.language)],
+        our_classes,
+        theirs.word_classes,
+        prefer or "ours",
+    )
+    changed_for_us = _differing(our_classes, word_classes)
     entries: list[Entry] = []
     their_entries: list[Entry] = []
     if any(each.entries for each in (theirs, *bases)):
         spellings = {stored.phrase.pattern: result[key].pattern for key, stored in held.items()}
+        our_entries = [_respelt(stored.entry, spellings) for stored in list_entries(db, lexicon)]
         their_entries = _respelt_entries(theirs, result)
         entries, found = merge_entries(
             [_respelt_entries(base, result) for base in bases],
-            [_respelt(stored.entry, spellings) for stored in list_entries(db, lexicon)],
-            their_entries,
+            _without_stale_counts(our_entries, changed_for_us),
+            _without_stale_counts(their_entries, _differing(theirs.word_classes, word_classes)),
             prefer or "ours",
         )
         conflicts += found
-    word_classes, found = merge_word_classes(
-        [base.word_classes for base in bases] or [default_word_classes(lexicon.language)],
-        load_word_classes(db, lexicon),
-        theirs.word_classes,
-        prefer or "ours",
-    )
-    conflicts += found
+    conflicts += class_conflicts
     if conflicts and prefer is None:
         return conflicts
 
@@ -215,6 +226,7 @@ def merge_snapshot(
     wide = replace(wide, quality_meaning=meaning, merged=lexicon.merged + (source,) * (not known))
     update_lexicon(db, wide)
     _write(db, wide, held, result)
+    drop_counts(db, wide, changed_for_us)
     _write_entries(db, wide, entries, ranked=their_entries[: len(held_entries(theirs))])
     _replace_word_classes(db, wide, word_classes)
     add_seen(db, wide, theirs.seen)
@@ -299,6 +311,15 @@ def _write_entries(
 
 
 def _replace_word_classes(db: Transaction, lexicon: Lexicon, wanted: WordClasses) -> None:
-    held = load_word_classes(db, lexicon)
-    names = (n for n in {*held, *wanted} if set(held.get(n, ())) != set(wanted.get(n, ())))
+    names = _differing(load_word_classes(db, lexicon), wanted)
     set_word_classes(db, lexicon, {name: wanted.get(name) for name in names})
+
+
+def _differing(a: WordClasses, b: WordClasses) -> set[str]:
+    """The names of the word classes whose members differ."""
+    return {name for name in {*a, *b} if set(a.get(name, ())) != set(b.get(name, ()))}
+
+
+def _without_stale_counts(entries: Iterable[Entry], changed: set[str]) -> list[Entry]:
+    """The entries, without counts where they use one of the `changed` word classes."""
+    return [without_counts(e) if uses_word_classes(e, changed) else e for e in entries]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cuebook.corpus.errors import NotFoundError, RefusedError
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.entries import drop_counts
 from cuebook.lexicon.store.lexicons import Lexicon, load_word_classes, set_word_classes
 from cuebook.lexicon.store.phrases import PhraseFilter, list_patterns
 from cuebook.lexicon.word_classes import check_word_class
@@ -38,6 +39,8 @@ def add_members(db: Transaction, lexicon: Lexicon, name: str, members: Sequence[
     name, new = check_word_class(name, members)
     held = load_word_classes(db, lexicon).get(name, ())
     set_word_classes(db, lexicon, {name: sorted({*held, *new})})
+    if not set(new) <= set(held):
+        drop_counts(db, lexicon, [name])
 
 
 def remove_members(db: Transaction, lexicon: Lexicon, name: str, members: Sequence[str]) -> None:
@@ -53,3 +56,4 @@ def remove_members(db: Transaction, lexicon: Lexicon, name: str, members: Sequen
             f"@{name} is used by {users[0]!r}{more}; reword, reject or remove those first"
         )
     set_word_classes(db, lexicon, {name: left or None})
+    drop_counts(db, lexicon, [name])

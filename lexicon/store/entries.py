@@ -8,7 +8,15 @@ from sqlalchemy import ColumnElement, Text, or_, select, type_coerce
 
 from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.edits import EntryEdit
-from cuebook.lexicon.entries import Entry, derived_headword, with_patterns
+from cuebook.lexicon.entries import (
+    Entry,
+    derived_headword,
+    entry_from_json,
+    entry_json,
+    uses_word_classes,
+    with_patterns,
+    without_counts,
+)
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.store.change_kinds import KEEPERS
 from cuebook.lexicon.store.changes import Change, apply_changes
@@ -132,6 +140,19 @@ def put_entries(
         if now is None or (now.score is None and now.position is None):
             row["position"] = positions.get(entry.patterns[0])
         values[group[0]] = row
+    update_rows(db, lexicon, values)
+
+
+def drop_counts(db: Transaction, lexicon: Lexicon, word_classes: Collection[str]) -> None:
+    """Drop the wordings and counts of each entry that uses one of these word classes."""
+    if not word_classes:
+        return
+    values = {}
+    for head, row in sorted(entry_rows(db, lexicon, None).items()):
+        if row["proposed"]:
+            proposed = entry_from_json(row["proposed"])
+            if uses_word_classes(proposed, word_classes):
+                values[head] = {"proposed": entry_json(without_counts(proposed))}
     update_rows(db, lexicon, values)
 
 

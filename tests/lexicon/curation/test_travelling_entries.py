@@ -9,7 +9,7 @@ import pytest
 
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.io.checksummed import block_lines, write_lines
-from cuebook.lexicon.curation import forks
+from cuebook.lexicon.curation import forks, word_classes
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.entries import Entry, covering_entries
 from cuebook.lexicon.exchange import bundles
@@ -106,6 +106,24 @@ def test_a_headword_cleared_along_with_its_head_is_merged(main):
     fork.remove("we aim")
     assert main.merge(fork.freeze(), base) == []
     assert main.entry("our aim").headword_by == "run"
+
+
+@pytest.mark.parametrize("edit", [word_classes.add_members, word_classes.remove_members])
+def test_counts_go_when_a_word_class_changes_and_return_with_it(main, edit):
+    main.do(word_classes.add_members, "AIM", ["aim", "goal"])
+    main.run(make_entry_run(["this aim", "an @AIM"]))
+    base, counted = main.freeze(), main.entry("this aim")
+    uncounted = replace(counted, wordings=(), evidence=None)
+    assert counted != uncounted
+    fork = main.fork("fork", base)
+    fork.do(edit, "AIM", ["end" if edit is word_classes.add_members else "goal"])
+    assert (fork.entry("this aim"), fork.entry("we aim")) == (uncounted, main.entry("we aim"))
+    main.merge(fork.freeze(), base)
+    assert main.entry("this aim") == uncounted
+    main.restore(base)
+    assert main.entry("this aim") == counted
+    fork.undo()
+    assert fork.entry("this aim") == counted
 
 
 def random_edit(desk, rng):
