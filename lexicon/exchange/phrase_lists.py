@@ -34,6 +34,8 @@ _OTHER_COLUMNS = {
 }
 _MOST_TITLE_ROWS = 5
 _COMMENT = re.compile(r"\s*(?:[#%;]|//)")
+# A list that was pasted from a web page or a chat often has the fence of a Markdown code block.
+_FENCE = re.compile(r"(?:`{3,}|~{3,})\s*[\w+-]*")
 _NUMBER = re.compile(r"[-+−]?[\d.,]+%?")
 # A * straight after a word, and before no other.
 _WILDCARD = re.compile(r"(?:(?<=\w)|(?<=\w-))\*(?![\w*\\~@(\[])")
@@ -181,6 +183,8 @@ def _lines(content: Content, path: Path, repairs: Repairs) -> list[Line] | None:
         first = next(filter(None, cells), "")
         if _COMMENT.match(first) and not FORMULA_ERROR.fullmatch(first):
             repairs.note("comment line skipped", f"{path}, line {number}")
+        elif _FENCE.fullmatch(first):
+            repairs.note("Markdown fence skipped", f"{path}, line {number}")
         elif first:
             kept.append((number, cells))
     return kept
@@ -233,13 +237,15 @@ def _headerless_table(
 
 
 def _without_comments(table: Table, repairs: Repairs) -> Table:
-    """In a table only # begins a comment, and only in a row that has no quality."""
+    """In a table only # begins a comment. A row with a quality is never a comment or a fence."""
     rows = []
     for row in table.rows:
         first = row.source[0] if isinstance(row.source, list) and row.source else ""
         is_graded = _NUMBER.fullmatch(row["quality"]) or row["check"]
         if first.startswith("#") and not is_graded and not FORMULA_ERROR.fullmatch(first):
             repairs.note("comment line skipped", row.place)
+        elif _FENCE.fullmatch(first) and not is_graded:
+            repairs.note("Markdown fence skipped", row.place)
         else:
             rows.append(row)
     return replace(table, rows=tuple(rows))

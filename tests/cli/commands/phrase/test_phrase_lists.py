@@ -202,3 +202,17 @@ def test_any_text_is_read_or_refused(tmp_path, name, opened, pieces):
     good, bad = parse_rows(table, scheme, repairs, needs_quality=False)
     assert len(good) + len(bad) <= len(table.rows)
     assert all(row.values.get("class_", "ZERO") in scheme.classes for row in good)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("list.txt", "```text\nwe argue\nin sum\n```\n"),
+        ("list.txt", "~~~\nwe argue\nin sum\n~~~\n"),
+        ("list.csv", "```csv\nphrase,note\nwe argue,\nin sum,\n```\n"),
+    ],
+)
+def test_a_markdown_fence_is_no_phrase(cuebook, name, text):
+    classes, told = imported(cuebook, saved(name, text))
+    assert classes == unclassed("we argue", "in sum")
+    assert "Markdown fence skipped" in told
