@@ -51,6 +51,9 @@ def headword_for(
             words += _typical_member(step.name, word_classes)
         elif isinstance(step, Gap):
             words.append(ELLIPSIS)
+    if words[:1] == [CREF]:
+        # N reads as a cross-reference only after a word such as "Table".
+        words[0] = "(cross-reference)"
     return readable(words, language)
 
 

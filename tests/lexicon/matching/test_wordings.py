@@ -59,3 +59,8 @@ def test_wordings_keep_the_spelling_of_their_language():
 def test_a_pattern_is_named_without_a_corpus(pattern, headword):
     assert headword_for(pattern, CLASSES) == headword
     assert headword_for(pattern, CLASSES, wordings=[Wording("as used", 2)]) == "as used"
+
+
+def test_a_cross_reference_is_spelt_out_where_nothing_leads_up_to_it():
+    assert headword_for("[CREF] @SHOW", CLASSES) == "(cross-reference) show"
+    assert headword_for("see table [CREF]", CLASSES) == "see table N"
