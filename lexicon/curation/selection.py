@@ -92,7 +92,8 @@ class Names:
             return None
 
     def _by_headword(self, name: str) -> ListedEntry:
-        found = _called(name, self.listing.entries) or _called(name, self._as_reviewed)
+        key = _headword_key(name)
+        found = self._as_listed.get(key) or self._as_reviewed.get(key, [])
         # A cue often has the same commonest wording as an entry, which is what people mean.
         found = [entry for entry in found if not entry.is_cue] or found
         if len(found) == 1:
@@ -111,26 +112,34 @@ class Names:
         return self._holders[get_phrase(self._db, self._lexicon, name).id]
 
     @cached_property
-    def _as_reviewed(self) -> list[ListedEntry]:
+    def _as_listed(self) -> dict[str, list[ListedEntry]]:
+        return _headword_index(self.listing.entries)
+
+    @cached_property
+    def _as_reviewed(self) -> dict[str, list[ListedEntry]]:
         """The entries without a stored headword, under the one that review gives them."""
         unnamed = [entry for entry in self.listing.entries if not entry.is_named]
         if not unnamed or not (corpus := usual_corpus(self._db, self._lexicon)):
-            return []
+            return {}
         # SciPy is slow to import, and few names need it.
         from cuebook.lexicon.curation.findings import Findings
 
         try:
             concordance = consult(self._db, corpus, self._lexicon).concordance
         except RefusedError:
-            return []
-        return Findings(concordance).named(unnamed, self.listing.phrases)
+            return {}
+        return _headword_index(Findings(concordance).named(unnamed, self.listing.phrases))
 
 
-def _called(name: str, entries: Sequence[ListedEntry]) -> list[ListedEntry]:
-    def key(text: str) -> list[str]:
-        return text.casefold().replace("...", "…").split()
+def _headword_key(text: str) -> str:
+    return " ".join(text.casefold().replace("...", "…").split())
 
-    return [entry for entry in entries if key(entry.headword) == key(name)]
+
+def _headword_index(entries: Sequence[ListedEntry]) -> dict[str, list[ListedEntry]]:
+    index: dict[str, list[ListedEntry]] = {}
+    for entry in entries:
+        index.setdefault(_headword_key(entry.headword), []).append(entry)
+    return index
 
 
 def select_phrases(db: Transaction, lexicon: Lexicon, selection: Selection) -> list[StoredPhrase]:
