@@ -41,7 +41,8 @@ def test_mined_patterns_keep_their_sharp_s(cuebook):
     cuebook("corpus", "add", "c", write_corpus("ab"), "--language", "de")
     cuebook("acquire", "c", "--into", "cues")
     patterns = [each["pattern"] for each in cuebook.json("phrase", "list", "cues")]
-    assert any("ß" in pattern for pattern in patterns)
+    assert any("ließ" in pattern for pattern in patterns)
+    assert any("gemäß" in pattern or "schließen" in pattern for pattern in patterns)
     assert not [pattern for pattern in patterns if "ss" in pattern]
 
 

@@ -1,7 +1,6 @@
 """The example in the docs does all three users' jobs without the command line."""
 
 import ast
-import re
 import subprocess
 import sys
 from importlib import import_module
@@ -29,7 +28,8 @@ def test_the_example_agrees_with_the_commands_and_never_imports_typer(cuebook):
         f"cues@2 has {second['phrases']} phrases",
         f"Role accuracy: {accuracy:.1%}",
     ]
-    assert re.fullmatch("Against cues@1: (better|worse|noise|same)", printed[-2])
+    compared = cuebook.json("compare", "cues@1", "cues@2", "--corpus", "cues")
+    assert printed[-2] == f"Against cues@1: {compared['roles']['verdict']}"
     paper = SCRIPT.parents[2] / "data" / "sample" / "roof-moss.xml"
     [extract] = cuebook.json("extract", paper, "--snapshot", "cues@2", "--sentences", 1)
     assert printed[-1] == extract["sentences"][0]["text"]

@@ -133,7 +133,9 @@ def test_bootstrapping_needs_support_in_both_halves_and_sentences_of_its_own(cue
     cuebook("corpus", "add", "papers", "papers", "--holdout", 0)
     assert cuebook.json("bootstrap", "cues@1", "--corpus", "papers", "--into", "cues")["added"]
     new = [p for p in cuebook.json("phrase", "list", "cues") if p["origin"] == "bootstrapped"]
-    assert any(re.search("taken|together", p["pattern"]) for p in new)
+    [learnt] = [p["pattern"] for p in new if re.search("taken|together", p["pattern"])]
+    counted = cuebook.json("phrase", "show", "cues", learnt)["evidence"]
+    assert (counted["sentences"], counted["documents"]) == (20, 20)
     assert all(p["quality"] > 0 for p in new)
     assert not [p for p in new if re.search("(?i)conclude|however", p["pattern"])]
 
