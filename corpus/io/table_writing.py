@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.delimited import FORMULA
 from cuebook.corpus.io.files import replacing
 from cuebook.corpus.io.json_records import json_line
-from cuebook.corpus.io.tables import FORMULA
 
 Cell = str | int | float | bool | None
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")

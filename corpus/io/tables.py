@@ -1,17 +1,15 @@
 """Rows of CSV, TSV, XLSX, JSON and Parquet files, as spreadsheets and scripts save them."""
 
-import csv
-import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from cuebook.corpus.errors import InputError
-from cuebook.corpus.io.files import MAX_FILE_BYTES, decode, read_bytes
+from cuebook.corpus.io.delimited import delimited_lines, split_rows
+from cuebook.corpus.io.files import decode, read_bytes
 from cuebook.corpus.io.json_layouts import (
     Item,
     Record,
@@ -26,8 +24,6 @@ from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.workbooks import Line, Workbook, read_workbook
 from cuebook.corpus.labels.schemes import label_key
 
-# Text that a spreadsheet would run as a formula, or that looks as if it were guarded already.
-FORMULA = re.compile(r"['\s]*[=+\-@]")
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -232,43 +228,13 @@ def _plain(cell: str) -> str:
     return cell
 
 
-def _split(text: str, delimiter: str, place: object = None, quoted: bool = True) -> Iterator[Line]:
-    """Each row with the line it starts on, and one empty row for each gap between them.
-
-    Given a place, broken quoting is an error there.
-    """
-    csv.field_size_limit(MAX_FILE_BYTES)
-    reader = csv.reader(
-        io.StringIO(text.replace("\r\r\n", "\n"), newline=None),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        strict=place is not None,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
-    start, filled = 1, False
-    try:
-        for cells in reader:
-            if any(cells) or filled:
-                yield start, [_unguarded(cell.strip("\ufeff\x1a").strip()) for cell in cells]
-            start, filled = reader.line_num + 1, any(cells)
-    except csv.Error:
-        raise InputError(
-            f"{place}, line {start}: a quoted cell is not closed where it should be; "
-            'put the whole cell in quotes and write each quote inside it as ""'
-        ) from None
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
-
-
 def _delimiter_and_header(
     text: str, columns: Columns, required: Collection[str]
 ) -> tuple[str, _Header | None]:
     stated = re.match(r'"?sep=([^\r\n"])"?[,;\t]*[\r\n]', text, re.I)
     start = text[: 2**17]
     tried = [
-        (delimiter, _find_header(_split(start, delimiter), columns, required))
+        (delimiter, _find_header(split_rows(start, delimiter), columns, required))
         for delimiter in (stated[1] if stated else _DELIMITERS)
     ]
     return max(tried, key=lambda t: (len(t[1].indexes), len(t[1].cells)) if t[1] else (0, 0))
@@ -279,7 +245,7 @@ def _delimited_table(
 ) -> Table:
     delimiter, header = _delimiter_and_header(text, columns, required)
     if header is None:
-        tops = (cells for d in _DELIMITERS for _, cells in islice(_split(text[: 2**17], d), 5))
+        tops = (cells for d in _DELIMITERS for _, cells in islice(split_rows(text[: 2**17], d), 5))
         seen = max(tops, key=lambda c: (len(_indexes(c, columns)), len(c) > 1), default=[])
         raise _missing(path, columns, required, seen)
     width = len(header.cells)
@@ -298,26 +264,6 @@ def _delimited_table(
     table = _table(lines, header, f"{path}, line", repairs)
     rows = (replace(r, fault=faults[r.line]) if r.line in faults else r for r in table.rows)
     return replace(table, rows=tuple(rows))
-
-
-def delimited_lines(text: str, delimiter: str, path: Path) -> list[Line]:
-    """The cells of each row of CSV or TSV text, with the line that it starts on."""
-    return _tabbed_lines(text, path) if delimiter == "\t" else list(_split(text, delimiter, path))
-
-
-def _tabbed_lines(text: str, path: Path) -> list[Line]:
-    """Spreadsheets quote the cells of a TSV file, and scripts do not.
-
-    Quotes are text if they are broken as quoting, or if they would swallow whole rows.
-    """
-    literal = list(_split(text, "\t", path, quoted=False))
-    with suppress(InputError):
-        lines = list(_split(text, "\t", path))
-        widths = {len(cells) for _, cells in literal if any(cells)}
-        spanning = any("\t" in cell and "\n" in cell for _, cells in lines for cell in cells)
-        if text.startswith('"') or not spanning or len(widths) > 1:
-            return lines
-    return literal
 
 
 def _unnested(

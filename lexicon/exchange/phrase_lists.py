@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.delimited import delimited_lines
 from cuebook.corpus.io.repairs import Repairs
 from cuebook.corpus.io.tables import (
     Content,
     MissingColumnError,
     Row,
     Table,
-    delimited_lines,
     find_table,
     read_content,
 )
