@@ -7,26 +7,24 @@ from typing import Literal, get_args
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.labels.schemes import ZERO, default_scheme
 from cuebook.lexicon.curation import selection
-from cuebook.lexicon.curation.listing import functions_in_use, label_entries, load_listing
+from cuebook.lexicon.curation.listing import label_entries, load_listing
 from cuebook.lexicon.curation.selection import Names, Selection
 from cuebook.lexicon.edits import Edit, EntryEdit, adopted
 from cuebook.lexicon.entries import Entry
-from cuebook.lexicon.patterns import parse_pattern, syntax_hints
+from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.phrases import Phrase, Status
 from cuebook.lexicon.store import lexicons, phrases
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.phrases import PhraseFilter, StoredPhrase
-from cuebook.lexicon.variants.lookup import closest
 from cuebook.workflows.curating.changes import Changes, changes_so_far
+from cuebook.workflows.curating.notes import check_pattern, new_function_notes, undecided_notes
 from cuebook.workflows.results import Result, counted
 
 # One phrase or several, each as a pattern, a headword, or as a listing returned it.
 Patterns = str | Phrase | Entry | Iterable[str | Phrase | Entry]
 
-_DUPLICATES_SHOWN = 5
-_FUNCTIONS_SHOWN = 8
 _NONE_SELECTED = "no phrase meets these conditions"
 
 
@@ -164,7 +162,7 @@ def add_phrase(
             [stored] = phrases.add_phrases(db, target, [phrase])
     # Outside the write, so that colleagues need not wait for it.
     with store.reading() as db:
-        near, caveats = _check_pattern(db, target, stored)
+        near, caveats = check_pattern(db, target, stored)
     return AddResult(
         stored=stored,
         outcome="added" if held is None else "unchanged" if held == stored else "accepted",
@@ -257,9 +255,9 @@ def edit_selection(
         remarks = _label(db, target, wanted, label) if label and label != EntryEdit() else []
         edited = selection.edit_phrases(db, target, wanted, edit)
         if which and which.patterns and edit.status in ("accepted", "rejected"):
-            remarks += _left_open(db, target, chosen)
+            remarks += undecided_notes(db, target, chosen)
         if edit.pattern is not None and edited:
-            near, caveats = _check_pattern(db, target, edited[0])
+            near, caveats = check_pattern(db, target, edited[0])
         changes = changes_so_far(db, dry_run=dry_run, list_up_to=list_up_to)
     notes = [] if chosen else [_NONE_SELECTED]
     notes += remarks
@@ -323,30 +321,7 @@ def _label(
     if label.headword and len(heads) > 1:
         raise InputError(f"{len(heads):,} entries cannot all have one headword; name just one")
     label_entries(db, lexicon, dict.fromkeys(heads, label))
-    function, in_use = " ".join((label.function or "").split()), functions_in_use(listing.entries)
-    if not (function and heads and in_use) or function in in_use:
-        return []
-    alike = [in_use[at] for at in closest(function, in_use)]
-    offered = list(dict.fromkeys([*alike, *in_use]))[:_FUNCTIONS_SHOWN]
-    listed = ", ".join(f'"{name}"' for name in offered) + ", ..." * (len(in_use) > len(offered))
-    return [f'"{function}" is a new function; already in use: {listed}']
-
-
-def _left_open(db: Transaction, lexicon: lexicons.Lexicon, chosen: list[StoredPhrase]) -> list[str]:
-    """A note for each entry whose headword was taken as one of its patterns, with others open."""
-    patterns = {each.id: each.phrase.pattern.casefold() for each in chosen if each.cluster}
-    if not patterns:
-        return []
-    listing = load_listing(db, lexicon, patterns.keys())
-    notes = []
-    for entry in listing.entries:
-        waiting = sum(listing.phrases[id_].phrase.status == "candidate" for id_ in entry.phrases)
-        if waiting and entry.headword.casefold() in (patterns.get(id_) for id_ in entry.phrases):
-            notes.append(
-                f'"{entry.headword}" was taken as a pattern, and its entry still has '
-                f"{counted(waiting, 'candidate')}; name it with --entry to decide them all"
-            )
-    return notes
+    return new_function_notes(label.function or "", listing) if heads else []
 
 
 def _chosen(
@@ -356,25 +331,3 @@ def _chosen(
     if if_version is not None:
         selection.require_version(db, chosen, if_version)
     return chosen
-
-
-def _check_pattern(
-    db: Transaction, lexicon: lexicons.Lexicon, stored: StoredPhrase
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """A new pattern's near-duplicates, and caveats on those and on undefined word classes."""
-    used = parse_pattern(stored.phrase.pattern).class_names()
-    caveats = [
-        f"{lexicon.name} does not define @{name}, which matches nothing until it does"
-        for name in sorted(used - lexicons.load_word_classes(db, lexicon).keys())
-    ]
-    caveats += syntax_hints(stored.phrase.pattern)
-    near = [each.phrase for each in selection.near_duplicates(db, lexicon, stored)]
-    caveats += [
-        f'near-duplicate of "{p.pattern}" ({p.status}, quality {p.quality}, {p.class_})'
-        for p in near[:_DUPLICATES_SHOWN]
-    ]
-    if more := len(near[_DUPLICATES_SHOWN:]):
-        caveats.append(
-            f"and of {more:,} more; `cuebook phrase list {lexicon.name} --similar` lists them"
-        )
-    return tuple(phrase.pattern for phrase in near), tuple(caveats)
