@@ -1,4 +1,4 @@
-"""The full-screen labelling queue: a sentence in its context, the guess, and a key for each act."""
+"""The full-screen labelling queue: a sentence in its context, the guess, and the keys."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -18,7 +18,7 @@ from cuebook.cli.render.labels import decisions_summary
 from cuebook.cli.render.output import plain
 from cuebook.cli.review.dialogs import ChoicePrompt, Dialog, Notice, Prompt
 from cuebook.cli.review.panels import wrapped
-from cuebook.cli.review.screen import Panel
+from cuebook.cli.review.widgets import Panel
 from cuebook.corpus.errors import CuebookError, NotFoundError
 from cuebook.corpus.labels.decisions import Place, label_text
 from cuebook.corpus.labels.scheme_files import load_scheme, shipped_schemes
@@ -50,7 +50,7 @@ class LabelApp(App[None]):
             self._add_roles()
         elif phrase:
             self._show_matches(phrase)
-        acts: dict[str, Callable[[], object]] = {
+        actions: dict[str, Callable[[], object]] = {
             "enter": self._confirm,
             "r": self._ask_role,
             "m plus": self._toggle_several,
@@ -69,7 +69,7 @@ class LabelApp(App[None]):
             "question_mark": lambda: self._open(Notice("Keys", Text.from_markup(HELP), tall=True)),
             "q": self.exit,
         }
-        self._acts = {key: act for keys, act in acts.items() for key in keys.split()}
+        self._actions = {key: action for keys, action in actions.items() for key in keys.split()}
 
     def compose(self) -> ComposeResult:
         yield Panel("title", lambda width, _: [panels.title(self.session, width)])
@@ -101,8 +101,8 @@ class LabelApp(App[None]):
                     self.dialog = None
             elif text in roles:
                 self._give(roles[text])
-            elif act := self._acts.get(key):
-                act()
+            elif action := self._actions.get(key):
+                action()
         except CuebookError as error:
             self.dialog = Notice("Not saved", Text(plain(str(error))))
             self._message = Text("Not saved.", "bold red")

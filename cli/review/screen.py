@@ -1,6 +1,6 @@
-"""The full-screen review: the queue, the evidence for what is selected, and a key for each act."""
+"""The full-screen review: the queue, the evidence for what is selected, and the keys."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import ClassVar
 
@@ -9,8 +9,6 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
-from textual.message import Message
-from textual.widget import Widget
 
 from cuebook.cli.render.changes import some_of
 from cuebook.cli.render.evidence import one_line
@@ -30,6 +28,7 @@ from cuebook.cli.review.dialogs import (
 from cuebook.cli.review.lines import Lines
 from cuebook.cli.review.queue_rows import queue_rows
 from cuebook.cli.review.style import HELP, KEYS, STYLE
+from cuebook.cli.review.widgets import Panel
 from cuebook.corpus.errors import CuebookError
 from cuebook.corpus.labels.schemes import ZERO
 from cuebook.lexicon.curation.listing import functions_in_use
@@ -41,28 +40,6 @@ from cuebook.lexicon.phrases import QUALITIES, Evidence, Status
 from cuebook.workflows.results import counted
 
 _CUES_NAMED = 12
-
-
-class Panel(Widget):
-    """Draws the lines that `draw` gives for its width and height."""
-
-    class Resized(Message):
-        """The panel has a new size, and so shows another number of lines."""
-
-    def __init__(self, id_: str, draw: Callable[[int, int], Sequence[Text]]) -> None:
-        super().__init__(id=id_)
-        self._draw = draw
-
-    def on_resize(self) -> None:
-        self.post_message(self.Resized())
-
-    def render(self) -> Text:
-        if not self.size.area:
-            return Text()
-        lines = [line.copy() for line in self._draw(*self.size)[: self.size.height]]
-        for line in lines:
-            line.truncate(self.size.width, overflow="ellipsis")
-        return Text("\n", no_wrap=True).join(lines)
 
 
 class ReviewApp(App[None]):
@@ -83,7 +60,7 @@ class ReviewApp(App[None]):
         self._message = Text("Each decision is saved at once.", "dim")
         self.dialog: Dialog | None = None
         far = len(session.entries) + 1
-        acts: dict[str, Callable[[], object]] = {
+        actions: dict[str, Callable[[], object]] = {
             "a": partial(self._decide, "accepted"),
             "r": partial(self._decide, "rejected"),
             "s space": self._skip,
@@ -116,7 +93,7 @@ class ReviewApp(App[None]):
             "question_mark": self._help,
             "q": self.exit,
         }
-        self._acts = {key: act for keys, act in acts.items() for key in keys.split()}
+        self._actions = {key: action for keys, action in actions.items() for key in keys.split()}
 
     def compose(self) -> ComposeResult:
         yield Panel("title", lambda width, _: [titles.screen_title(self.session, width)])
@@ -142,8 +119,8 @@ class ReviewApp(App[None]):
             if dialog := self.dialog:
                 if dialog.press(key, text):
                     self.dialog = None
-            elif act := self._acts.get(key):
-                act()
+            elif action := self._actions.get(key):
+                action()
         except CuebookError as error:
             # What was typed is shown again, so that it need not be thought out twice.
             typed = f"\n\nYou typed: {self.dialog.value}" if isinstance(self.dialog, Prompt) else ""
