@@ -139,7 +139,7 @@ def label(
     elif export or (not on_screen and (limit or task != "queue" or not names_roles)):
         _export(context, corpus, export, task=task, limit=limit, as_json=as_json)
     elif on_screen and not drop:
-        _sit(context, corpus, task=task, limit=limit, phrase=phrase)
+        _label_on_screen(context, corpus, task=task, limit=limit, phrase=phrase)
 
 
 def _check_apart(options: dict[str, object]) -> None:
@@ -157,7 +157,7 @@ def _set_roles(
     tell(f"the roles of {corpus} are {', '.join(found.roles)}")
 
 
-def _sit(
+def _label_on_screen(
     context: typer.Context, corpus: str, *, task: Task, limit: int | None, phrase: str | None
 ) -> None:
     from cuebook.cli.label.screen import LabelApp
@@ -264,13 +264,10 @@ def _label_matches(
 
 
 def _undo(context: typer.Context, corpus: str, *, dry_run: bool, as_json: bool) -> None:
-    from cuebook.lexicon.store.labels import last_labelling, undo_labels
+    from cuebook.workflows.labelling.undo import undo_last_labels
 
-    with open_store(context).writing("undo", create=False, dry_run=dry_run) as db:
-        change = last_labelling(db, corpus)
-        undone = undo_labels(db, change)
-        number = None if dry_run else db.recorded
-    render.print_undone(undone, undoes=change, change=number, as_json=as_json)
+    undone = undo_last_labels(open_store(context), corpus, dry_run=dry_run)
+    render.print_undone(undone, as_json=as_json)
 
 
 def _print_progress(context: typer.Context, corpus: str, *, as_json: bool) -> None:

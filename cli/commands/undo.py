@@ -1,21 +1,16 @@
 """`cuebook undo`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cuebook.cli.app import app, example
-from cuebook.cli.context import reading, writing
+from cuebook.cli.context import open_store
 from cuebook.cli.options.common import JsonFlag, OptionalLexicon
 from cuebook.cli.render.changes import DryRunFlag, changing
 from cuebook.cli.render.labels import print_undone
 from cuebook.cli.render.output import tell
 from cuebook.corpus.errors import NotFoundError
-
-if TYPE_CHECKING:
-    pass
 
 
 @app.command("undo", epilog=example("cuebook undo papers", "cuebook undo --change 14 --dry-run"))
@@ -35,18 +30,15 @@ def undo_change(
     overwritten. --change also takes back labels.
     """
     from cuebook.lexicon.curation.undo import last_undoable, undo
-    from cuebook.lexicon.store import history, labels, lexicons
+    from cuebook.lexicon.store import history, lexicons
 
     if name is None and change is None:
         raise typer.BadParameter("name a lexicon, or give --change with a number from the log")
     if name is None and change is not None:
-        with reading(context) as db:
-            labelled = labels.decisions_of_change(db, change)
-        if labelled:
-            with writing(context, create=False, dry_run=dry_run) as db:
-                decisions = labels.undo_labels(db, change)
-                number = None if dry_run else db.recorded
-            print_undone(decisions, undoes=change, change=number, as_json=as_json)
+        from cuebook.workflows.labelling.undo import undo_labels
+
+        if undone_labels := undo_labels(open_store(context), change, dry_run=dry_run):
+            print_undone(undone_labels, as_json=as_json)
             return
     with changing(context, as_json, dry_run) as (db, details):
         if name is not None:

@@ -12,6 +12,7 @@ from cuebook.workflows.results import counted
 if TYPE_CHECKING:
     from cuebook.corpus.labels.decisions import Decision
     from cuebook.workflows.labelling.progress import LabelProgress
+    from cuebook.workflows.labelling.undo import UndoneLabels
 
 Table = list[list[str]]
 
@@ -90,10 +91,9 @@ def decision_json(decision: Decision) -> dict[str, Any]:
     return {**where, "roles": label.roles, "gold": label.gold, "mode": decision.mode}
 
 
-def print_undone(
-    decisions: Sequence[Decision], *, undoes: int, change: int | None, as_json: bool
-) -> None:
-    """Report an undo of labels. `change` is its own number, or None in a dry run."""
+def print_undone(undone: UndoneLabels, *, as_json: bool) -> None:
+    """Report an undo of labels."""
+    change, undoes, decisions = undone.change, undone.undoes, undone.decisions
     if as_json:
         about = {"change": change, "dry_run": change is None, "undoes": undoes}
         print_json({**about, "labels": len(decisions)})
