@@ -33,7 +33,7 @@ class Label:
         return Place(self.document, self.sentence)
 
 
-class Imported(NamedTuple):
+class FileLabel(NamedTuple):
     """What a sentence had from its file, before anyone decided on it."""
 
     roles: tuple[str, ...]
@@ -41,7 +41,7 @@ class Imported(NamedTuple):
     basis: Basis | None
 
     @classmethod
-    def of(cls, sentence: Sentence) -> "Imported":
+    def of(cls, sentence: Sentence) -> "FileLabel":
         return cls(sentence.roles, sentence.chosen, sentence.basis)
 
     @property
@@ -57,7 +57,7 @@ class Decision:
     mode: Mode
     author: str
     change: int
-    imported: Imported
+    imported: FileLabel
 
 
 def by_place(decisions: Iterable[Decision]) -> dict[Place, list[Decision]]:
@@ -72,7 +72,7 @@ def opinions(decisions: Iterable[Decision]) -> dict[str, Decision]:
     return {d.author: d for d in decisions if d.mode not in ("phrase", "final", "skipped")}
 
 
-def counting(decisions: Sequence[Decision]) -> Decision | None:
+def effective_decision(decisions: Sequence[Decision]) -> Decision | None:
     """The one that counts, of the decisions on a sentence, oldest first.
 
     A final decision outranks all others. Next comes a label from the imported file, for which None
@@ -86,7 +86,7 @@ def counting(decisions: Sequence[Decision]) -> Decision | None:
     return next(iter(opinions(decisions).values()), None) or next(by_phrase, None)
 
 
-def labelled(sentence: Sentence, decision: Decision | None, imported: Imported) -> Sentence:
+def labelled(sentence: Sentence, decision: Decision | None, imported: FileLabel) -> Sentence:
     """The sentence as the decision that counts leaves it."""
     if decision is None:
         return replace(sentence, **imported._asdict())

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from cuebook.corpus.documents import NO_ROLE, Corpus, Document, Sentence
 from cuebook.corpus.fingerprints import fingerprint
-from cuebook.corpus.labels.decisions import Decision, Imported, Label, Place, labelled
+from cuebook.corpus.labels.decisions import Decision, FileLabel, Label, Place, labelled
 
 # A spreadsheet may damage some cells, so a document is recognised by this share of its sentences.
 _RECOGNISED = 0.8
@@ -49,7 +49,7 @@ class LabelUpdates:
         sentences = {document.name: list(document.sentences) for document in corpus.documents}
         for label in (*self.new, *self.overruling(replace_labels=replace_labels)):
             old = sentences[label.document][label.sentence]
-            decision = Decision(label, mode="file", author="", change=0, imported=Imported.of(old))
+            decision = Decision(label, mode="file", author="", change=0, imported=FileLabel.of(old))
             sentences[label.document][label.sentence] = labelled(old, decision, decision.imported)
         return corpus.with_documents(
             replace(d, sentences=tuple(sentences[d.name])) for d in corpus.documents
@@ -146,7 +146,7 @@ def label_updates(
             label = replace(was, roles=roles, gold=gold)
             gold_known = place.document in marked or old.basis == "read"
             adds_gold = not gold_known and any(s.gold for s in read.sentences)
-            decided = Imported.of(old).is_label
+            decided = FileLabel.of(old).is_label
             earlier = new.get(place) or completed.get(place)
             if earlier:
                 conflicts += [Conflict(earlier, label)] * (earlier != label)

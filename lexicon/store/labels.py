@@ -13,12 +13,12 @@ from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import NotFoundError, RefusedError
 from cuebook.corpus.labels.decisions import (
     Decision,
-    Imported,
+    FileLabel,
     Label,
     Mode,
     Place,
     by_place,
-    counting,
+    effective_decision,
     labelled,
 )
 from cuebook.corpus.labels.schemes import Scheme
@@ -37,7 +37,7 @@ _LABELS = tables.labels.c
 def save_labels(db: Transaction, corpus: str, labels: Iterable[Label], *, mode: Mode) -> int:
     """Record this transaction's author's labels, and return how many there were.
 
-    `decisions.counting` says which label counts where a sentence has several. Raises `StaleError`
+    `effective_decision` says which label counts where a sentence has several. Raises `StaleError`
     if a sentence is no longer where it was.
     """
     corpus_id = corpus_row(db, corpus).id
@@ -53,7 +53,7 @@ def save_labels(db: Transaction, corpus: str, labels: Iterable[Label], *, mode: 
             raise StaleError(f"the document {name!r} has changed since; start the command again")
         if documents[name].split == "test" and mode in ("queue", "phrase"):
             raise RefusedError(f"{name!r} is held out, so it is labelled only with --held-out")
-        imported = Imported.of(documents[name].sentences[label.sentence])
+        imported = FileLabel.of(documents[name].sentences[label.sentence])
         if label.place in earlier:
             imported = earlier[label.place][-1].imported
         rows.append(Decision(label, mode, db.author, db.changeset(), imported))
@@ -168,7 +168,7 @@ def _write_through(
                 continue
             index, decisions = each.label.sentence, standing.get(each.label.place, [])
             imported = (decisions or [each])[-1].imported
-            sentences[index] = labelled(sentences[index], counting(decisions), imported)
+            sentences[index] = labelled(sentences[index], effective_decision(decisions), imported)
             given = (*sentences[index].roles, *(decisions[-1].label.roles if decisions else ()))
             if unknown := sorted(set(given) - set(scheme.roles)):
                 raise RefusedError(
@@ -192,7 +192,7 @@ def _decisions(db: Transaction, *conditions: ColumnElement[bool]) -> list[Decisi
             row.mode,
             row.author,
             row.changeset_id,
-            Imported(tuple(row.imported[0]), *row.imported[1:]),
+            FileLabel(tuple(row.imported[0]), *row.imported[1:]),
         )
         for row in db.connection.execute(query.where(*conditions).order_by(_LABELS.id))
     ]
