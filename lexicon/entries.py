@@ -6,8 +6,9 @@ from math import log
 from typing import TYPE_CHECKING, Any
 
 from cuebook.corpus.documents import Setter
+from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.patterns import parse_pattern
-from cuebook.lexicon.phrases import Evidence, WordClasses, evidence_json
+from cuebook.lexicon.phrases import Evidence, evidence_json
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -55,10 +56,16 @@ def entries_of(snapshot: "Snapshot") -> tuple[Entry, ...]:
     An entry that nobody has named gets its head's pattern in plain words as its headword.
     """
     found = [
-        entry if entry.headword else replace(entry, headword=_derived(entry, snapshot))
+        entry if entry.headword else replace(entry, headword=headword_of(entry, snapshot))
         for entry in covering_entries(snapshot)
     ]
     return tuple(sorted(found, key=lambda entry: entry.is_cue))
+
+
+def headword_of(entry: Entry, snapshot: "Snapshot") -> str:
+    """The entry's headword, or else its head's pattern in plain words."""
+    head = entry.patterns[0]
+    return entry.headword or headword_for(head, snapshot.word_classes, snapshot.language)
 
 
 def covering_entries(snapshot: "Snapshot") -> list[Entry]:
@@ -105,14 +112,6 @@ def uses_word_classes(entry: Entry, names: Collection[str]) -> bool:
     return any(name in names for each in patterns for name in parse_pattern(each).class_names())
 
 
-def derived_headword(pattern: str, word_classes: WordClasses, language: str) -> str:
-    """A pattern in plain words, for an entry that nobody has named."""
-    # That module imports this one.
-    from cuebook.lexicon.matching.plain_words import headword_for
-
-    return headword_for(pattern, word_classes, language)
-
-
 def entry_json(entry: Entry) -> dict[str, Any]:
     """An entry as stores and bundles hold it. Fields that have their default are left out."""
     values = {
@@ -140,10 +139,6 @@ def entry_from_json(values: Mapping[str, Any]) -> Entry:
         "by_corpus": {name: Evidence(**each) for name, each in by_corpus.items()},
     }
     return Entry(**parsed)
-
-
-def _derived(entry: Entry, snapshot: "Snapshot") -> str:
-    return derived_headword(entry.patterns[0], snapshot.word_classes, snapshot.language)
 
 
 def likeliest_role(evidence: Evidence, totals: Evidence) -> str | None:

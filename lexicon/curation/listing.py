@@ -12,7 +12,8 @@ from dataclasses import dataclass, field, replace
 from cuebook.corpus.documents import Setter
 from cuebook.corpus.labels.schemes import ZERO
 from cuebook.lexicon.edits import EntryEdit
-from cuebook.lexicon.entries import Wording, derived_headword, likeliest_role
+from cuebook.lexicon.entries import Wording, likeliest_role
+from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.store import entries as stored_entries
 from cuebook.lexicon.store.clusters import StoredCluster, add_clusters, list_clusters
@@ -124,9 +125,7 @@ def load_listing(db: Transaction, lexicon: Lexicon, ids: Collection[int] | None 
         for id_ in wide:
             entries[id_] = ListedEntry(
                 phrases=(id_,),
-                headword=derived_headword(
-                    phrases[id_].phrase.pattern, word_classes, lexicon.language
-                ),
+                headword=headword_for(phrases[id_].phrase.pattern, word_classes, lexicon.language),
                 roles=roles(id_),
                 evidence=counts[id_],
                 regroups=regroups,

@@ -1,6 +1,6 @@
 """Naming matches by the headwords of their entries."""
 
-from cuebook.lexicon.entries import covering_entries, derived_headword
+from cuebook.lexicon.entries import covering_entries, headword_of
 from cuebook.lexicon.snapshots import Snapshot
 
 
@@ -12,8 +12,5 @@ class Headwords(dict[str, str]):
         self._entries = {p: entry for entry in covering_entries(snapshot) for p in entry.patterns}
 
     def __missing__(self, pattern: str) -> str:
-        entry, snapshot = self._entries[pattern], self._snapshot
-        self[pattern] = headword = entry.headword or derived_headword(
-            entry.patterns[0], snapshot.word_classes, snapshot.language
-        )
+        self[pattern] = headword = headword_of(self._entries[pattern], self._snapshot)
         return headword

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from cuebook.corpus.text.languages import ENGLISH
 from cuebook.corpus.text.placeholders import CREF, EQN, NUM, REF
 from cuebook.corpus.text.unspaced import closed_up
-from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.patterns import ClassName, Gap, Word, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.word_classes import member_words
+
+if TYPE_CHECKING:
+    from cuebook.lexicon.entries import Wording
 
 ELLIPSIS = "…"
 
@@ -35,7 +38,7 @@ def headword_for(
     pattern: str,
     word_classes: WordClasses,
     language: str = ENGLISH,
-    wordings: Sequence[Wording] = (),
+    wordings: Sequence["Wording"] = (),
 ) -> str:
     """A pattern's name in plain words: the first of its `wordings`, if it has any.
 

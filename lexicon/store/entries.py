@@ -10,13 +10,13 @@ from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.edits import EntryEdit
 from cuebook.lexicon.entries import (
     Entry,
-    derived_headword,
     entry_from_json,
     entry_json,
     uses_word_classes,
     with_patterns,
     without_counts,
 )
+from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.phrases import WordClasses
 from cuebook.lexicon.store.change_kinds import KEEPERS
 from cuebook.lexicon.store.changes import Change, apply_changes
@@ -61,7 +61,7 @@ class StoredEntry:
     def headword(self) -> str:
         """The entry's headword, or else its head's pattern in plain words."""
         head = self.entry.patterns[0]
-        return self.entry.headword or derived_headword(head, self.word_classes, self.language)
+        return self.entry.headword or headword_for(head, self.word_classes, self.language)
 
 
 def list_entries(
