@@ -16,7 +16,6 @@ from cuebook.classifier.features.structure import KINDS, stripped
 from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.scoring.measures import measure
 from cuebook.classifier.scoring.outcomes import Outcomes
-from cuebook.classifier.starter import train_starter
 from cuebook.corpus import Document, Section, import_corpus
 from cuebook.corpus.documents import Mark
 from cuebook.lexicon import starter_snapshot
@@ -103,8 +102,8 @@ def without_fallbacks(model: Model) -> Model:
 
 
 def removed(corpora: Path) -> None:
-    """Extraction and roles on `az` by the starter's recipe, when held-out papers lose structure."""
-    starter = starter_snapshot()
+    """Scores on `az`, with the written phrases of `starter@1`, when papers lose structure."""
+    starter = starter_snapshot(1)
 
     def score(training: PreparedCorpus, held_out: PreparedCorpus) -> dict[str, list[Outcomes]]:
         mined = snapshot_of(acquire(training.source))
@@ -115,9 +114,9 @@ def removed(corpora: Path) -> None:
             phrases=tuple(phrases[pattern] for pattern in sorted(phrases)),
             word_classes={**starter.word_classes, **mined.word_classes},
         )
-        model, found = train_starter(snapshot, training), {}
+        model, found = train(snapshot, training), {}
         for label, kinds in REMOVED.items():
-            specialist = train_starter(snapshot, without(training, kinds)) if kinds else model
+            specialist = train(snapshot, without(training, kinds)) if kinds else model
             scored = without(held_out, kinds)
             found[label] = [
                 Outcomes.of(each, scored) for each in (without_fallbacks(model), model, specialist)

@@ -27,7 +27,6 @@ from cuebook.acquisition.transfer import check_same_language
 from cuebook.classifier.features.grades import Grades, sentence_grades
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
-from cuebook.classifier.starter import starter_model
 from cuebook.corpus.arrays import Bools
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
@@ -38,7 +37,6 @@ from cuebook.lexicon.matching.tally import tally, totals
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.runs import Run, RunRecord
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.starter import starter_snapshot
 
 MAX_PHRASES = 500
 _FEWEST_DOCUMENTS = 4
@@ -167,11 +165,6 @@ def _select_as_released(source: Source, guards: _Guards, limit: int, progress: P
     candidates = tuple(c for c in run.candidates if c.pattern in kept)
     clusters = tuple(c if c.proposal in kept else replace(c, proposal=None) for c in run.clusters)
     return replace(run, candidates=candidates, clusters=clusters)
-
-
-def shipped_teacher(snapshot: Snapshot) -> Model | None:
-    """The model that comes with the snapshot, if that is the starter."""
-    return starter_model() if snapshot.hash == starter_snapshot().hash else None
 
 
 def _by_model(teacher: Model, documents: PreparedCorpus) -> Labels:

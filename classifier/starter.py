@@ -1,57 +1,54 @@
-"""The model that comes with Cuebook."""
+"""The models that come with Cuebook."""
 
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from cuebook.classifier.features.grades import TRUSTED
 from cuebook.classifier.model import Model
 from cuebook.classifier.serialise import parse_model
-from cuebook.classifier.training import train
 from cuebook.corpus.arrays import Floats
-from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.starter import starter_snapshot
+from cuebook.lexicon.starter import LATEST, NUMBERS, starter_folder, starter_snapshot
 
-# The starter's corpus is of one field, in which few key sentences are results. So this much of a
-# role's rarity (minus the log of its share) is given back: always, and per model-written phrase.
-_TO_PRIOR, _TO_PHRASE = 0.5, 0.5
 # What a step of quality adds to the log-odds of gold, where there is no corpus to train on.
 _QUALITY_STEP = 0.5
 
 
+def starter_model(number: int = LATEST) -> Model:
+    """The model of `starter@latest`, or of an earlier version by number.
+
+    It was trained on the very documents that fed the snapshot.
+    """
+    return _read(starter_snapshot(number).number)
+
+
+def shipped_model(snapshot: Snapshot) -> Model | None:
+    """The model that comes with the snapshot, if that has the content of a starter."""
+    numbers = (each for each in reversed(NUMBERS) if starter_snapshot(each).hash == snapshot.hash)
+    return next(map(starter_model, numbers), None)
+
+
 @cache
-def starter_model() -> Model:
-    """Trained on `starter@latest` and the very documents that fed it."""
-    snapshot = starter_snapshot()
-    text = (files("cuebook.data") / "starter" / "model.json").read_text(encoding="utf-8")
+def _read(number: int) -> Model:
+    snapshot = starter_snapshot(number)
+    text = (starter_folder(number) / "model.json").read_text(encoding="utf-8")
     model = parse_model(text, snapshot, snapshot.seen, "the starter model")
     # Its training papers are public, and have all the structure that its weights show.
     return replace(model, structure_known=True)
-
-
-def train_starter(snapshot: Snapshot, corpus: Corpus) -> Model:
-    """An ordinary model, made less sure that every field uses the roles as often as this corpus."""
-    model = train(snapshot, corpus)
-    if (step := model.role_step) is None:
-        return model
-    written = np.array([phrase.origin == "model-written" for phrase in snapshot.phrases])
-    lean = _TO_PHRASE * _rarity(model) * _signalled(snapshot, model) * written[:, None]
-    bias = step.bias + _TO_PRIOR * _rarity(model)
-    return replace(
-        model, role_step=replace(step, bias=bias, phrase_weights=step.phrase_weights + lean)
-    )
 
 
 def adapted_starter(snapshot: Snapshot) -> Model:
     """The starter model for other phrases, such as a fork's, without training.
 
     A phrase keeps the starter's weights for it, moved by any change to its quality or class.
+    The starter is the version that has most of the phrases, or else the latest.
     """
-    model = starter_model()
+    patterns = {phrase.pattern for phrase in snapshot.phrases}
+    shared = {n: sum(p.pattern in patterns for p in starter_snapshot(n).phrases) for n in NUMBERS}
+    model = starter_model(max(reversed(NUMBERS), key=shared.__getitem__))
     base, extraction, role = model.snapshot, model.extraction_step, model.role_step
     alike = (set(snapshot.scheme.roles), snapshot.language, snapshot.quality_meaning) == (
         set(model.roles),

@@ -83,8 +83,8 @@ class Step:
     def for_shape(self, shape: Shape) -> "Step":
         """The step that scores a document of this shape."""
         if (short := self.short) and shape.is_short_text(self.structure):
-            bias = self.bias + short.shift
-            return replace(self, weights=short.weights, bias=bias, transitions=short.transitions)
+            moved = self.bias + short.shift
+            return replace(self, weights=short.weights, bias=moved, transitions=short.transitions)
         if not (missed := self.missed(shape)):
             return self
         weights, bias, means = self.weights, self.bias, self.means

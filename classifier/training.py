@@ -214,7 +214,8 @@ def _fit_extraction(
     if "phrases" not in options.extraction_groups:
         matches = sparse.csr_array(matches.shape)
     if pool:
-        return pooled_extraction(features, matches, labels, pool)
+        chosen = np.array([s.chosen for d in prepared.corpus.documents for s in d.sentences], bool)
+        return pooled_extraction(features, matches, labels, pool, chosen=chosen & labels.gold)
     labels = labels.only(labels.gold_known)
     return linear_extraction(features.rows(rows), matches[rows], labels, tune=options.tune)
 

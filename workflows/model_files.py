@@ -19,7 +19,7 @@ from cuebook.corpus.io.json_records import Shape, checked_fields
 from cuebook.lexicon.curation.importing import import_snapshot
 from cuebook.lexicon.exchange import bundles
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.starter import STARTER, names_starter, starter_snapshot
+from cuebook.lexicon.starter import STARTER, starter_number, starter_snapshot
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.lexicons import find_lexicon
 from cuebook.lexicon.store.models import ModelInfo, StoredModel, list_models, load_model, save_model
@@ -140,10 +140,11 @@ def import_model(
 
 def _is_starter(db: Transaction, snapshot: Snapshot) -> bool:
     """Whether this is the snapshot that comes with Cuebook, and has its name here too."""
-    named = names_starter(snapshot.ref) and find_lexicon(db, STARTER) is None
-    if not named or starter_snapshot().hash != snapshot.hash:
+    number = starter_number(snapshot.ref)
+    if number is None or find_lexicon(db, STARTER):
         return False
-    return not snapshot.entries or snapshot.entries == starter_snapshot().entries
+    shipped = starter_snapshot(number)
+    return shipped.hash == snapshot.hash and snapshot.entries in ((), shipped.entries)
 
 
 def _check_weights(content: ModelFile, place: str) -> None:

@@ -13,7 +13,7 @@ from cuebook.classifier.model import Model
 from cuebook.classifier.options import FEATURES, Kind, Options
 from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.classifier.serialise import dump_model, parse_model
-from cuebook.classifier.starter import adapted_starter, starter_model
+from cuebook.classifier.starter import adapted_starter, shipped_model, starter_model
 from cuebook.classifier.training import train, training_key, with_structure
 from cuebook.corpus.documents import Split
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
@@ -124,8 +124,8 @@ def choose_model(
     with suppress(NotFoundError), store.reading() as db:
         if trained := newest_model(db, frozen):
             return ChosenModel(model=trained.model, caveats=caveats)
-    if frozen.hash == starter_model().snapshot.hash:
-        return ChosenModel(model=starter_model(), caveats=caveats)
+    if shipped := shipped_model(frozen):
+        return ChosenModel(model=shipped, caveats=caveats)
     note = f"{frozen.ref} has no model yet, so its phrases act through the starter model"
     return ChosenModel(model=adapted_starter(frozen), notes=(note,), caveats=caveats)
 

@@ -6,7 +6,7 @@ from cuebook.corpus.errors import NotFoundError
 from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES
 from cuebook.lexicon.diffs import diff_snapshots
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.starter import names_starter, starter_snapshot
+from cuebook.lexicon.starter import starter_number, starter_snapshot
 from cuebook.lexicon.store import lexicons, phrases, snapshots
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
@@ -94,6 +94,6 @@ def _rules_caveat(snapshot: Snapshot) -> str | None:
 
 
 def _shipped(ref: str, missing: NotFoundError) -> Snapshot:
-    if not names_starter(ref):
+    if (number := starter_number(ref)) is None:
         raise missing
-    return starter_snapshot()
+    return starter_snapshot(number)

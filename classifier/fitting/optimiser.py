@@ -15,7 +15,7 @@ Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
 
 _TOLERANCE = 1e-6
 _MAX_STEPS = 300
-_WHITENED, _WHITENED_STEPS = 800, 80
+_WHITENED, _WHITENED_STEPS = 800, 60
 
 
 def sigmoid(scores: Floats) -> Floats:

@@ -7,14 +7,15 @@
 - Short texts, such as abstracts, get their own weights of place and their own transitions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from cuebook.classifier.features.matrix import Features, group_of
 from cuebook.classifier.fitting.crf import Chains
-from cuebook.classifier.fitting.optimiser import minimise_whitened, sigmoid
+from cuebook.classifier.fitting.optimiser import minimise, minimise_whitened, sigmoid
 from cuebook.classifier.steps import ShortText, Step
 from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
 from cuebook.corpus.labels.arrays import Labels
@@ -23,34 +24,55 @@ from cuebook.lexicon.matching.balance import Membership
 
 @dataclass(frozen=True)
 class _Penalties:
-    """L2 penalties. `own_phrase` and `own_feature` are for the weights of a single corpus."""
+    """L2 penalties. `own_phrase` is that on a single corpus's weight for a phrase."""
 
     phrase: float
-    feature: float
-    grade: float
     own_phrase: float
-    own_feature: float
+    wording: float
+    grade: float
+    place: float
+
+    def on_feature(self, name: str) -> float:
+        if name.startswith(_OF_GRADES):
+            return self.grade
+        return self.wording if group_of(name) in _OF_WORDING else self.place
 
 
 # Chosen by leaving each of the starter's training corpora out in turn.
-_EXTRACTION = _Penalties(phrase=20, feature=15, grade=50, own_phrase=40, own_feature=30)
-_ROLES = _Penalties(phrase=5, feature=20, grade=30, own_phrase=10, own_feature=0)
+_EXTRACTION = _Penalties(phrase=20, own_phrase=80, wording=15, grade=50, place=15)
+_ROLES = _Penalties(phrase=8, own_phrase=20, wording=30, grade=30, place=40)
 _BIAS_PENALTY, _OWN_BIAS_PENALTY, _TRANSITION_PENALTY = 0.01, 1.0, 5.0
 # The groups of features that mean the same in a short text and in a long one.
-_OF_WORDING = ("length", "form", "grammar", "rhetorics")
+_OF_WORDING = ("length", "form", "grammar")
 _OF_GRADES = ("quality:sentence", "rhetorics")
 # Roles are read as a sequence in the documents where at least this share of sentences has one.
 _SEQUENCE = 0.8
 # Longer sequences are cut for training, where the time grows with the longest.
 _LONGEST_CHAIN = 50
+# A corpus whose gold people chose counts this much more than one whose gold is from alignment.
+_CHOSEN_WEIGHT = 3.0
+# A corpus is vague if most of its labelled sentences have several roles. It says little of how
+# common each role is, so it has this weight, and no say in the shared bias.
+_VAGUE_WEIGHT = 0.5
 
 
 def pooled_extraction(
-    features: Features, matches: sparse.csr_array, labels: Labels, membership: Membership
+    features: Features,
+    matches: sparse.csr_array,
+    labels: Labels,
+    membership: Membership,
+    *,
+    chosen: Bools,
 ) -> Step:
-    """Fit the extraction step on the sentences of which it is known whether they are gold."""
+    """Fit the extraction step on the sentences of which it is known whether they are gold.
+
+    `chosen` marks the gold that a person chose.
+    """
     rows = np.flatnonzero(labels.gold_known)
     weights, gold = membership.weights(labels.gold)[rows], 1.0 * labels.gold[rows]
+    by_people = np.isin(membership.corpus[rows], membership.corpus[chosen])
+    if not by_people.all():
+        weights *= np.where(by_people, _CHOSEN_WEIGHT, 1)
     design = _Design(features.rows(rows), matches[rows], membership.corpus[rows], _EXTRACTION)
 
     def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
@@ -72,39 +94,69 @@ def pooled_roles(
 ) -> Step:
     """Fit the role step on the sentences that have a role. `short` marks those of short texts."""
     rows = np.flatnonzero(labels.labelled)
-    short, allowed = short[rows], labels.has_role[rows]
-    weights, roles = membership.weights(labels.labelled)[rows], allowed.shape[1]
-    short = short & ~short.all()
-    design = _Design(features.rows(rows), matches[rows], membership.corpus[rows], _ROLES, short)
-    starts, barred = _chain_starts(labels)[rows], np.where(allowed, 0, -np.inf)
-    kinds = [np.flatnonzero(each) for each in (~short, short) if each.any()]
-    chains = [Chains(_twice(np.append(np.flatnonzero(starts[at]), len(at)))) for at in kinds]
+    corpus, allowed = membership.corpus[rows], labels.has_role[rows]
+    short = short[rows] & ~short[rows].all()
+    vague = (2 * np.bincount(corpus, allowed.sum(axis=1) > 1) > np.bincount(corpus))[corpus]
+    vague &= ~vague.all()
+    weights = membership.weights(labels.labelled)[rows] * np.where(vague, _VAGUE_WEIGHT, 1)
+    sequences = _Sequences(allowed, starts=_chain_starts(labels)[rows], short=short)
+    design = _Design(features.rows(rows), matches[rows], corpus, _ROLES, short=short, vague=vague)
+    rates = labels.shares[rows].mean(axis=0)
+    loss = partial(sequences.loss, weights=weights)
+    found, free = minimise_whitened(*design.matrix(), rates, loss, sequences.scales())
+    transitions = free.reshape(-1, len(rates), len(rates))
+    bias, by_feature, by_phrase, in_short = design.split(found)
 
-    def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
-        transitions = free.reshape(-1, roles, roles)
+    # With the corpora's own weights gone, the bias is fitted again, so that it suits them all.
+    shared = design.features.matrix @ by_feature
+    if in_short is not None:
+        shared[short] = design.features.matrix[short] @ in_short
+    shared += bias + design.matches @ by_phrase
+
+    def loss_of_bias(scores: Floats, none: Floats) -> tuple[float, Floats, Floats]:
+        return *sequences.loss(shared + scores, free, weights=weights * ~vague)[:2], none
+
+    kinds = sparse.csr_array(1.0 * np.column_stack([~short, short]))
+    for_long, for_short = minimise(kinds, np.full(2, _OWN_BIAS_PENALTY), rates, loss_of_bias)[0]
+    step = Step(features.names, by_feature, bias + for_long, by_phrase, transitions[0])
+    if in_short is None:
+        return step
+    return replace(step, short=ShortText(in_short, for_short - for_long, transitions[1]))
+
+
+class _Sequences:
+    """The likelihood of the labels, with one matrix of transitions for each kind of text."""
+
+    def __init__(self, allowed: Bools, *, starts: Bools, short: Bools) -> None:
+        self._allowed, self._starts = allowed, starts
+        self._barred = np.where(allowed, 0, -np.inf)
+        self._kinds = [np.flatnonzero(each) for each in (~short, short) if each.any()]
+        # One pass sums over all sequences, and over the allowed ones in a copy of each chain.
+        lengths = (np.diff(np.flatnonzero(starts[at]), append=len(at)) for at in self._kinds)
+        self._chains = [Chains(offsets(np.tile(each, 2))) for each in lengths]
+
+    def scales(self) -> Floats:
+        """The typical size of a step in each transition."""
+        shares = self._allowed / self._allowed.sum(axis=1, keepdims=True)
+        following = (at[~self._starts[at]] for at in self._kinds)
+        pairs = np.array([shares[at - 1].T @ shares[at] for at in following])
+        return np.asarray(1 / np.sqrt(_TRANSITION_PENALTY + pairs.ravel()))
+
+    def loss(
+        self, scores: Floats, free: Floats, *, weights: Floats
+    ) -> tuple[float, Floats, Floats]:
+        """The negative log marginal likelihood, and its gradients. `free` has the transitions."""
+        transitions = free.reshape(-1, scores.shape[1], scores.shape[1])
         value, by_score = _TRANSITION_PENALTY * float(free @ free) / 2, np.empty(scores.shape)
         by_transition = _TRANSITION_PENALTY * transitions
-        for kind, (at, chain) in enumerate(zip(kinds, chains, strict=True)):
-            # One pass sums over all sequences, and over the allowed ones in a copy of each chain.
-            both = np.vstack([scores[at], scores[at] + barred[at]])
+        for kind, (at, chains) in enumerate(zip(self._kinds, self._chains, strict=True)):
+            both = np.vstack([scores[at], scores[at] + self._barred[at]])
             signs = np.concatenate([weights[at], -weights[at]])
-            shares, expected, total = chain.marginals(both, transitions[kind], signs)
+            shares, expected, total = chains.marginals(both, transitions[kind], signs)
             by_score[at] = weights[at, None] * (shares[: len(at)] - shares[len(at) :])
             by_transition[kind] += expected
             value += total
         return value, by_score, by_transition.ravel()
-
-    shares = labels.shares[rows]
-    following = [at[~starts[at]] for at in kinds]
-    pairs = np.array([shares[at - 1].T @ shares[at] for at in following])
-    scales = 1 / np.sqrt(_TRANSITION_PENALTY + pairs.ravel())
-    found, free = minimise_whitened(*design.matrix(), shares.mean(axis=0), loss, scales)
-    transitions = free.reshape(-1, roles, roles)
-    bias, by_feature, by_phrase, in_short = design.split(found)
-    for_short = None
-    if in_short is not None:
-        for_short = ShortText(weights=in_short[1:], shift=in_short[0], transitions=transitions[1])
-    return Step(features.names, by_feature, bias, by_phrase, transitions[0], short=for_short)
 
 
 @dataclass(frozen=True)
@@ -116,6 +168,7 @@ class _Design:
     corpus: Ints
     penalties: _Penalties
     short: Bools | None = None
+    vague: Bools | None = None
 
     @property
     def _has_short(self) -> bool:
@@ -130,37 +183,30 @@ class _Design:
         """Sentences by columns, and the penalty on each column."""
         on, values = self.penalties, self.features.matrix
         ones = sparse.csr_array(np.ones((len(self.corpus), 1)))
-        on_features = [
-            on.grade if n.startswith(_OF_GRADES) else on.feature for n in self.features.names
-        ]
+        on_features = list(map(on.on_feature, self.features.names))
         blocks = [(ones, [_BIAS_PENALTY]), (values, on_features), (self.matches, [on.phrase])]
         if self.short is not None and self._has_short:
             # A short text has the shared weights of wording, but none of a long text's for place.
             of_place = _within(self.short, values @ sparse.diags_array(1.0 * ~self._of_wording))
             blocks[1] = (values - of_place, on_features)
-            blocks += [(_within(self.short, ones), [_OWN_BIAS_PENALTY]), (of_place, on_features)]
+            blocks.append((of_place, on_features))
         corpora = np.unique(self.corpus)
         for inside in (self.corpus == each for each in corpora if len(corpora) > 1):
+            is_vague = self.vague is not None and self.vague[inside][0]
             blocks += [
-                (_within(inside, ones), [_OWN_BIAS_PENALTY]),
+                (_within(inside, ones), [_BIAS_PENALTY if is_vague else _OWN_BIAS_PENALTY]),
                 (_within(inside, self.matches), [on.own_phrase]),
             ]
-            if on.own_feature:
-                blocks.append((_within(inside, values), [on.own_feature]))
         penalties = [np.broadcast_to(each, block.shape[1]) for block, each in blocks]
         return sparse.hstack([b for b, _ in blocks], format="csr"), np.concatenate(penalties)
 
     def split(self, found: Floats) -> tuple[Floats, Floats, Floats, Floats | None]:
-        """The shared bias and weights of features and phrases, and those of short texts.
-
-        The last have what is added to the bias in their first row, and then the features' weights.
-        """
+        """The shared bias and weights of features and phrases, and those in short texts."""
         features, phrases = len(self.features.names), self.matches.shape[1]
         bias, by_feature, by_phrase, rest = np.split(found, np.cumsum([1, features, phrases]))
         if not self._has_short:
             return bias[0], by_feature, by_phrase, None
-        in_short = rest[: 1 + features].copy()
-        in_short[1:][self._of_wording] = by_feature[self._of_wording]
+        in_short = np.where(self._of_wording[:, None], by_feature, rest[:features])
         return bias[0], by_feature, by_phrase, in_short
 
 
@@ -174,8 +220,3 @@ def _chain_starts(labels: Labels) -> Bools:
     dense = labels.by_document(labels.labelled) >= _SEQUENCE * np.diff(labels.bounds)
     after_gap = ~np.append(False, labels.labelled[:-1])
     return np.asarray(~dense[labels.document] | after_gap | (labels.position % _LONGEST_CHAIN == 0))
-
-
-def _twice(bounds: Ints) -> Ints:
-    """The bounds of these chains followed by a copy of them."""
-    return offsets(np.tile(np.diff(bounds), 2))

@@ -1,5 +1,6 @@
 """Compiling a phrase book from a snapshot, with a corpus or with the counts that it stores."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -92,6 +93,7 @@ def compile_phrasebook(
         hits, totals = [[] for _ in entries], _stand_in_totals(entries)
     phrases = {phrase.pattern: phrase for phrase in snapshot.phrases}
     filed = [_filed(entry, phrases[entry.patterns[0]], snapshot, totals) for entry in entries]
+    filed = _by_function(filed, snapshot.scheme)
     order = sorted(range(len(filed)), key=lambda at: -_usefulness(filed[at], totals))
     chooser = ExampleChooser(concordance) if concordance and examples else None
     if chooser:
@@ -187,6 +189,16 @@ def _filed(
         precision=precision,
         precision_roles=precision_roles if precision else (),
     )
+
+
+def _by_function(entries: Sequence[PhrasebookEntry], scheme: Scheme) -> list[PhrasebookEntry]:
+    """Entries of one function and one confusion class go under the role that most of them have."""
+    votes: defaultdict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)
+    for entry in entries:
+        if entry.function and len(scheme.classes[entry.class_]) > 1:
+            votes[entry.function, entry.class_][entry.role] += 1
+    agreed = {key: roles.most_common(1)[0][0] for key, roles in votes.items()}
+    return [replace(e, role=agreed.get((e.function, e.class_), e.role)) for e in entries]
 
 
 def _share(evidence: Evidence, roles: Sequence[str]) -> Rate | None:

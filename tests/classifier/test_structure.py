@@ -220,7 +220,7 @@ def test_extracts_and_abstracts_say_what_the_paper_lacks():
 
 
 def test_the_commands_tell_of_structure(cuebook, tmp_path):
-    text = " ".join(s.text for s in sample_corpus().documents[0].sentences)
+    text = " ".join(s.text for d in sample_corpus().documents[:2] for s in d.sentences)
     for name in ("a.txt", "b.txt"):
         (tmp_path / name).write_text(text, encoding="utf-8")
     assert (

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from cuebook.classifier.bootstrapping import bootstrap, shipped_teacher
+from cuebook.classifier.bootstrapping import bootstrap
+from cuebook.classifier.starter import shipped_model
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.lexicons import find_lexicon
@@ -47,7 +48,7 @@ def bootstrap_phrases(
         phrases = [each.phrase for each in list_phrases(db, lexicon)] if lexicon else []
     # Guesses must not regrade what the lexicon has from labels or from people.
     held = [phrase.pattern for phrase in phrases if phrase.origin != "bootstrapped"]
-    name, teacher = (stored.name, stored.model) if stored else (None, shipped_teacher(snapshot))
+    name, teacher = (stored.name, stored.model) if stored else (None, shipped_model(snapshot))
     run = bootstrap(
         snapshot, training, teacher=teacher, max_phrases=max_phrases, progress=progress, held=held
     )

@@ -12,7 +12,8 @@ from cuebook.acquisition.released.pipeline import acquire_as_released
 from cuebook.acquisition.selection.candidates import ALGORITHM
 from cuebook.acquisition.settings import Method, Settings
 from cuebook.acquisition.shards.source import Source
-from cuebook.classifier.bootstrapping import MAX_PHRASES, bootstrap, shipped_teacher
+from cuebook.classifier.bootstrapping import MAX_PHRASES, bootstrap
+from cuebook.classifier.starter import shipped_model
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.splits import recorded_splits
@@ -127,7 +128,7 @@ def _bootstrapped(store: Store, run: Run, base: Snapshot, source: Source) -> Run
 
     with store.reading() as db:
         name = run.record.model
-        teacher = named_model(db, name, base).model if name else shipped_teacher(base)
+        teacher = named_model(db, name, base).model if name else shipped_model(base)
         training = load_prepared(db, source.name, "train")
     held = run.record.held or ()
     return bootstrap(

@@ -146,8 +146,8 @@ def outside(monkeypatch):
     """A snapshot that no store holds, known only as the latest."""
     phrases = (Phrase("we @SAY", 2),)
     snapshot = Snapshot("shipped", 0, phrases, {"SAY": ("say",)}, default_scheme(), seen=(SEEN,))
-    monkeypatch.setattr(snapshots, "names_starter", lambda ref: ref == "shipped@latest")
-    monkeypatch.setattr(snapshots, "starter_snapshot", lambda: snapshot)
+    monkeypatch.setattr(snapshots, "starter_number", {"shipped@latest": 0}.get)
+    monkeypatch.setattr(snapshots, "starter_snapshot", lambda number: snapshot)
     return snapshot
 
 
