@@ -29,11 +29,11 @@ HELP = """\
 [b yellow]n[/]           say that the sentence has no role
 [b yellow]g[/]           mark it as gold, worth extracting; then give its role, or n
 [b yellow]s Space[/]     skip: it stays unknown, and comes last from now on
-[b yellow]u[/]           undo your latest decision, even from an earlier sitting
+[b yellow]u[/]           undo your latest decision, even from an earlier session
 [b yellow]a[/]           add a role
 [b yellow]/[/]           find a phrase, and label its matches together
 [b]Look[/]
-[b yellow]← →[/]         go back over the sentences of this sitting, to label one again
+[b yellow]← →[/]         go back over the sentences of this session, to label one again
 [b yellow]↑ ↓[/]         scroll through the document
 [b yellow]c[/]           the learning curve, the counts, and agreement between people
 

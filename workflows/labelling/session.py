@@ -1,4 +1,4 @@
-"""One person's sitting at the queue. Each decision is saved at once, in its own transaction."""
+"""One person's pass through the queue. Each decision is saved at once, in its own transaction."""
 
 import threading
 from collections.abc import Iterable, Sequence
@@ -131,13 +131,13 @@ class LabelSession:
 
     @property
     def made(self) -> list[Decision]:
-        """The decisions of this sitting that still stand."""
+        """The decisions of this session that still stand."""
         recent = (each for each in self.state.decisions if each.change >= self._first_change)
         return [each for each in recent if each.author == self.author]
 
     @property
     def done(self) -> int:
-        """How many sentences were labelled one by one in this sitting."""
+        """How many sentences were labelled one by one in this session."""
         return len({each.label.place for each in self.made if each.mode == self.task})
 
     @property
@@ -177,7 +177,7 @@ class LabelSession:
         return len(new)
 
     def undo(self) -> list[Decision]:
-        """Take back the person's latest change, from this sitting or an earlier one."""
+        """Take back the person's latest change, from this session or an earlier one."""
         with self.store.writing("undo", self.author, create=False) as db:
             undone = labels.undo_labels(db, labels.last_labelling(db, self.state.corpus.name))
             state = self.state.refreshed(db, undone)
