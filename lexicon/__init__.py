@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from cuebook.lexicon.runs import Run
     from cuebook.lexicon.snapshots import Snapshot
     from cuebook.lexicon.starter import starter_snapshot
-    from cuebook.lexicon.store.corpora import load_corpus
     from cuebook.lexicon.store.db.database import Store
+    from cuebook.lexicon.store.documents.corpora import load_corpus
     from cuebook.lexicon.store.snapshots import load_snapshot
 else:
     __getattr__, __dir__ = lazy_names(
@@ -41,7 +41,7 @@ else:
             "runs": "Run",
             "snapshots": "Snapshot",
             "starter": "starter_snapshot",
-            "store.corpora": "load_corpus",
+            "store.documents.corpora": "load_corpus",
             "store.db.database": "Store",
             "store.snapshots": "load_snapshot",
             "entries": "Entry Wording",

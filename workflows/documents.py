@@ -15,13 +15,13 @@ from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.corpus.splits import place_documents, with_declarations
 from cuebook.corpus.text.identification import language_caveats
-from cuebook.lexicon.store import corpora
-from cuebook.lexicon.store.corpora import CorpusInfo, DocumentInfo
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import NoStoreError
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.history import record_event
-from cuebook.lexicon.store.labels import save_labels
+from cuebook.lexicon.store.documents import corpora
+from cuebook.lexicon.store.documents.corpora import CorpusInfo, DocumentInfo
+from cuebook.lexicon.store.documents.labels import save_labels
+from cuebook.lexicon.store.log.history import record_event
 from cuebook.lexicon.store.names import check_name
 from cuebook.workflows.results import Result, counted
 

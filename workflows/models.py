@@ -21,10 +21,10 @@ from cuebook.corpus.pools import pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store import models
-from cuebook.lexicon.store.corpora import corpus_names
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.pools import load_documents
+from cuebook.lexicon.store.documents.corpora import corpus_names
+from cuebook.lexicon.store.documents.pools import load_documents
 from cuebook.workflows.model_export import load_model, named_file
 from cuebook.workflows.results import Result
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats, snapshot_in

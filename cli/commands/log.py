@@ -16,7 +16,7 @@ from cuebook.cli.render.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from cuebook.lexicon.store.db.transactions import Transaction
-    from cuebook.lexicon.store.history import Changeset
+    from cuebook.lexicon.store.log.history import Changeset
 
 
 @app.command(
@@ -39,7 +39,8 @@ def log(
     as_json: JsonFlag = False,
 ) -> None:
     """Show who changed what, and when, newest first: in one lexicon or the whole store."""
-    from cuebook.lexicon.store import history, lexicons
+    from cuebook.lexicon.store import lexicons
+    from cuebook.lexicon.store.log import history
 
     def entries(db: Transaction) -> list[tuple[Changeset, dict[str, Any]]]:
         lexicon_id = None if name is None else lexicons.get_lexicon(db, name).id
@@ -86,7 +87,8 @@ def _entry(
     undone: Mapping[int, int],
     whole: bool,
 ) -> dict[str, Any]:
-    from cuebook.lexicon.store import history, labels
+    from cuebook.lexicon.store.documents import labels
+    from cuebook.lexicon.store.log import history
     from cuebook.workflows.curating.changes import changes_json
 
     number = changeset.stamp.changeset

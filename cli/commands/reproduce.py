@@ -71,7 +71,7 @@ def reproduce_paper(
     """
     from cuebook.classifier.reproduction.runner import TITLES, reproduce
     from cuebook.corpus.alignment import automatic_gold
-    from cuebook.lexicon.store.disclosures import find_disclosures
+    from cuebook.lexicon.store.documents.disclosures import find_disclosures
     from cuebook.workflows.measuring.caveats import Caveats
     from cuebook.workflows.models import load_prepared
 

@@ -30,7 +30,8 @@ def undo_change(
     overwritten. --change also takes back labels.
     """
     from cuebook.lexicon.curation.undo import last_undoable, undo
-    from cuebook.lexicon.store import history, lexicons
+    from cuebook.lexicon.store import lexicons
+    from cuebook.lexicon.store.log import history
 
     if name is None and change is None:
         raise typer.BadParameter("name a lexicon, or give --change with a number from the log")

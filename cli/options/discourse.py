@@ -59,8 +59,8 @@ FeaturesOption = Annotated[
 def load_trees(context: typer.Context, sources: Sequence[str]) -> Corpus:
     """A stored corpus; or files, read as `corpus add` would read them, and not stored."""
     from cuebook.corpus.importing import import_corpus
-    from cuebook.lexicon.store.corpora import corpus_names, load_corpus
     from cuebook.lexicon.store.db.errors import NoStoreError
+    from cuebook.lexicon.store.documents.corpora import corpus_names, load_corpus
 
     name, paths = sources[0], [Path(source) for source in sources]
     if len(sources) == 1:

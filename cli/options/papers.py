@@ -124,7 +124,7 @@ class Inputs:
         # Files and folders are paths here, and stored corpora are strings.
         self._given = [self._as_corpus(path) or path for path in paths]
         if corpus is not None:
-            from cuebook.lexicon.store.corpora import corpus_info
+            from cuebook.lexicon.store.documents.corpora import corpus_info
 
             # A wrong name is refused before anything is printed.
             with open_store(context).reading() as db:
@@ -178,7 +178,7 @@ class Inputs:
     def _as_corpus(self, path: Path) -> str | None:
         """The stored corpus that goes by this name, if no file does."""
         if len(path.parts) == 1 and not is_pipe(path) and not path.exists():
-            from cuebook.lexicon.store.corpora import corpus_names
+            from cuebook.lexicon.store.documents.corpora import corpus_names
 
             with suppress(CuebookError), open_store(self._context).reading() as db:
                 return path.name if path.name in corpus_names(db) else None
@@ -189,7 +189,7 @@ class Inputs:
             if isinstance(each, Path):
                 yield each
             else:
-                from cuebook.lexicon.store.corpora import stream_documents
+                from cuebook.lexicon.store.documents.corpora import stream_documents
                 from cuebook.workflows.papers import Sourced
 
                 with open_store(self._context).reading() as db:

@@ -14,8 +14,8 @@ from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.diffs import Action
-    from cuebook.lexicon.store.change_kinds import Kind
     from cuebook.lexicon.store.db.transactions import Transaction
+    from cuebook.lexicon.store.log.change_kinds import Kind
     from cuebook.workflows.curating.changes import Changes
 
     Tally = Mapping[tuple[Kind, Action], int]

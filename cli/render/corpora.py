@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.store.corpora import CorpusInfo, DocumentInfo
+    from cuebook.lexicon.store.documents.corpora import CorpusInfo, DocumentInfo
 
 
 SPLITS = ("train", "test")

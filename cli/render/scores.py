@@ -10,7 +10,7 @@ from cuebook.cli.render.output import percent, print_table, say
 
 if TYPE_CHECKING:
     from cuebook.classifier.scoring.measures import Evaluation, RoleScores
-    from cuebook.lexicon.store.disclosures import Disclosure
+    from cuebook.lexicon.store.documents.disclosures import Disclosure
 
 
 def span(low: float, high: float) -> str:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.lexicon.store.corpora import corpus_names
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import ReadOnlyError
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.history import list_events, record_event
+from cuebook.lexicon.store.documents.corpora import corpus_names
+from cuebook.lexicon.store.documents.pools import load_documents, members_of
 from cuebook.lexicon.store.lexicons import Lexicon, add_seen, lexicon_seen, load_word_classes
-from cuebook.lexicon.store.pools import load_documents, members_of
+from cuebook.lexicon.store.log.history import list_events, record_event
 from cuebook.lexicon.store.runs import list_runs
 from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.word_classes import default_word_classes

@@ -27,7 +27,6 @@ from cuebook.lexicon.merging import (
 )
 from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store.change_kinds import stored_key
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.entries import drop_counts, edited_phrases, list_entries, put_entries
 from cuebook.lexicon.store.lexicons import (
@@ -41,6 +40,7 @@ from cuebook.lexicon.store.lexicons import (
     update_lexicon,
     with_pairs,
 )
+from cuebook.lexicon.store.log.change_kinds import stored_key
 from cuebook.lexicon.store.phrases import (
     PhraseFilter,
     StoredPhrase,

@@ -7,11 +7,11 @@ from cuebook.lexicon.curation.listing import ListedEntry, load_listing
 from cuebook.lexicon.curation.selection import Names, near_duplicates
 from cuebook.lexicon.entries import Wording
 from cuebook.lexicon.phrases import Evidence, Phrase
-from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS, Values
 from cuebook.lexicon.store.clusters import list_clusters
 from cuebook.lexicon.store.db.transactions import Stamp, Transaction
-from cuebook.lexicon.store.history import get_changeset, list_changes
 from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.log.change_kinds import PHRASE_FIELDS, Values
+from cuebook.lexicon.store.log.history import get_changeset, list_changes
 from cuebook.lexicon.store.phrases import StoredPhrase, phrases_by_id
 from cuebook.lexicon.store.runs import RunInfo, get_run, phrase_evidence
 

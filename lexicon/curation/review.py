@@ -21,8 +21,8 @@ from cuebook.lexicon.phrases import Phrase, WordClasses
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction, current_author
-from cuebook.lexicon.store.history import list_changes, list_events, record_event
 from cuebook.lexicon.store.lexicons import Lexicon, load_word_classes
+from cuebook.lexicon.store.log.history import list_changes, list_events, record_event
 from cuebook.lexicon.store.phrases import StoredPhrase, find_phrases, phrases_by_id, update_phrases
 
 COMMAND = "review"

@@ -30,8 +30,8 @@ from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Phrase, Status
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.history import list_changes
 from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.log.history import list_changes
 from cuebook.lexicon.store.phrases import StoredPhrase, find_phrases, phrases_by_id
 
 _EXAMPLES = ("example_1", "example_2")

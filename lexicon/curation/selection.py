@@ -11,8 +11,8 @@ from cuebook.lexicon.edits import Edit
 from cuebook.lexicon.patterns import PatternError
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.history import get_changeset
 from cuebook.lexicon.store.lexicons import Lexicon, load_word_classes
+from cuebook.lexicon.store.log.history import get_changeset
 from cuebook.lexicon.store.phrases import (
     EVERY_PHRASE,
     Order,

@@ -6,12 +6,13 @@ from itertools import groupby
 from cuebook.corpus.errors import NotFoundError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
 from cuebook.lexicon.curation.evidence import CONSULTED, consulted_documents
-from cuebook.lexicon.store.change_kinds import KEEPERS, Values
-from cuebook.lexicon.store.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.entry_rows import BLANK, personal_values, unless_blank
-from cuebook.lexicon.store.history import (
+from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.log.change_kinds import KEEPERS, Values
+from cuebook.lexicon.store.log.changes import Change, apply_changes, current_state
+from cuebook.lexicon.store.log.history import (
     Changeset,
     LoggedChange,
     changed_kinds,
@@ -23,7 +24,6 @@ from cuebook.lexicon.store.history import (
     seen_id_before,
     undone_changesets,
 )
-from cuebook.lexicon.store.lexicons import Lexicon
 from cuebook.lexicon.store.seen import load_seen, save_seen
 
 # Values that go back together or not at all.

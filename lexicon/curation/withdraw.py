@@ -7,8 +7,6 @@ from cuebook.corpus.errors import RefusedError
 from cuebook.lexicon.curation.evidence import consulted_documents
 from cuebook.lexicon.phrases import Evidence, Phrase
 from cuebook.lexicon.runs import Candidate, Run
-from cuebook.lexicon.store.change_kinds import Values, stored_key
-from cuebook.lexicon.store.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.clusters import (
     StoredCluster,
     add_clusters,
@@ -18,19 +16,21 @@ from cuebook.lexicon.store.clusters import (
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.entries import edited_phrases, entry_rows, update_rows
 from cuebook.lexicon.store.entry_rows import BLANK
-from cuebook.lexicon.store.history import (
-    last_change_by_a_person,
-    list_changes,
-    list_changesets,
-    seen_id_before,
-    undone_changesets,
-)
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     get_lexicon,
     set_seen,
     update_lexicon,
     with_pairs,
+)
+from cuebook.lexicon.store.log.change_kinds import Values, stored_key
+from cuebook.lexicon.store.log.changes import Change, apply_changes, current_state
+from cuebook.lexicon.store.log.history import (
+    last_change_by_a_person,
+    list_changes,
+    list_changesets,
+    seen_id_before,
+    undone_changesets,
 )
 from cuebook.lexicon.store.phrases import (
     check_phrase,

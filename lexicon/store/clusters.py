@@ -7,11 +7,11 @@ from sqlalchemy import select
 
 from cuebook.corpus.documents import Setter
 from cuebook.lexicon.phrases import Evidence, evidence_json
-from cuebook.lexicon.store.change_kinds import KEEPERS, Values
-from cuebook.lexicon.store.changes import Change, apply_changes, leave_clusters
 from cuebook.lexicon.store.db.tables import clusters
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.log.change_kinds import KEEPERS, Values
+from cuebook.lexicon.store.log.changes import Change, apply_changes, leave_clusters
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,8 +18,6 @@ from cuebook.lexicon.entries import (
 )
 from cuebook.lexicon.matching.plain_words import headword_for
 from cuebook.lexicon.phrases import WordClasses
-from cuebook.lexicon.store.change_kinds import KEEPERS
-from cuebook.lexicon.store.changes import Change, apply_changes
 from cuebook.lexicon.store.clusters import StoredCluster, add_clusters, list_clusters
 from cuebook.lexicon.store.db.columns import unescape
 from cuebook.lexicon.store.db.tables import cluster_members, entries, phrases
@@ -33,6 +31,8 @@ from cuebook.lexicon.store.entry_rows import (
     unless_blank,
 )
 from cuebook.lexicon.store.lexicons import Lexicon, load_word_classes
+from cuebook.lexicon.store.log.change_kinds import KEEPERS
+from cuebook.lexicon.store.log.changes import Change, apply_changes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,14 +8,14 @@ from sqlalchemy import func, inspect, select
 
 from cuebook.corpus.errors import CuebookError
 from cuebook.corpus.fingerprints import fingerprint
-from cuebook.lexicon.store.change_kinds import KEEPERS, Values
-from cuebook.lexicon.store.changes import Change
-from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.documents.corpora import corpus_fingerprints, corpus_names, load_corpus
+from cuebook.lexicon.store.documents.labels import corpus_scheme, list_decisions
 from cuebook.lexicon.store.entries import entry_rows
-from cuebook.lexicon.store.labels import corpus_scheme, list_decisions
 from cuebook.lexicon.store.lexicons import list_lexicons
+from cuebook.lexicon.store.log.change_kinds import KEEPERS, Values
+from cuebook.lexicon.store.log.changes import Change
 from cuebook.lexicon.store.phrases import list_patterns
 from cuebook.lexicon.store.runs import list_runs, load_run
 from cuebook.lexicon.store.seen import load_seen, seen_hash

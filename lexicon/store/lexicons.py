@@ -11,10 +11,10 @@ from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint, joined_seen
 from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.lexicon.phrases import QualityMeaning
-from cuebook.lexicon.store.change_kinds import write_classes
-from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.log.change_kinds import write_classes
+from cuebook.lexicon.store.log.changes import Change, apply_changes, current_state, log_changes
 from cuebook.lexicon.store.names import check_name, not_found
 from cuebook.lexicon.store.seen import load_seen, save_seen
 from cuebook.lexicon.word_classes import default_word_classes

@@ -10,7 +10,7 @@ from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.lexicon.store.db.tables import changesets, evaluations, models
 from cuebook.lexicon.store.db.transactions import STAMP_COLUMNS, Stamp, Transaction
-from cuebook.lexicon.store.history import record_event
+from cuebook.lexicon.store.log.history import record_event
 from cuebook.lexicon.store.names import check_name, not_found
 from cuebook.lexicon.store.seen import load_seen, save_seen
 

@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, Select, Text, false, func, literal, select
 
 from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.lexicon.phrases import QUALITIES, Phrase, Status, phrase_row
-from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS, PHRASE_STATE, Values, stored_key
-from cuebook.lexicon.store.changes import Change, apply_changes
 from cuebook.lexicon.store.db.columns import AnyText, unescape
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.tables import candidates, cluster_members, entries, phrases
 from cuebook.lexicon.store.db.transactions import LARGEST_ID, Transaction, batches
 from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.log.change_kinds import PHRASE_FIELDS, PHRASE_STATE, Values, stored_key
+from cuebook.lexicon.store.log.changes import Change, apply_changes
 from cuebook.lexicon.variants.lookup import closest
 
 Order = Literal["pattern", "score", "quality", "class"]

@@ -12,8 +12,6 @@ from cuebook.corpus.labels.schemes import ZERO, Scheme, default_scheme
 from cuebook.lexicon.entries import entry_from_json, entry_json
 from cuebook.lexicon.phrases import Evidence, Phrase, evidence_json
 from cuebook.lexicon.runs import Candidate, Cluster, Run
-from cuebook.lexicon.store.change_kinds import stored_key
-from cuebook.lexicon.store.changes import Change, apply_changes, log_changes
 from cuebook.lexicon.store.db.tables import (
     candidates,
     changesets,
@@ -37,6 +35,8 @@ from cuebook.lexicon.store.lexicons import (
     update_lexicon,
     with_pairs,
 )
+from cuebook.lexicon.store.log.change_kinds import stored_key
+from cuebook.lexicon.store.log.changes import Change, apply_changes, log_changes
 from cuebook.lexicon.store.phrases import check_phrase, phrase_state, phrases_by_key, tally_phrases
 from cuebook.lexicon.store.proposals import propose_entries
 from cuebook.lexicon.store.seen import load_seen, save_seen

@@ -12,8 +12,6 @@ from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.entries import entry_from_json, entry_json, held_entries
 from cuebook.lexicon.phrases import Phrase, phrase_row
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS
-from cuebook.lexicon.store.changes import Change, apply_changes, current_state, log_changes
 from cuebook.lexicon.store.db.errors import StoreError
 from cuebook.lexicon.store.db.tables import (
     changesets,
@@ -26,7 +24,6 @@ from cuebook.lexicon.store.db.tables import (
 )
 from cuebook.lexicon.store.db.transactions import STAMP_COLUMNS, Stamp, Transaction
 from cuebook.lexicon.store.entries import accepted_entries
-from cuebook.lexicon.store.history import rejected_before
 from cuebook.lexicon.store.lexicons import (
     Lexicon,
     Parent,
@@ -34,6 +31,9 @@ from cuebook.lexicon.store.lexicons import (
     lexicon_seen,
     load_word_classes,
 )
+from cuebook.lexicon.store.log.change_kinds import PHRASE_FIELDS
+from cuebook.lexicon.store.log.changes import Change, apply_changes, current_state, log_changes
+from cuebook.lexicon.store.log.history import rejected_before
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.phrases import phrases_with_status
 from cuebook.lexicon.store.seen import load_seen, save_seen

@@ -8,10 +8,10 @@ from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.labels.schemes import ZERO, Scheme
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.runs import class_under
-from cuebook.lexicon.store.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.db.tables import runs
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.lexicons import Lexicon
+from cuebook.lexicon.store.log.changes import Change, apply_changes, current_state
 from cuebook.lexicon.store.phrases import list_phrases, phrase_state
 
 GUESS_NOTE = "class guessed by "

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from cuebook.corpus import import_corpus
 from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon import Phrase, Snapshot, spot_phrases
-from cuebook.lexicon.store.change_kinds import stored_key
+from cuebook.lexicon.store.log.change_kinds import stored_key
 from cuebook.workflows.snapshots import rules_caveats
 from support.languages import cues, write_table
 

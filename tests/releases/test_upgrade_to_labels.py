@@ -1,8 +1,8 @@
 """A store of release 0.1.0, which had no table of labels, on both databases."""
 
 from cuebook.corpus.labels.decisions import Label
-from cuebook.lexicon.store import labels
-from cuebook.lexicon.store.corpora import corpus_names, load_corpus
+from cuebook.lexicon.store.documents import labels
+from cuebook.lexicon.store.documents.corpora import corpus_names, load_corpus
 from cuebook.lexicon.store.integrity import check_store
 from support.released import released_store
 

@@ -8,8 +8,8 @@ from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.curation.forks import fork_lexicon
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store.corpora import save_documents
 from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.documents.corpora import save_documents
 from cuebook.lexicon.store.lexicons import get_lexicon
 from cuebook.lexicon.store.snapshots import save_snapshot
 

@@ -9,10 +9,11 @@ from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.curation import forks
 from cuebook.lexicon.curation.undo import undo
 from cuebook.lexicon.phrases import Phrase
-from cuebook.lexicon.store import history, lexicons, models, phrases
-from cuebook.lexicon.store.corpora import save_documents
+from cuebook.lexicon.store import lexicons, models, phrases
 from cuebook.lexicon.store.db import tables, upgrades
-from cuebook.lexicon.store.labels import save_labels
+from cuebook.lexicon.store.documents.corpora import save_documents
+from cuebook.lexicon.store.documents.labels import save_labels
+from cuebook.lexicon.store.log import history
 from cuebook.lexicon.store.runs import save_run
 from cuebook.lexicon.store.snapshots import create_snapshot
 from support.runs import SEEN, make_run

@@ -6,8 +6,8 @@ from pathlib import Path
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.labels.decisions import Label
 from cuebook.corpus.labels.schemes import default_scheme
-from cuebook.lexicon.store.corpora import load_corpus, save_documents
-from cuebook.lexicon.store.labels import save_labels
+from cuebook.lexicon.store.documents.corpora import load_corpus, save_documents
+from cuebook.lexicon.store.documents.labels import save_labels
 
 OPENINGS = {
     "Facts": "It happened that",

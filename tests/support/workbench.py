@@ -7,7 +7,7 @@ from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.entries import Entry, Wording
 from cuebook.lexicon.phrases import Evidence
 from cuebook.lexicon.runs import Cluster
-from cuebook.lexicon.store.corpora import save_documents
+from cuebook.lexicon.store.documents.corpora import save_documents
 from cuebook.lexicon.store.lexicons import get_lexicon, lexicon_seen
 from cuebook.lexicon.store.phrases import list_phrases
 from cuebook.lexicon.store.runs import save_run

@@ -15,12 +15,12 @@ from cuebook.corpus.pools import pool_name
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.runs import Run
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import NoStoreError
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.history import CORRECTED, list_events
+from cuebook.lexicon.store.documents.corpora import corpus_names, load_corpus, save_documents
 from cuebook.lexicon.store.lexicons import find_lexicon
+from cuebook.lexicon.store.log.history import CORRECTED, list_events
 from cuebook.lexicon.store.names import check_name
 from cuebook.lexicon.store.snapshots import create_snapshot, working_snapshot
 from cuebook.workflows.acquiring.acquire import store_run

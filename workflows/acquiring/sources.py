@@ -15,7 +15,7 @@ from cuebook.corpus.errors import NotFoundError
 from cuebook.corpus.pools import member_names
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.store.db.database import Store
-from cuebook.lexicon.store.pools import load_documents
+from cuebook.lexicon.store.documents.pools import load_documents
 from cuebook.workflows.results import counted
 
 # Called with the name of a folder of files, once it has been read without being imported.

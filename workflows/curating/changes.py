@@ -6,13 +6,18 @@ from typing import Any
 
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.lexicon.diffs import Action
-from cuebook.lexicon.store.change_kinds import Kind, Values
-from cuebook.lexicon.store.changes import Change
 from cuebook.lexicon.store.db.transactions import Transaction
 from cuebook.lexicon.store.entries import list_entries
 from cuebook.lexicon.store.entry_rows import BLANK, row_entry
-from cuebook.lexicon.store.history import LoggedChange, last_patterns, list_changes, tally_changes
 from cuebook.lexicon.store.lexicons import list_lexicons
+from cuebook.lexicon.store.log.change_kinds import Kind, Values
+from cuebook.lexicon.store.log.changes import Change
+from cuebook.lexicon.store.log.history import (
+    LoggedChange,
+    last_patterns,
+    list_changes,
+    tally_changes,
+)
 from cuebook.lexicon.store.seen import count_seen
 
 _ENTRY_VALUES = ("headword", "headword_by", "function", "is_cue", "is_cue_by")

@@ -8,7 +8,7 @@ from cuebook.corpus.labels.decisions import Place
 from cuebook.lexicon.matching.concordance import Concordance, Hit, Line
 from cuebook.lexicon.patterns import parse_pattern
 from cuebook.lexicon.store.db.database import Store
-from cuebook.lexicon.store.labels import save_labels
+from cuebook.lexicon.store.documents.labels import save_labels
 from cuebook.lexicon.word_classes import default_word_classes
 from cuebook.workflows.labelling.state import LabelState
 from cuebook.workflows.results import Result

@@ -9,9 +9,10 @@ from cuebook.corpus.documents import NO_ROLE
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.labels.scheme_files import MAX_ROLES, load_scheme
 from cuebook.corpus.labels.schemes import ZERO, Scheme, default_scheme, label_key
-from cuebook.lexicon.store import history, labels
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.documents import labels
+from cuebook.lexicon.store.log import history
 
 _LONGEST_NAME = 60
 

@@ -9,9 +9,9 @@ from cuebook.classifier.labelling.guessing import CurvePoint, Guess
 from cuebook.corpus.documents import NO_ROLE
 from cuebook.corpus.labels.decisions import Decision, Label, Mode, Place
 from cuebook.lexicon.matching.concordance import Concordance
-from cuebook.lexicon.store import labels
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import current_author
+from cuebook.lexicon.store.documents import labels
 from cuebook.workflows.labelling.matches import changed_by, training_concordance
 from cuebook.workflows.labelling.queues import Advice, Learner, Task, has_curve, waiting
 from cuebook.workflows.labelling.roles import awaits_roles, set_roles

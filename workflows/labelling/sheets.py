@@ -20,9 +20,9 @@ from cuebook.corpus.io.tables import Row, read_table
 from cuebook.corpus.labels.decisions import Label, Place, label_text
 from cuebook.corpus.labels.schemes import Scheme, label_key
 from cuebook.corpus.readers.labelled.cells import parse_labels
-from cuebook.lexicon.store import labels
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction, current_author
+from cuebook.lexicon.store.documents import labels
 from cuebook.workflows.labelling.queues import Learner, Task, rival_labels, waiting
 from cuebook.workflows.labelling.roles import awaits_roles, roles_are_inferred, with_new_roles
 from cuebook.workflows.labelling.state import LabelState

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from cuebook.corpus.documents import Corpus, Document, Sentence, Split
 from cuebook.corpus.labels.decisions import Decision, Label, Place, by_place
-from cuebook.lexicon.store.corpora import load_corpus, load_document
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.labels import corpus_scheme, is_in, list_decisions
+from cuebook.lexicon.store.documents.corpora import load_corpus, load_document
+from cuebook.lexicon.store.documents.labels import corpus_scheme, is_in, list_decisions
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from cuebook.corpus.labels.decisions import Decision
-from cuebook.lexicon.store import labels
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.documents import labels
 
 
 @dataclass(frozen=True, kw_only=True)

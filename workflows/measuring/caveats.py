@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cuebook.classifier.comparing.paired import FEW_DOCUMENTS
 from cuebook.classifier.comparing.sign_flips import FEWEST_DOCUMENTS
-from cuebook.lexicon.store.disclosures import Disclosure
+from cuebook.lexicon.store.documents.disclosures import Disclosure
 from cuebook.workflows.results import counted
 
 

@@ -8,7 +8,11 @@ from cuebook.classifier.options import Options
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.store.db.database import Store
-from cuebook.lexicon.store.disclosures import Disclosure, find_disclosures, record_disclosure
+from cuebook.lexicon.store.documents.disclosures import (
+    Disclosure,
+    find_disclosures,
+    record_disclosure,
+)
 from cuebook.workflows.measuring.caveats import Caveats
 from cuebook.workflows.measuring.history import default_corpus
 from cuebook.workflows.measuring.reviews import review_of

@@ -17,7 +17,7 @@ from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import StoreError
-from cuebook.lexicon.store.disclosures import Disclosure, find_disclosures
+from cuebook.lexicon.store.documents.disclosures import Disclosure, find_disclosures
 from cuebook.workflows.measuring.caveats import Caveats
 from cuebook.workflows.models import (
     DEFAULT_OPTIONS,

@@ -13,11 +13,11 @@ from cuebook.corpus.errors import InputError, NotFoundError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.curation.evidence import usual_corpus
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store.corpora import corpus_names
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import StoreError
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.disclosures import Disclosure, find_disclosures
+from cuebook.lexicon.store.documents.corpora import corpus_names
+from cuebook.lexicon.store.documents.disclosures import Disclosure, find_disclosures
 from cuebook.lexicon.store.lexicons import find_lexicon, get_lexicon
 from cuebook.lexicon.store.snapshots import SnapshotInfo, find_snapshot, list_snapshots
 from cuebook.workflows.measuring.caveats import Caveats

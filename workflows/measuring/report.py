@@ -16,7 +16,7 @@ from cuebook.lexicon.curation.evidence import consult
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.disclosures import Disclosure
+from cuebook.lexicon.store.documents.disclosures import Disclosure
 from cuebook.lexicon.store.lexicons import find_lexicon
 from cuebook.lexicon.store.snapshots import list_snapshots
 from cuebook.workflows.curating.evidence import record_consultation

@@ -4,9 +4,9 @@ from cuebook.classifier.comparing.curation import Review
 from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store.change_kinds import PHRASE_FIELDS
 from cuebook.lexicon.store.db.transactions import Transaction
-from cuebook.lexicon.store.history import list_changes
+from cuebook.lexicon.store.log.change_kinds import PHRASE_FIELDS
+from cuebook.lexicon.store.log.history import list_changes
 from cuebook.lexicon.store.runs import load_run
 from cuebook.lexicon.store.snapshots import SnapshotInfo, list_snapshots
 

@@ -45,8 +45,8 @@ def align_abstracts(
     Documents whose gold people gave, and people's corrections, stay as they are.
     """
     from cuebook.corpus import alignment
-    from cuebook.lexicon.store.corpora import corpus_names, load_corpus, save_documents
-    from cuebook.lexicon.store.history import record_event
+    from cuebook.lexicon.store.documents.corpora import corpus_names, load_corpus, save_documents
+    from cuebook.lexicon.store.log.history import record_event
     from cuebook.workflows.documents import alignment_headline
 
     threshold = alignment.THRESHOLD if threshold is None else threshold

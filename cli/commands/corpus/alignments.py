@@ -41,8 +41,8 @@ def list_alignments(
 
     Sentences are numbered from 1, as `corpus realign` takes them.
     """
-    from cuebook.lexicon.store.corpora import load_corpus
-    from cuebook.lexicon.store.history import CORRECTED, list_events
+    from cuebook.lexicon.store.documents.corpora import load_corpus
+    from cuebook.lexicon.store.log.history import CORRECTED, list_events
 
     if body and document is None:
         raise typer.BadParameter("--body needs a DOCUMENT")

@@ -23,7 +23,7 @@ def check(
 ) -> None:
     """Report rare labels, labels that look alike, duplicates and damaged text."""
     from cuebook.corpus.checks import check_corpus
-    from cuebook.lexicon.store.corpora import load_corpus
+    from cuebook.lexicon.store.documents.corpora import load_corpus
 
     with reading(context) as db:
         corpus = load_corpus(db, name)

@@ -28,7 +28,7 @@ def export(
     """Write a corpus as JSON Lines, which loses nothing, or as a table of sentences."""
     from cuebook.corpus.exporting import TABLES, export_corpus
     from cuebook.corpus.readers.labelled.native import corpus_lines
-    from cuebook.lexicon.store.corpora import load_corpus
+    from cuebook.lexicon.store.documents.corpora import load_corpus
 
     if as_json and str(file) == "-":
         raise typer.BadParameter("standard output already holds the corpus", param_hint="--json")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @corpus_app.command("list", epilog=example("cuebook corpus list"))
 def list_corpora(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List the corpora in the store."""
-    from cuebook.lexicon.store.corpora import corpus_info, corpus_names
+    from cuebook.lexicon.store.documents.corpora import corpus_info, corpus_names
 
     found = listing(
         context, lambda db: [corpus_summary(corpus_info(db, n)) for n in corpus_names(db)]

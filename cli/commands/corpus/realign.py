@@ -41,8 +41,8 @@ def correct_link(
 ) -> None:
     """Correct what one sentence of an abstract is aligned with. No later run overrules it."""
     from cuebook.corpus.alignment import correct_alignment
-    from cuebook.lexicon.store.corpora import load_corpus, save_documents
-    from cuebook.lexicon.store.history import CORRECTED, record_event
+    from cuebook.lexicon.store.documents.corpora import load_corpus, save_documents
+    from cuebook.lexicon.store.log.history import CORRECTED, record_event
 
     words = [word.lower() for word in to]
     if words not in (["none"], ["auto"]) and not all(w.isdecimal() and len(w) < 10 for w in words):

@@ -15,7 +15,7 @@ from cuebook.cli.render.corpora import SPLITS, corpus_headline, corpus_summary, 
 from cuebook.cli.render.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from cuebook.lexicon.store.corpora import CorpusInfo, DocumentInfo
+    from cuebook.lexicon.store.documents.corpora import CorpusInfo, DocumentInfo
 
 _LEFT_OUT_SHOWN = 10
 
@@ -30,7 +30,7 @@ def show_corpus(
     as_json: JsonFlag = False,
 ) -> None:
     """Count the sentences, gold and roles on each side of a corpus's split."""
-    from cuebook.lexicon.store.corpora import corpus_info
+    from cuebook.lexicon.store.documents.corpora import corpus_info
 
     with reading(context) as db:
         info = corpus_info(db, name)

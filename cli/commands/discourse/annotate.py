@@ -43,7 +43,7 @@ def annotate_trees(
     from cuebook.corpus.io.repairs import Repairs
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.corpus.readers.rst.gold_tables import TreeTables
-    from cuebook.lexicon.store.corpora import load_corpus, save_documents
+    from cuebook.lexicon.store.documents.corpora import load_corpus, save_documents
 
     with writing(context, create=False) as db:
         corpus = load_corpus(db, name)

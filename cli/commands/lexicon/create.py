@@ -45,7 +45,8 @@ def create_lexicon(
     """
     from cuebook.corpus.labels.scheme_files import load_scheme
     from cuebook.corpus.text.languages import check_language
-    from cuebook.lexicon.store import corpora, lexicons
+    from cuebook.lexicon.store import lexicons
+    from cuebook.lexicon.store.documents import corpora
     from cuebook.lexicon.store.names import check_name
 
     language = check_language(language)

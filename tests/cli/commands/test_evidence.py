@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from cuebook.lexicon.store.corpora import save_documents
 from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.documents.corpora import save_documents
 from support.workbench import fill, seen_names, small_corpus
 
 TRAINING = {f"doc{number:02}" for number in range(12)}

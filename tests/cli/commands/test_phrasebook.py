@@ -7,8 +7,8 @@ from openpyxl import load_workbook
 
 from cuebook.cli.html.phrasebook import phrasebook_page
 from cuebook.corpus.documents import Document
-from cuebook.lexicon.store.corpora import save_documents
 from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.documents.corpora import save_documents
 from cuebook.workflows.phrasebook import make_phrasebook
 from support.workbench import gold, seen_names, small_corpus
 

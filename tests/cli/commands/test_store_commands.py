@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cuebook.lexicon.store.corpora import load_corpus
-from cuebook.lexicon.store.history import list_changesets
+from cuebook.lexicon.store.documents.corpora import load_corpus
+from cuebook.lexicon.store.log.history import list_changesets
 from cuebook.lexicon.store.runs import save_run
 from cuebook.workflows import add_documents
 from support.runs import make_run

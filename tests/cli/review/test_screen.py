@@ -8,8 +8,8 @@ from cuebook.cli.review.screen import ReviewApp
 from cuebook.lexicon.curation.evidence import consult
 from cuebook.lexicon.curation.review import ReviewSession, review_queue
 from cuebook.lexicon.store.db.database import Store
-from cuebook.lexicon.store.history import list_changesets
 from cuebook.lexicon.store.lexicons import get_lexicon
+from cuebook.lexicon.store.log.history import list_changesets
 from cuebook.lexicon.store.phrases import get_phrase, remove_phrases, update_phrases
 from cuebook.workflows import edit_phrases
 from support.workbench import WIDER, entries, fill, fill_entries, fill_released, phrases, statuses

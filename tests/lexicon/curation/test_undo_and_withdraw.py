@@ -15,7 +15,7 @@ from cuebook.lexicon.curation.withdraw import withdraw_run
 from cuebook.lexicon.edits import Edit
 from cuebook.lexicon.store import clusters, lexicons, phrases, runs, snapshots
 from cuebook.lexicon.store.db.database import Store
-from cuebook.lexicon.store.history import record_event
+from cuebook.lexicon.store.log.history import record_event
 from support.runs import SEEN, make_run
 
 OTHER = Fingerprint("b" * 64, b"", "second")

@@ -10,8 +10,10 @@ from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels.schemes import default_scheme
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.snapshots import Snapshot
-from cuebook.lexicon.store import corpora, history, lexicons, models, phrases, runs, snapshots
+from cuebook.lexicon.store import lexicons, models, phrases, runs, snapshots
 from cuebook.lexicon.store.db.errors import StoreError
+from cuebook.lexicon.store.documents import corpora
+from cuebook.lexicon.store.log import history
 from support.runs import SEEN, make_run
 
 AWKWARD = "nul\0 lone\udc80 \ud83d\ude00 \ufdd00041 '; DROP TABLE phrases; %s :x \\N\t\r\n😀"

@@ -4,10 +4,10 @@ import pytest
 
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.labels.decisions import Label
-from cuebook.lexicon.store import labels
-from cuebook.lexicon.store.corpora import corpus_info, save_documents
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import StaleError
+from cuebook.lexicon.store.documents import labels
+from cuebook.lexicon.store.documents.corpora import corpus_info, save_documents
 from cuebook.lexicon.store.integrity import check_store
 from cuebook.workflows.labelling.roles import set_roles
 from support.unlabelled import OPENINGS, fill, give, labelled, stored, text_of

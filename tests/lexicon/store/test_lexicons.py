@@ -9,9 +9,10 @@ from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.runs import Cluster
-from cuebook.lexicon.store import clusters, history, lexicons, phrases, runs
-from cuebook.lexicon.store.changes import apply_changes
+from cuebook.lexicon.store import clusters, lexicons, phrases, runs
 from cuebook.lexicon.store.db.errors import StaleError
+from cuebook.lexicon.store.log import history
+from cuebook.lexicon.store.log.changes import apply_changes
 from cuebook.lexicon.store.phrases import PhraseFilter
 from support.runs import EVIDENCE, SEEN, make_run
 

@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from cuebook.lexicon.store.db.database import Store
+from cuebook.lexicon.store.documents.labels import list_decisions
 from cuebook.lexicon.store.integrity import check_store
-from cuebook.lexicon.store.labels import list_decisions
 from cuebook.workflows.labelling.queues import Learner
 from cuebook.workflows.labelling.roles import set_roles
 from cuebook.workflows.labelling.session import LabelSession

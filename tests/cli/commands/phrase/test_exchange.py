@@ -9,7 +9,7 @@ from cuebook.corpus.fingerprints import find_copies, fingerprint
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.store import lexicons, phrases, snapshots
 from cuebook.lexicon.store.db.database import Store
-from cuebook.lexicon.store.history import list_changesets
+from cuebook.lexicon.store.log.history import list_changesets
 
 BY_RUN = {"origin": "mined", "quality_by": "run", "class_by": "run", "status_by": "run"}
 PHRASES = [

@@ -17,8 +17,8 @@ from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import NoStoreError, StoreError
 from cuebook.lexicon.store.db.locations import parse_location
-from cuebook.lexicon.store.history import list_changesets
 from cuebook.lexicon.store.lexicons import ensure_lexicon, get_lexicon, list_lexicons
+from cuebook.lexicon.store.log.history import list_changesets
 from cuebook.lexicon.store.phrases import add_phrases, list_phrases
 from cuebook.lexicon.store.runs import save_run
 from cuebook.lexicon.store.snapshots import create_snapshot, list_snapshots

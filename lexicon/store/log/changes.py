@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from cuebook.corpus.errors import RefusedError
-from cuebook.lexicon.store.change_kinds import KEEPERS, Kind, Values
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction, batches
 from cuebook.lexicon.store.entry_rows import BLANK, personal_values, unless_blank
+from cuebook.lexicon.store.log.change_kinds import KEEPERS, Kind, Values
 
 
 @dataclass(frozen=True, slots=True)

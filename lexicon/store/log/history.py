@@ -8,8 +8,6 @@ from sqlalchemy import Text, exists, func, literal_column, select, type_coerce
 
 from cuebook.corpus.errors import NotFoundError
 from cuebook.lexicon.diffs import Action
-from cuebook.lexicon.store.change_kinds import Kind, Values
-from cuebook.lexicon.store.changes import Change
 from cuebook.lexicon.store.db.tables import changes, changesets, events, lexicons
 from cuebook.lexicon.store.db.transactions import (
     LARGEST_ID,
@@ -18,6 +16,8 @@ from cuebook.lexicon.store.db.transactions import (
     Transaction,
     batches,
 )
+from cuebook.lexicon.store.log.change_kinds import Kind, Values
+from cuebook.lexicon.store.log.changes import Change
 from cuebook.lexicon.store.phrases import phrases_by_id
 
 # The kind of event that records a person's correction of an alignment.

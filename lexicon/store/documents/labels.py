@@ -22,11 +22,11 @@ from cuebook.corpus.labels.decisions import (
     labelled,
 )
 from cuebook.corpus.labels.schemes import Scheme
-from cuebook.lexicon.store import history
-from cuebook.lexicon.store.corpora import corpus_row, load_document, update_document
 from cuebook.lexicon.store.db import tables
 from cuebook.lexicon.store.db.errors import StaleError
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.documents.corpora import corpus_row, load_document, update_document
+from cuebook.lexicon.store.log import history
 
 # The kind of event that records a change to the roles of a corpus.
 ROLES_SET = "roles set"

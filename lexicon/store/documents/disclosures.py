@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cuebook.corpus.fingerprints import Fingerprint, find_copies
 from cuebook.lexicon.store.db.transactions import Stamp, Transaction
-from cuebook.lexicon.store.history import list_events, record_event
+from cuebook.lexicon.store.log.history import list_events, record_event
 from cuebook.lexicon.store.seen import load_seen, save_seen
 
 _EVENT = "held-out sentences shown"

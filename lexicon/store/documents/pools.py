@@ -5,8 +5,8 @@ from collections.abc import Collection
 from cuebook.corpus.documents import Corpus, Split
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.pools import JOINER, pool_with_fingerprints
-from cuebook.lexicon.store.corpora import corpus_fingerprints, corpus_names, load_corpus
 from cuebook.lexicon.store.db.transactions import Transaction
+from cuebook.lexicon.store.documents.corpora import corpus_fingerprints, corpus_names, load_corpus
 
 
 def members_of(name: str, held: Collection[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Corpora in a store: their documents, labels and pools, and what people were shown."""
