@@ -19,7 +19,7 @@ from cuebook.classifier.comparing.pruning import rank_phrases, worth_keeping
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.reproduction.figures import Cell, Table
 from cuebook.classifier.reproduction.runner import TITLES, Reproduction, reproduce
-from cuebook.cli.render.verdicts import signed
+from cuebook.cli.render.measuring.verdicts import signed
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.importing import import_corpus
 from cuebook.corpus.io.files import write_text

@@ -69,7 +69,7 @@ def abstract_papers(
     """
     from cuebook.classifier.summaries.abstracts import abstract, template
     from cuebook.classifier.summaries.annotation import Annotator
-    from cuebook.cli.render import extracts as formats
+    from cuebook.cli.render.documents import extracts as formats
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.classifying import Classifying
     from cuebook.workflows.papers import Reading

@@ -89,8 +89,8 @@ def classify_sentences(
     """
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.classifier.summaries.extracts import extract
-    from cuebook.cli.render import classified, streams
-    from cuebook.cli.render.frequencies import print_frequencies
+    from cuebook.cli.render.documents import classified, streams
+    from cuebook.cli.render.documents.frequencies import print_frequencies
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.classifying import Classifying
     from cuebook.workflows.frequencies import role_frequencies

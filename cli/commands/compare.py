@@ -18,9 +18,9 @@ from cuebook.cli.options.common import (
     SeedOption,
 )
 from cuebook.cli.options.training import UsualCorpusOption, model_options, usual_corpus
-from cuebook.cli.render.comparisons import print_comparison, print_ranking
+from cuebook.cli.render.measuring.comparisons import print_comparison, print_ranking
+from cuebook.cli.render.measuring.scores import shown_json
 from cuebook.cli.render.output import print_json, progress_bar, tell, tell_notes, warn_of
-from cuebook.cli.render.scores import shown_json
 from cuebook.corpus.errors import RefusedError
 from cuebook.workflows.results import counted
 

@@ -21,8 +21,8 @@ from cuebook.cli.options.common import (
     TuneFlag,
 )
 from cuebook.cli.options.training import model_options
+from cuebook.cli.render.measuring.scores import print_evaluation
 from cuebook.cli.render.output import percent, print_json, progress_bar, say, tell, warn_of
-from cuebook.cli.render.scores import print_evaluation
 from cuebook.workflows.results import counted
 
 

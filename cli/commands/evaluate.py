@@ -18,8 +18,8 @@ from cuebook.cli.options.common import (
     TuneFlag,
 )
 from cuebook.cli.options.training import model_options
+from cuebook.cli.render.measuring.scores import print_evaluation, shown_json
 from cuebook.cli.render.output import print_json, progress_bar, say, warn_of
-from cuebook.cli.render.scores import print_evaluation, shown_json
 from cuebook.workflows.results import counted
 
 

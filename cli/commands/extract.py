@@ -68,7 +68,7 @@ def extract_papers(
     """
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.classifier.summaries.extracts import DEFAULT_SENTENCES, extract, roles_to_keep
-    from cuebook.cli.render import extracts as formats
+    from cuebook.cli.render.documents import extracts as formats
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.classifying import Classifying
     from cuebook.workflows.papers import Reading

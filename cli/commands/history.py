@@ -10,9 +10,9 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import open_store, stamp_json
 from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag, LexiconArgument
 from cuebook.cli.options.training import UsualCorpusOption, model_options, usual_corpus
+from cuebook.cli.render.measuring.scores import shown_json
+from cuebook.cli.render.measuring.verdicts import signed
 from cuebook.cli.render.output import percent, print_json, print_table, progress_bar, say, warn_of
-from cuebook.cli.render.scores import shown_json
-from cuebook.cli.render.verdicts import signed
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:

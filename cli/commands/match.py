@@ -75,8 +75,8 @@ def match(
     verbose: VerboseFlag = False,
 ) -> None:
     """Find a snapshot's phrases in texts and papers, or count them by document."""
-    from cuebook.cli.render import matches as formats
-    from cuebook.cli.render.streams import print_csv, print_json_list
+    from cuebook.cli.render.documents import matches as formats
+    from cuebook.cli.render.documents.streams import print_csv, print_json_list
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.matching import Matching, needs_reader, read_for_matching
     from cuebook.workflows.papers import Reading, unchanged
@@ -126,7 +126,7 @@ def _match_text(
     as_json: bool,
 ) -> None:
     """One file, taken as the text that it is."""
-    from cuebook.cli.render.matches import occurrence_json, print_occurrences
+    from cuebook.cli.render.documents.matches import occurrence_json, print_occurrences
     from cuebook.corpus.errors import InputError
     from cuebook.corpus.io.files import decode, read_bytes
     from cuebook.corpus.io.repairs import Repairs

@@ -11,8 +11,8 @@ from cuebook.cli.app import app, example
 from cuebook.cli.context import open_store, refuse_store
 from cuebook.cli.options.common import AllowSeenFlag, ClassifierOption, JsonFlag
 from cuebook.cli.options.training import UsualCorpusOption, model_options, usual_corpus
+from cuebook.cli.render.measuring.scores import shown_json
 from cuebook.cli.render.output import print_json, progress_bar, say, tell, warn_of
-from cuebook.cli.render.scores import shown_json
 from cuebook.corpus.errors import InputError
 
 if TYPE_CHECKING:

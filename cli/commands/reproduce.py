@@ -15,8 +15,8 @@ from cuebook.cli.options.common import (
     MethodOption,
     SeedOption,
 )
+from cuebook.cli.render.measuring.scores import shown_json
 from cuebook.cli.render.output import percent, print_json, print_table, progress_bar, say, warn_of
-from cuebook.cli.render.scores import shown_json
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:

@@ -33,9 +33,9 @@ from cuebook.cli.options.reading import (
     TextColumnOption,
     tell_repairs,
 )
+from cuebook.cli.render.measuring.scores import print_headline_scores
 from cuebook.cli.render.output import print_json, progress_bar, say, tell_notes, warn_of
 from cuebook.cli.render.runs import print_candidates, run_counts, run_headline
-from cuebook.cli.render.scores import print_headline_scores
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from pathlib import Path
 from cuebook.classifier.summaries.annotation import AnnotatedPaper, AnnotatedSentence
 from cuebook.classifier.summaries.extracts import Extract
 from cuebook.cli.html.pages import page_environment
-from cuebook.cli.render.extracts import pieces
+from cuebook.cli.render.documents.extracts import pieces
 from cuebook.corpus.documents import Section
 from cuebook.corpus.errors import RefusedError
 from cuebook.corpus.io.files import replacing

@@ -11,8 +11,7 @@ from cuebook.classifier.comparing.profile import Profile
 from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.cli.html.charts import Chart, scatter_chart, score_chart
 from cuebook.cli.html.pages import page_environment
-from cuebook.cli.render.output import percent
-from cuebook.cli.render.verdicts import (
+from cuebook.cli.render.measuring.verdicts import (
     curation_lines,
     detectable,
     edit_in_words,
@@ -24,6 +23,7 @@ from cuebook.cli.render.verdicts import (
     signed_loss,
     verdict,
 )
+from cuebook.cli.render.output import percent
 from cuebook.lexicon.entries import entries_of
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.workflows.measuring.report import Report

@@ -206,7 +206,7 @@ def print_phrase_counts(
     as_json: bool,
 ) -> None:
     """The table of documents by the class or entry of their matches."""
-    from cuebook.cli.render.frequencies import print_frequencies
+    from cuebook.cli.render.documents.frequencies import print_frequencies
     from cuebook.workflows.frequencies import PhraseColumns
 
     columns = PhraseColumns.of(job.snapshot, by)

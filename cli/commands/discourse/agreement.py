@@ -14,11 +14,11 @@ from cuebook.cli.options.discourse import (
     discourse_app,
     load_trees,
 )
+from cuebook.cli.render.measuring.tree_scores import agreement_json, print_agreement
 from cuebook.cli.render.output import (
     print_json,
     say,
 )
-from cuebook.cli.render.tree_scores import agreement_json, print_agreement
 from cuebook.corpus.errors import InputError
 
 if TYPE_CHECKING:

@@ -17,6 +17,7 @@ from cuebook.cli.options.discourse import (
     load_trees,
 )
 from cuebook.cli.options.training import model_options
+from cuebook.cli.render.measuring.verdicts import signed
 from cuebook.cli.render.output import (
     percent,
     print_json,
@@ -24,7 +25,6 @@ from cuebook.cli.render.output import (
     say,
     warn_of,
 )
-from cuebook.cli.render.verdicts import signed
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:

@@ -25,6 +25,9 @@ from cuebook.cli.options.discourse import (
     tell_left_out,
 )
 from cuebook.cli.options.training import model_options
+from cuebook.cli.render.measuring.scores import span
+from cuebook.cli.render.measuring.tree_scores import agreement_json, overlap_cells, print_agreement
+from cuebook.cli.render.measuring.verdicts import signed
 from cuebook.cli.render.output import (
     percent,
     print_json,
@@ -34,9 +37,6 @@ from cuebook.cli.render.output import (
     warn,
     warn_of,
 )
-from cuebook.cli.render.scores import span
-from cuebook.cli.render.tree_scores import agreement_json, overlap_cells, print_agreement
-from cuebook.cli.render.verdicts import signed
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from cuebook.classifier.summaries.annotation import AnnotatedPaper
-from cuebook.cli.render.extracts import sentence_json
+from cuebook.cli.render.documents.extracts import sentence_json
+from cuebook.cli.render.documents.streams import csv_lines, json_lines, print_heading
 from cuebook.cli.render.output import print_table
-from cuebook.cli.render.streams import csv_lines, json_lines, print_heading
 
 
 def _about(paper: AnnotatedPaper) -> dict[str, str]:

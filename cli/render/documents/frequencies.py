@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from cuebook.cli.render.streams import csv_lines, json_lines, print_csv, print_json_list
+from cuebook.cli.render.documents.streams import csv_lines, json_lines, print_csv, print_json_list
 from cuebook.workflows.frequencies import Frequencies
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from cuebook.cli.render.measuring.scores import span
 from cuebook.cli.render.output import (
     percent,
     print_table,
 )
-from cuebook.cli.render.scores import span
 
 if TYPE_CHECKING:
     from cuebook.classifier.discourse.overlap import Agreement, Overlap

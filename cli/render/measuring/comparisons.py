@@ -6,8 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cuebook.cli.render.output import percent, print_table, say
-from cuebook.cli.render.verdicts import (
+from cuebook.cli.render.measuring.verdicts import (
     curation_lines,
     detectable,
     edit_in_words,
@@ -21,6 +20,7 @@ from cuebook.cli.render.verdicts import (
     verdict,
     verdict_alone,
 )
+from cuebook.cli.render.output import percent, print_table, say
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:

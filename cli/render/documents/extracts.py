@@ -8,9 +8,9 @@ from typing import Any
 
 from cuebook.classifier.summaries.annotation import AnnotatedSentence
 from cuebook.classifier.summaries.extracts import Extract
-from cuebook.cli.render.matches import occurrence_json
+from cuebook.cli.render.documents.matches import occurrence_json
+from cuebook.cli.render.documents.streams import csv_lines, print_csv
 from cuebook.cli.render.output import plain, print_table, say
-from cuebook.cli.render.streams import csv_lines, print_csv
 
 Extracts = Sequence[Extract]
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from cuebook.cli.render.documents.streams import csv_lines, json_lines, print_heading
 from cuebook.cli.render.output import print_table
-from cuebook.cli.render.streams import csv_lines, json_lines, print_heading
 from cuebook.lexicon.matching.find import Occurrence
 from cuebook.workflows.matching import MatchedDocument, PlainText
 

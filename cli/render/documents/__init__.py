@@ -1,0 +1,1 @@
+"""Results for documents that are classified, summarised or matched."""
