@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from cuebook.corpus.fingerprints import Fingerprint
+from cuebook.lexicon.origins import table_marker
 from cuebook.lexicon.phrases import Phrase
 from cuebook.lexicon.store import lexicons, phrases, runs, snapshots
 from support.runs import make_run
@@ -318,7 +319,10 @@ class Game:
         Path("list.tsv").write_text(f"pattern\tquality\tclass\tstatus\n{rows}", encoding="utf-8")
         self.cuebook("phrase", "import", name, "list.tsv", "--prefer", "theirs")
         kept = {p.pattern: replace(p, note=state.phrases.get(p.pattern, p).note) for p in new}
-        self.become(name, state.with_phrases(kept))
+        # A phrase that a table changes is marked as of unknown origin among the seen documents.
+        changed = [p for p, phrase in kept.items() if state.phrases.get(p, phrase) != phrase]
+        seen = state.seen | {table_marker(pattern).digest for pattern in changed}
+        self.become(name, replace(state.with_phrases(kept), seen=seen))
 
     def table_trip(self, name, state):
         if state.phrases:
