@@ -163,8 +163,13 @@ def rouges(folder: Path) -> None:
 def left_out(folder: Path) -> None:
     labelled = [corpus for corpus in REBUILD["read_corpora"](folder) if corpus.has_roles]
 
+    def thinned(corpus: Corpus) -> Corpus:
+        """Every third document of the large corpora, which keeps six builds quick."""
+        ordered = sorted(corpus.documents, key=lambda document: document.name)
+        return corpus.with_documents(ordered[:: 3 if len(ordered) > 1000 else 1])
+
     def row(corpus: Corpus) -> list[str]:
-        model = REBUILD["build"]([each for each in labelled if each is not corpus])
+        model = REBUILD["build"]([thinned(each) for each in labelled if each is not corpus])
         first = "seen" if corpus.name == "az" else coarse_scores(starter_model(1), corpus)[0]
         return [f"`{corpus.name}`", commonest(corpus), first, *coarse_scores(model, corpus)]
 

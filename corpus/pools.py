@@ -24,8 +24,9 @@ def pool_corpora(corpora: Sequence[Corpus]) -> Corpus:
     """Join corpora into one that `acquire` and `train` learn from evenly.
 
     Each document keeps its split and records its `corpus`. One that shares text with a test
-    document of another corpus is left out of training. The corpora that have roles must have the
-    same ones, and all must be in one language; otherwise `RefusedError` is raised.
+    document of another corpus is left out of training, and one that several corpora have counts
+    once. The corpora that have roles must have the same ones, and all must be in one language;
+    otherwise `RefusedError` is raised.
     """
     prints = [[fingerprint(document) for document in each.documents] for each in corpora]
     return pool_with_fingerprints(corpora, prints)[0]
@@ -48,7 +49,8 @@ def pool_with_fingerprints(
             documents.append(replace(document, name=name, corpus=corpus.name))
             known.append(replace(each, name=name))
     leaks = find_leaks([document.split for document in documents], known)
-    kept = [at for at in range(len(documents)) if at not in leaks]
+    repeats = _repeats(documents, known)
+    kept = [at for at in range(len(documents)) if at not in leaks and at not in repeats]
     pool = Corpus(
         name=pool_name(names),
         documents=tuple(documents[at] for at in kept),
@@ -60,6 +62,22 @@ def pool_with_fingerprints(
         ),
     )
     return pool, tuple(known[at] for at in kept)
+
+
+def _repeats(documents: Sequence[Document], known: Sequence[Fingerprint]) -> set[int]:
+    """The documents that an earlier corpus of the pool has in the same split.
+
+    A test document counts once, since scores take documents to be independent. A training
+    document counts again if it has other labels.
+    """
+    first: dict[object, str] = {}
+    repeats = set()
+    for at, (document, each) in enumerate(zip(documents, known, strict=True)):
+        labels = tuple((s.roles, s.gold) for s in document.sentences)
+        key = (each.digest, document.split, labels if document.split == "train" else ())
+        if first.setdefault(key, document.corpus) != document.corpus:
+            repeats.add(at)
+    return repeats
 
 
 def member_names(documents: Sequence[Document]) -> list[str]:

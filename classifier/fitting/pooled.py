@@ -41,7 +41,9 @@ class _Penalties:
 # Chosen by leaving each of the starter's training corpora out in turn.
 _EXTRACTION = _Penalties(phrase=20, own_phrase=80, wording=15, grade=50, place=15)
 _ROLES = _Penalties(phrase=8, own_phrase=20, wording=30, grade=30, place=40)
-_BIAS_PENALTY, _OWN_BIAS_PENALTY, _TRANSITION_PENALTY = 0.01, 1.0, 5.0
+_BIAS_PENALTY, _OWN_BIAS_PENALTY = 0.01, 1.0
+# Abstracts keep to one order in all fields, but the runs of a role in papers differ between them.
+_SHORT_TRANSITION_PENALTY, _LONG_TRANSITION_PENALTY = 5.0, 300.0
 # The groups of features that mean the same in a short text and in a long one.
 _OF_WORDING = ("length", "form", "grammar")
 _OF_GRADES = ("quality:sentence", "rhetorics")
@@ -95,11 +97,12 @@ def pooled_roles(
     """Fit the role step on the sentences that have a role. `short` marks those of short texts."""
     rows = np.flatnonzero(labels.labelled)
     corpus, allowed = membership.corpus[rows], labels.has_role[rows]
-    short = short[rows] & ~short[rows].all()
+    short = short[rows]
     vague = (2 * np.bincount(corpus, allowed.sum(axis=1) > 1) > np.bincount(corpus))[corpus]
     vague &= ~vague.all()
     weights = membership.weights(labels.labelled)[rows] * np.where(vague, _VAGUE_WEIGHT, 1)
     sequences = _Sequences(allowed, starts=_chain_starts(labels)[rows], short=short)
+    short = short & ~short.all()
     design = _Design(features.rows(rows), matches[rows], corpus, _ROLES, short=short, vague=vague)
     rates = labels.shares[rows].mean(axis=0)
     loss = partial(sequences.loss, weights=weights)
@@ -131,6 +134,11 @@ class _Sequences:
         self._allowed, self._starts = allowed, starts
         self._barred = np.where(allowed, 0, -np.inf)
         self._kinds = [np.flatnonzero(each) for each in (~short, short) if each.any()]
+        on_kinds = [
+            _SHORT_TRANSITION_PENALTY if short[at[0]] else _LONG_TRANSITION_PENALTY
+            for at in self._kinds
+        ]
+        self._penalties = np.repeat(on_kinds, allowed.shape[1] ** 2)
         # One pass sums over all sequences, and over the allowed ones in a copy of each chain.
         lengths = (np.diff(np.flatnonzero(starts[at]), append=len(at)) for at in self._kinds)
         self._chains = [Chains(offsets(np.tile(each, 2))) for each in lengths]
@@ -140,15 +148,15 @@ class _Sequences:
         shares = self._allowed / self._allowed.sum(axis=1, keepdims=True)
         following = (at[~self._starts[at]] for at in self._kinds)
         pairs = np.array([shares[at - 1].T @ shares[at] for at in following])
-        return np.asarray(1 / np.sqrt(_TRANSITION_PENALTY + pairs.ravel()))
+        return np.asarray(1 / np.sqrt(self._penalties + pairs.ravel()))
 
     def loss(
         self, scores: Floats, free: Floats, *, weights: Floats
     ) -> tuple[float, Floats, Floats]:
         """The negative log marginal likelihood, and its gradients. `free` has the transitions."""
         transitions = free.reshape(-1, scores.shape[1], scores.shape[1])
-        value, by_score = _TRANSITION_PENALTY * float(free @ free) / 2, np.empty(scores.shape)
-        by_transition = _TRANSITION_PENALTY * transitions
+        value, by_score = float(self._penalties @ free**2) / 2, np.empty(scores.shape)
+        by_transition = (self._penalties * free).reshape(transitions.shape)
         for kind, (at, chains) in enumerate(zip(self._kinds, self._chains, strict=True)):
             both = np.vstack([scores[at], scores[at] + self._barred[at]])
             signs = np.concatenate([weights[at], -weights[at]])

@@ -23,7 +23,7 @@ from cuebook.classifier.model import Model
 from cuebook.classifier.serialise import dump_model
 from cuebook.classifier.training import train
 from cuebook.corpus.alignment import align_corpus
-from cuebook.corpus.documents import Corpus, Split
+from cuebook.corpus.documents import Corpus, Sentence, Split
 from cuebook.corpus.errors import CuebookError
 from cuebook.corpus.importing import import_corpus
 from cuebook.corpus.io.files import write_text
@@ -58,7 +58,7 @@ def read_corpora(folder: Path) -> list[Corpus]:
     """The corpora, in the default roles. The two of labelled papers are too few to hold any out."""
     return [
         read_az(folder / "az", split="train"),
-        read_labelled(folder / "mulms", split="train"),
+        read_mulms(folder / "mulms"),
         *(read_labelled(folder / name) for name in ABSTRACTS),
         read_aligned(folder / "plos", step=1),
         read_aligned(folder / "trials", step=TRIALS_STEP),
@@ -84,6 +84,19 @@ def read_az(path: Path, *, split: Split | None) -> Corpus:
             ),
         )
         for document in corpus.documents
+    )
+
+
+def read_mulms(path: Path) -> Corpus:
+    """`mulms` labels prior work as background too, and only the narrower label is kept."""
+
+    def narrowed(sentence: Sentence) -> Sentence:
+        broader = "BACK" if "RWRK" in sentence.roles else None
+        return replace(sentence, roles=tuple(role for role in sentence.roles if role != broader))
+
+    corpus = read_labelled(path, split="train")
+    return corpus.with_documents(
+        replace(d, sentences=tuple(map(narrowed, d.sentences))) for d in corpus.documents
     )
 
 

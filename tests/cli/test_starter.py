@@ -45,17 +45,17 @@ def test_the_first_starter_and_its_forks_stay_as_released(cuebook):
 
 
 def test_it_tells_the_authors_claims_from_those_of_others():
-    moss = read_paper(MOSS)
+    paper = read_paper(ROOT / "data" / "sample" / "eel-passes.xml")
 
     def role(text):
-        sentences = list(moss.sentences)
+        sentences = list(paper.sentences)
         sentences[2] = replace(sentences[2], text=text, marks=())
-        return annotate(replace(moss, sentences=tuple(sentences))).sentences[2].roles
+        return annotate(replace(paper, sentences=tuple(sentences))).sentences[2].roles
 
     own = role("Our results suggest that eels avoid bright light.")
     reported = role("Smith et al. (2004) suggested that eels avoid bright light.")
     assert own["CO/CL"] + own["RESU"] > 5 * own["RWRK"]
-    assert reported["RWRK"] + reported["BACK"] > 0.8 > 0.2 > reported["CO/CL"] + reported["RESU"]
+    assert max(reported, key=reported.get) == "RWRK"
 
 
 def test_it_follows_an_abstract_without_a_caveat():

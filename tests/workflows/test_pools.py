@@ -17,6 +17,7 @@ from cuebook.corpus.labels.scheme_files import load_scheme
 from cuebook.corpus.labels.schemes import Scheme, default_scheme
 from cuebook.corpus.pools import corpus_weights, pool_corpora
 from cuebook.lexicon import Store
+from support.samples import SAMPLE
 
 OPENINGS = {
     "BACK": "It is well known that",
@@ -215,3 +216,14 @@ def test_a_recipe_lists_several_corpora_and_repeats(cuebook, files):
 def test_a_bad_list_of_corpora_is_explained(cuebook, text, message):
     Path("bad.toml").write_text(text)
     assert message in cuebook("run", "bad.toml", status=1).err
+
+
+def test_a_document_that_two_corpora_have_counts_once(cuebook):
+    papers = sorted(SAMPLE.glob("*.xml"))
+    for name, first in (("one", 0), ("two", 2)):
+        cuebook("corpus", "add", name, *papers[first : first + 6], "--split", "train")
+        cuebook("corpus", "add", name, *papers[first + 10 : first + 14], "--split", "test")
+    acquired = cuebook("acquire", "one", "two", "--into", "cues", "--accept").out
+    assert "from 8 training documents" in acquired
+    cuebook("snapshot", "create", "cues")
+    assert cuebook.json("evaluate", "cues@1", "--corpus", "one+two")["documents"] == 6

@@ -209,7 +209,7 @@ def _lexicon_for(db: Transaction, wanted: Snapshot, stem: str) -> str:
     def content(snapshot: Snapshot) -> object:
         setters = {(p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases}
         edited = {
-            entry.patterns
+            (entry.patterns, entry.headword, entry.function, entry.is_cue)
             for entry in snapshot.entries
             if entry.function or "person" in (entry.headword_by, entry.is_cue_by, entry.patterns_by)
         }
