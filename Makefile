@@ -52,7 +52,7 @@ $(LOWEST)/.installed: pyproject.toml
 	$(LOWEST)/bin/uv pip compile --quiet pyproject.toml --python $(LOWEST) --resolution lowest-direct \
 		--extra dask --extra parquet --extra postgres --no-deps --output-file $(LOWEST)/pins.txt
 	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --requirements $(LOWEST)/pins.txt \
-		--editable ".[dask,parquet,postgres]" hypothesis pytest pytest-xdist setuptools
+		--editable ".[dask,parquet,postgres]" hypothesis pytest pytest-xdist "setuptools>=77"
 	touch $@
 
 # Editors and mypy cannot follow the mapping of folders to packages, so they get a tree of links.

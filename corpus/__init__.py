@@ -14,6 +14,7 @@ __all__ = [
     "Section",
     "Sentence",
     "import_corpus",
+    "pool_corpora",
 ]
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from cuebook.corpus.errors import CuebookError
     from cuebook.corpus.importing import Imported, import_corpus
     from cuebook.corpus.labels.schemes import Scheme
+    from cuebook.corpus.pools import pool_corpora
     from cuebook.corpus.readers.formats import ReadOptions
 else:
     __getattr__, __dir__ = lazy_names(
@@ -31,5 +33,6 @@ else:
             "importing": "Imported import_corpus",
             "labels.schemes": "Scheme",
             "readers.formats": "ReadOptions",
+            "pools": "pool_corpora",
         },
     )

@@ -11,6 +11,7 @@ import pytest
 PUBLIC = {
     "corpus": """
         Corpus CuebookError Document Imported ReadOptions Scheme Section Sentence import_corpus
+        pool_corpora
     """,
     "lexicon": """
         Entry Occurrence Phrase Run Snapshot Store Wording load_corpus load_snapshot read_bundle

@@ -60,7 +60,7 @@ def label(
     ] = None,
     scheme: Annotated[
         str | None,
-        typer.Option("--scheme", metavar="SCHEME", help="Take the roles of a scheme or TOML file."),
+        typer.Option("--scheme", metavar="NAME_OR_FILE", help="Take the roles of this scheme."),
     ] = None,
     drop: Annotated[
         list[str] | None,

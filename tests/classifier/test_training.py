@@ -118,7 +118,7 @@ def test_a_persons_regrading_changes_predictions(classifier):
         found = model.predict(held_out)
         return found.gold[cued], found.roles[cued, model.roles.index("PU/PR")]
 
-    pattern = "in this paper we propose"
+    [pattern] = [phrase.pattern for phrase in snapshot.phrases if "propose" in phrase.pattern]
     gold, roles = predicted(snapshot)
     lowered, _ = predicted(regraded(snapshot, pattern, quality=-1, quality_by="person"))
     _, reclassed = predicted(regraded(snapshot, pattern, class_="PU/PR", class_by="person"))

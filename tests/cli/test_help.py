@@ -16,7 +16,7 @@ SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "commands.py"))
 ROOT = typer.main.get_command(app)
 COMMANDS = {context.command_path: context.command for context in SCRIPT["commands"](ROOT)}
 # Each names the same thing everywhere, from a set that depends on the command.
-VARYING = {"--format", "--into", "--method"}
+VARYING = {"--as", "--format", "--into", "--method"}
 
 
 def test_the_command_reference_is_current():

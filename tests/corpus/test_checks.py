@@ -32,7 +32,14 @@ def codes(*extra):
         (Document("c", (Sentence("Bare."),), split="train"), ["no-labels"]),
         *(
             (document("c", text=text), ["damaged-text"])
-            for text in ("cafÃ©", "caf\ufffd", "a\x1bb", "<i>a</i>", "meas- ured", "a " * 1500)
+            for text in (
+                "cafÃ©",
+                "caf\ufffd",
+                "a\x1bb",
+                "<i>a</i>",
+                "meas- ured",
+                "it is one of the " * 200,
+            )
         ),
     ],
 )

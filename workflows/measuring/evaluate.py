@@ -95,7 +95,6 @@ def evaluate_snapshot(
     except StoreError as error:
         caveats += (f"the evaluation is not recorded: {error}",)
 
-    caveats += trained.model.caveats(scored)
     automatic = automatic_gold(scored.corpus.documents)
     caveats += Caveats(
         shown=shown,
@@ -105,6 +104,7 @@ def evaluate_snapshot(
         documents=evaluation.documents,
         partly_labelled=bool(evaluation.extraction) and scored.labels.has_partial_gold,
     ).lines()
+    caveats += trained.model.caveats(scored)
     return EvaluateResult(
         evaluation=evaluation,
         snapshot=frozen,

@@ -165,7 +165,7 @@ def test_damaged_and_newer_models_are_refused(corpus):
                 replace(stored, payload=json.dumps(json.loads(stored.payload) | change)), {}
             )
     with pytest.raises(RefusedError, match="newer"):
-        from_stored(replace(stored, payload='{"version": 2}'), {})
+        from_stored(replace(stored, payload='{"version": 2, "method": "tree"}'), {})
 
 
 def test_features_owe_nothing_to_abstracts_gold_or_other_documents(corpus):
