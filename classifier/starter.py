@@ -27,7 +27,9 @@ def starter_model(number: int = LATEST) -> Model:
 
 def shipped_model(snapshot: Snapshot) -> Model | None:
     """The model that comes with the snapshot, if that has the content of a starter."""
-    numbers = (each for each in reversed(NUMBERS) if starter_snapshot(each).hash == snapshot.hash)
+    # The version that it names comes first, which saves reading the others.
+    likeliest = sorted(NUMBERS, key=lambda number: number != snapshot.number)
+    numbers = (each for each in likeliest if starter_snapshot(each).hash == snapshot.hash)
     return next(map(starter_model, numbers), None)
 
 

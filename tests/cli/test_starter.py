@@ -9,6 +9,7 @@ from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.importing import import_corpus
 from cuebook.lexicon.edits import EntryEdit
 from cuebook.lexicon.lint import lint_phrases
+from cuebook.lexicon.phrasebook.book import compile_phrasebook
 from cuebook.lexicon.phrases import QUALITIES
 from cuebook.lexicon.starter import starter_snapshot
 from cuebook.workflows.snapshots import rules_caveats
@@ -69,6 +70,11 @@ def test_it_follows_an_abstract_without_a_caveat():
     paper = annotate(Document("abstract", tuple(map(Sentence, texts.values()))))
     assert [sentence.role for sentence in paper.sentences] == list(texts)
     assert not paper.caveats
+
+
+def test_its_phrase_book_keeps_the_entries_of_a_function_together():
+    entries = compile_phrasebook(starter_snapshot()).entries
+    assert len({entry.role for entry in entries if entry.function == "stating a gap"}) == 1
 
 
 def test_it_works_without_a_store(cuebook, tmp_path):
