@@ -7,8 +7,9 @@ import numpy as np
 from cuebook.classifier.labelling.pool import Pool
 from cuebook.corpus.arrays import Floats, Ints
 
-# This share of the sentences is sought for a rare role. The others keep the sample representative.
-_SOUGHT = 0.5
+# A role is rare while it has less than this part of an even share of the labels. At most this share
+# of the sentences is sought for such roles, so that the sample stays close to typical text.
+_RARE, _SOUGHT = 0.25, 0.3
 # How closely the search follows a role's log probability, against the noise.
 _SHARPNESS = 2.0
 # What a document's sentences lose when it has twice its share of the labels.
@@ -31,7 +32,8 @@ def choose_rows(
     """Up to `count` training rows that are neither `answered` nor in `exclude`, best first.
 
     `probabilities` is training sentences by roles, and `role_counts` has each role's labels so
-    far. Each pick is either random, or likely to have a role that is drawn by its rarity.
+    far. Each pick is random, or likely to have a rare role. Uncertain guesses are not preferred,
+    since the sequence model learns no more from them.
     """
     random = np.random.default_rng([abs(seed), len(answered)])
     labels = pool.prepared.labels
@@ -40,7 +42,7 @@ def choose_rows(
     rows = rows[: max(_MAX_CANDIDATES, count)]
     document, copy = labels.document[rows], pool.first_copy[rows]
     picked = np.bincount(labels.document[taken], minlength=labels.documents).astype(np.float64)
-    sizes = np.sqrt(np.bincount(labels.document[: pool.size], minlength=labels.documents))
+    sizes = np.bincount(labels.document[: pool.size], minlength=labels.documents)
     shares = sizes / max(sizes.sum(), 1)
 
     # Fragments and repeated sentences teach little.
@@ -51,9 +53,9 @@ def choose_rows(
     for _ in range(min(count, len(rows))):
         crowding = picked / (1 + shares * picked.sum())
         merit = base - _CROWDING * crowding[document]
-        if np.count_nonzero(role_counts) > 1 and random.random() < _SOUGHT:
-            rarity = (role_counts > 0) / (counts + 1) ** 2
-            merit += likely[:, random.choice(len(counts), p=rarity / rarity.sum())]
+        rare = np.flatnonzero((role_counts > 0) & (counts * len(counts) < _RARE * counts.sum()))
+        if len(rare) and random.random() < _SOUGHT:
+            merit += likely[:, random.choice(rare)]
         best = int(merit.round(6).argmax())
         chosen.append(int(rows[best]))
         base[copy == copy[best]] -= 1e3

@@ -69,11 +69,16 @@ def test_the_queue_is_seeded_and_spread_over_documents(guesser):
     assert max(by_document.values()) <= 4
 
 
-def test_the_queue_seeks_out_rare_roles(guesser):
-    rows = guesser.fit(truth(TRAINING, range(36)), ROLES).next_rows(60)
-    rare = [roles for roles in truth(TRAINING, rows).values() if roles != ("plain",)]
-    # A third of the sentences have a rare role.
-    assert len(rare) >= 28
+def test_the_queue_seeks_out_a_rare_role():
+    def sentence(row):
+        return Sentence(f"The {'red door' if row % 50 == 0 else 'old list'} has number {row}.")
+
+    rows = (range(start, start + 97) for start in range(0, 1940, 97))
+    documents = (Document(f"d{each[0]}", tuple(map(sentence, each))) for each in rows)
+    answers = {row: ("plain" if row % 50 else "red",) for row in range(300)}
+    guesses = Guesser(TRAINING.with_documents(documents)).fit(answers, ["plain", "red"])
+    # Chance would find one.
+    assert sum(row % 50 == 0 for row in guesses.next_rows(50)) >= 6
 
 
 def test_held_out_documents_change_no_guess(guesser):
