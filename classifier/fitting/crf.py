@@ -98,7 +98,7 @@ def fit_partial_sequence(
     It maximises the marginal likelihood of all the sequences that the labels allow (Tsuboi et al.
     2008). An unlabelled sentence allows every role, and still informs its neighbours.
     """
-    labelled, roles = ~allowed.all(axis=1), allowed.shape[1]
+    labelled, roles = np.asarray(~allowed.all(axis=1)), allowed.shape[1]
     known = (allowed / allowed.sum(axis=1, keepdims=True))[labelled]
     persistence = role_persistence(known, np.flatnonzero(labelled), bounds)
     rows, bounds = _near_labels(labelled, bounds)

@@ -186,7 +186,8 @@ class Guesser:
             probabilities = self.fit(dict(given[:size]), roles).probabilities
             predicted = probabilities[rows, : len(roles)].argmax(axis=1)
             right = truth[np.arange(len(rows)), predicted]
-            low, high = ratio_interval(np.bincount(document, right), np.bincount(document) * 1.0)
+            hits, totals = np.bincount(document, right), np.bincount(document)
+            low, high = ratio_interval(hits.astype(np.float64), totals.astype(np.float64))
             f1 = macro_f1(confusion_matrix(labels, predicted))
             points.append(CurvePoint(size, float(right.mean()), low, high, f1))
         return points
