@@ -24,8 +24,9 @@ _BAYES_ROLES = ("rhetorics", "location", "title")
 class Options:
     """The choices for training a model.
 
-    `classifier` is `linear` (logistic regression, or a conditional random field where nearly every
-    sentence has a role) or `bayes` (the naive Bayes of Teufel and Moens 1999).
+    `classifier` is `linear` (logistic regression, or a conditional random field where most
+    sentences have a role or the documents are partly labelled) or `bayes` (the naive Bayes of
+    Teufel and Moens 1999).
 
     `extraction_features` and `role_features` name the groups of features that each step uses; None
     means the classifier's best set. Both classifiers have `quality`, `rhetorics`, `location`,
