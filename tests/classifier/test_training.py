@@ -293,13 +293,13 @@ def test_with_shuffled_labels_extraction_falls_to_chance():
 
 def test_the_papers_own_corpus(shared):
     corpus = import_corpus("az", [shared / "corpora" / "az"]).corpus
-    found = cross_validate(corpus)
+    found = cross_validate(corpus, 4)
     extraction, roles = found.evaluation.extraction, found.evaluation.roles
     assert (round(extraction.baseline, 3), round(roles.baseline, 3)) == (0.279, 0.465)
     assert extraction.score >= 0.56
     assert roles.accuracy >= 0.63
     assert found.class_alone >= 0.5
-    assert max(found.phrases) <= 2000
+    assert max(found.phrases) <= 700
     shares = [each.share for each in found.evaluation.qualities]
     assert shares == sorted(shares)
-    assert_chance(corpus, 3)
+    assert_chance(corpus, 2)
