@@ -28,6 +28,8 @@ def title(book: Phrasebook) -> str:
 def introduction(book: Phrasebook) -> str:
     entries = counted(len(book.entries), "entry", "entries")
     opening = f"{entries}, grouped by what the sentence is doing, with the most useful first."
+    if book.model_written:
+        opening += f" A language model wrote {book.model_written:,} of them."
     if book.totals:
         return (
             f"{opening} The evidence is {counted(book.totals.sentences, 'sentence')} from "

@@ -52,7 +52,8 @@ class Phrasebook:
     """The entries of a snapshot by role and then by function, the most useful first.
 
     `corpus` and `totals` describe the training split that was counted, and are None where the
-    counts are those stored in the snapshot. `cues` is the number of phrases left out.
+    counts are those stored in the snapshot. `cues` is the number of phrases left out, and
+    `model_written` the number of entries whose first pattern a language model wrote.
     """
 
     ref: str
@@ -63,6 +64,7 @@ class Phrasebook:
     corpus: str | None
     totals: Evidence | None
     cues: int
+    model_written: int = 0
 
     def role_name(self, role: str | None) -> str:
         """A role's name in plain words, or a heading for the entries that have no role."""
@@ -111,6 +113,7 @@ def compile_phrasebook(
         corpus=concordance.corpus.name if concordance else None,
         totals=totals if concordance else None,
         cues=len(phrases) - sum(len(entry.patterns) for entry in entries),
+        model_written=sum(phrases[each.patterns[0]].origin == "model-written" for each in entries),
     )
 
 

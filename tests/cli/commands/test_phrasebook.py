@@ -81,6 +81,13 @@ def test_the_starter_needs_no_store(cuebook):
     assert not Path("cuebook.db").exists()
 
 
+def test_a_book_says_how_many_entries_a_model_wrote(cuebook, filled):
+    cuebook("phrasebook", "starter@latest", "-o", "starter.md")
+    cuebook("phrasebook", "cues@1", "-o", "own.md")
+    assert "A language model wrote 241 of them." in Path("starter.md").read_text("utf-8")
+    assert "language model" not in Path("own.md").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(["-o", "b.pdf"], ".html"), (["-o", "no/b.md"], "folder"), (["--corpus", "x"], "corpus")],
