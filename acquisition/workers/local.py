@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from cuebook.acquisition.workers.pool import ITEMS_AHEAD, Item, Result, WorkerError
+from cuebook.corpus.cores import WORKERS_VARIABLE
 
 _ATTEMPTS = 3
 
@@ -111,6 +112,8 @@ class _Worker:
 
 def _serve(pipe: Connection, collecting: tuple[int, int, int]) -> None:
     gc.set_threshold(*collecting)
+    # The other workers fill the other cores.
+    os.environ[WORKERS_VARIABLE] = "1"
     # Ctrl-C reaches the whole process group, and it is for the client to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_client, daemon=True).start()
