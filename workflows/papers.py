@@ -6,17 +6,21 @@ inputs alone, so the number of workers has no effect on the results.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import chain
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 from cuebook.acquisition.shards.folder import MANIFEST
+from cuebook.acquisition.shards.texts import StoredShard
 from cuebook.acquisition.workers.pool import open_workers
+from cuebook.corpus.cores import core_count
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import has_suffix, is_pipe, read_bytes
@@ -39,8 +43,14 @@ _BATCH_SENTENCES = 4000
 # A worker reads so many bytes of files at a time. A larger file may hold a whole corpus, so it is
 # read beforehand and its documents are shared out.
 _BATCH_BYTES = 2**19
-# Batches that are held for each worker at a time.
-_WINDOW = 16
+# A gzipped file counts as so many times its size, and any file as at least so many bytes.
+_GZIP_RATIO, _LEAST_FILE_BYTES = 3, 512
+# Starting a worker takes about as long as working through half so many batches.
+_BATCHES_PER_WORKER = 5
+_WITHOUT_TEXT = (
+    "shards without their text are read as tokens, with no titles, sections or paragraphs; "
+    "for the results that the files give, make the folder again with `cuebook corpus shard`"
+)
 # Readers remark on these for the sake of training. Documents to classify need no labels.
 _ABOUT_LABELS = ("document without labels", "table without a label column (see --label-column)")
 
@@ -139,6 +149,14 @@ class Reading:
             report.errors.append(f"{path}: cannot be read: {error.strerror or error}")
         return []
 
+    def read_shard(self, shard: StoredShard, report: Report) -> list[Sourced]:
+        """The documents of a shard. If it cannot be read, `report` is told why."""
+        try:
+            return self.usable(shard.source, shard.documents(), report)
+        except InputError as error:
+            report.errors.append(str(error))
+            return []
+
     def _file(self, path: Path, repairs: Repairs) -> list[Document]:
         return self.reader(path, self.options, repairs, self.format)
 
@@ -164,37 +182,57 @@ def process(
     report: Report,
     workers: int | None = None,
     scheduler: str | None = None,
+    all_cores: bool = False,
     progress: Progress = silent,
 ) -> Iterator[T]:
     """The job's result for each document, in the order of `inputs`, and within a folder by name.
 
-    Results come as they are ready, and only a few batches are in memory at a time.
+    Results come as they are ready, and only a few batches are in memory at a time. Without
+    `workers` or a `scheduler`, `all_cores` starts as many local workers as the inputs repay.
     """
     if reading.format:
         format_named(reading.format)
-    items = _expanded(inputs, report, absolute=bool(scheduler), progress=progress)
+    items = _expanded(inputs, absolute=bool(scheduler), progress=progress)
     batches = _batches(items, reading)
-    work = partial(_work, job, reading)
+    if all_cores and workers is None and scheduler is None:
+        workers, batches = _workers_that_pay(batches)
     with open_workers(workers, scheduler) as pool:
-        size = 1 if pool.count == 1 and not scheduler else _WINDOW * pool.count
-        while window := list(islice(batches, size)):
-            for results, outcome in pool.map(work, window):
-                report.add(outcome)
-                yield from results
+        for results, outcome in pool.map(partial(_work, job, reading), batches):
+            report.add(outcome)
+            yield from results
+
+
+# What there is to read, a document that needs no reading, or a report on what came before.
+_Item = Found | StoredShard | Sourced | Report
+
+
+@dataclass
+class _Batch:
+    """What a worker is given at a time. Its `weight` is 1 for a full batch's worth of work."""
+
+    items: list[_Item] = field(default_factory=list)
+    weight: float = 0
 
 
 def _expanded(
-    inputs: Iterable[Path | Sourced], report: Report, *, absolute: bool, progress: Progress
-) -> Iterator[Found | Sourced]:
-    """The inputs, with each file once and folders replaced by their files."""
+    inputs: Iterable[Path | Sourced], *, absolute: bool, progress: Progress
+) -> Iterator[_Item]:
+    """The inputs, with each file once and folders replaced by their files or shards.
+
+    Reports take their turn among the items, so that their order does not depend on how far ahead
+    of the workers this runs.
+    """
     given: set[str] = set()
     done = total = 0
     for each in inputs:
-        found: Sequence[Found | Sourced] = []
+        found: Sequence[Found | StoredShard | Sourced] = []
+        report = Report()
         try:
-            found = _files(each, report, absolute) if isinstance(each, Path) else [each]
+            found = _contents(each, report, absolute) if isinstance(each, Path) else [each]
         except InputError as error:
             report.errors.append(str(error))
+        if report.errors or report.repairs.counts or report.caveats:
+            yield report
         total += len(found)
         for item in found:
             progress("reading", done := done + 1, total)
@@ -205,36 +243,36 @@ def _expanded(
                 yield item
 
 
-def _files(path: Path, report: Report, absolute: bool) -> list[Found]:
-    if path.is_dir() and (path / MANIFEST).exists():
-        raise InputError(
-            f"{path}: this is a folder of shards, which hold tokens but not the sentences' text, "
-            "titles or headers; give the files that it was made from"
-        )
-    return find_files([path.absolute() if absolute else path], report.repairs)
+def _contents(path: Path, report: Report, absolute: bool) -> Sequence[Found | StoredShard]:
+    if not (path.is_dir() and (path / MANIFEST).exists()):
+        return find_files([path.absolute() if absolute else path], report.repairs)
+    shards = StoredShard.all_in(path)
+    if not all(shard.has_text for shard in shards):
+        report.note_caveat(str(path), _WITHOUT_TEXT)
+    return shards
 
 
-# A batch holds files to read, documents, and the reports on files that were read beforehand.
-_Item = Found | Sourced | Report
-
-
-def _batches(items: Iterable[Found | Sourced], reading: Reading) -> Iterator[list[_Item]]:
-    batch: list[_Item] = []
-    filled = 0.0
-    for item, share in (part for each in items for part in _weighed(each, reading)):
-        batch.append(item)
-        if (filled := filled + share) >= 1:
+def _batches(items: Iterable[_Item], reading: Reading) -> Iterator[_Batch]:
+    batch = _Batch()
+    for item, weight in (part for each in items for part in _weighed(each, reading)):
+        batch.items.append(item)
+        batch.weight += weight
+        if batch.weight >= 1:
             yield batch
-            batch, filled = [], 0
-    if batch:
+            batch = _Batch()
+    if batch.items:
         yield batch
 
 
-def _weighed(item: Found | Sourced, reading: Reading) -> Iterator[tuple[_Item, float]]:
-    """What goes into batches for a file or document, and the share of a batch that each takes."""
-    report = Report()
-    if isinstance(item, Sourced):
+def _weighed(item: _Item, reading: Reading) -> Iterator[tuple[_Item, float]]:
+    """What goes into batches for an item, and the share of a batch that each takes."""
+    report, documents = Report(), list[Sourced]()
+    if isinstance(item, Report):
+        report = item
+    elif isinstance(item, Sourced):
         documents = reading.usable(item.source, [item.document], report)
+    elif isinstance(item, StoredShard):
+        yield item, item.file.sentences / _BATCH_SENTENCES
     else:
         size = 0
         with suppress(OSError):  # Reading it says what is wrong.
@@ -242,21 +280,42 @@ def _weighed(item: Found | Sourced, reading: Reading) -> Iterator[tuple[_Item, f
         # These are large for their pictures, and hold one document.
         is_small = size < _BATCH_BYTES or has_suffix(item.path, ".pdf", ".docx")
         if is_small and not is_pipe(item.path):
-            yield item, size / _BATCH_BYTES
-            return
-        documents = reading.read(item, report)
-    if report != Report():
+            unpacked = size * _GZIP_RATIO if item.path.suffix.lower() == ".gz" else size
+            yield item, min(max(unpacked, _LEAST_FILE_BYTES) / _BATCH_BYTES, 1)
+        else:
+            documents = reading.read(item, report)
+    if report.errors or report.repairs.counts or report.caveats:
         yield report, 0
     for each in documents:
         yield each, len(each.document.sentences) / _BATCH_SENTENCES
 
 
-def _work(job: Job[T], reading: Reading, batch: Sequence[_Item]) -> tuple[list[T], Report]:
+def _workers_that_pay(batches: Iterator[_Batch]) -> tuple[int, Iterator[_Batch]]:
+    """How many workers have enough to do, found by looking ahead, and all the batches again."""
+    ahead, weight = deque[_Batch](), 0.0
+    for batch in batches:
+        ahead.append(batch)
+        weight += batch.weight
+        shares = weight // _BATCHES_PER_WORKER
+        # Small jobs are spared the time that it takes to count the cores.
+        if shares >= 2 and min(shares, len(ahead)) >= core_count():
+            break
+    count = min(int(weight // _BATCHES_PER_WORKER), len(ahead))
+    again = (ahead.popleft() for _ in range(len(ahead)))
+    return min(count, core_count()) if count > 1 else 1, chain(again, batches)
+
+
+def _work(job: Job[T], reading: Reading, batch: _Batch) -> tuple[list[T], Report]:
     report, documents = Report(), list[Sourced]()
-    for item in batch:
+    for item in batch.items:
         if isinstance(item, Report):
             report.add(item)
+        elif isinstance(item, StoredShard):
+            documents += reading.read_shard(item, report)
         else:
             documents += reading.read(item, report) if isinstance(item, Found) else [item]
     report.documents += len(documents)
-    return list(job(documents, report)) if documents else [], report
+    # A shard is several batches' worth, which the job takes in turn to keep its arrays small.
+    step = ceil(len(documents) / max(int(batch.weight), 1)) or 1
+    parts = (documents[start : start + step] for start in range(0, len(documents), step))
+    return [result for part in parts for result in job(part, report)], report

@@ -12,8 +12,9 @@ import signal
 import threading
 import traceback
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
@@ -32,20 +33,26 @@ class LocalWorkers:
         self._started: list[_Worker] = []
         self._idle: list[_Worker] = []
 
-    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        packed = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
-        waiting, deaths = deque(range(len(items))), Counter[int]()
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        packed, coming = pickle.dumps(job, pickle.HIGHEST_PROTOCOL), iter(items)
+        # By index, the items that have been taken and whose results are yet to be given.
+        held: dict[int, Item] = {}
+        waiting, deaths = deque[int](), Counter[int]()
         busy: dict[Any, tuple[_Worker, int]] = {}
         answers: dict[int, tuple[Result, Exception | None]] = {}
 
-        def hand_out(before: int) -> None:
-            while len(self._idle) < min(self.count - len(busy), len(waiting)):
+        def hand_out(due: int) -> None:
+            free = self.count - len(busy) - len(waiting)
+            for item in islice(coming, min(free, ITEMS_AHEAD * self.count - len(held))):
+                waiting.append(due + len(held))
+                held[waiting[-1]] = item
+            while len(self._idle) < len(waiting):
                 self._started.append(_Worker())
                 self._idle.append(self._started[-1])
-            while waiting and waiting[0] < before and len(busy) < self.count:
+            while waiting:
                 worker, index = self._idle.pop(), waiting.popleft()
                 busy[worker.pipe] = worker, index
-                worker.begin(packed, items[index])
+                worker.begin(packed, held[index])
 
         def collect(worker: _Worker, index: int) -> None:
             try:
@@ -59,19 +66,22 @@ class LocalWorkers:
                         f"a worker process died {_ATTEMPTS} times on one piece of work (exit code "
                         f"{worker.process.exitcode}); if memory ran out, use fewer --workers"
                     ) from None
-                waiting.appendleft(index)
+                waiting.append(index)
 
         try:
-            for due in range(len(items)):
-                hand_out(due + ITEMS_AHEAD * self.count)
-                while due not in answers:
-                    for pipe in wait(list(busy)):
-                        collect(*busy.pop(pipe))
-                    hand_out(due + ITEMS_AHEAD * self.count)
-                result, error = answers.pop(due)
-                if error:
-                    raise error
-                yield result
+            hand_out(due := 0)
+            while held:
+                # Even if the next answer is in, a worker that has finished gets more to do.
+                for pipe in wait(list(busy), timeout=0 if due in answers else None):
+                    collect(*busy.pop(pipe))
+                hand_out(due)
+                if due in answers:
+                    result, error = answers.pop(due)
+                    if error:
+                        raise error
+                    del held[due]
+                    hand_out(due := due + 1)
+                    yield result
         finally:
             for worker, _ in busy.values():
                 worker.stop()

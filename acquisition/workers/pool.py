@@ -4,7 +4,7 @@ A job is a module-level function, or a `partial` of one. It may be run again if 
 it must do no harm the second time.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -29,8 +29,11 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many items are worked on at once."""
 
-    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        """The result of `job` for each item, in order. The first error in that order is raised."""
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The result of `job` for each item, in order. The first error in that order is raised.
+
+        Items are taken only a few ahead of the results.
+        """
 
     def check_shared(self, path: Path) -> None:
         """Raise `WorkerError` unless every worker has this absolute path."""
@@ -41,7 +44,7 @@ class ThisProcess:
 
     count = 1
 
-    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         return map(job, items)
 
     def check_shared(self, path: Path) -> None:

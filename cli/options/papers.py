@@ -151,6 +151,7 @@ class Inputs:
                 report=self.report,
                 workers=self._workers,
                 scheduler=self._scheduler,
+                all_cores=True,
                 progress=progress,
             )
 

@@ -66,10 +66,11 @@ def test_split_sentences_stay_as_given(name, content, flags, piped, cuebook, mon
 
 def test_bad_inputs_do_not_stop_the_rest(cuebook):
     Path("bad.jsonl").write_text('{"sentences": ["a", 1]}')
-    cuebook("corpus", "shard", "shards", SAMPLE)
+    Path("shards").mkdir()
+    Path("shards/shards.json").write_text("{}")
     outcome = cuebook("classify", "bad.jsonl", EELS, "gone", "shards", MOSS, "--json", status=1)
     assert [each["file"] for each in json.loads(outcome.out)] == [str(EELS), str(MOSS)]
-    for cause in ("bad.jsonl, line 1", "gone: there is no such", "not the sentences' text"):
+    for cause in ("bad.jsonl, line 1", "gone: there is no such", "no description of shards"):
         assert cause in outcome.err
     assert cuebook("classify", "gone", "--json", status=1).out == "[]\n"
 
