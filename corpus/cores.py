@@ -1,7 +1,9 @@
 """How many cores a job may use, and threads to use them."""
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -11,6 +13,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 WORKERS_VARIABLE = "CUEBOOK_WORKERS"
+
+_blas_lock, _blas_limits, _blas_users = threading.Lock(), ExitStack(), 0
 
 
 def core_count() -> int:
@@ -36,6 +40,27 @@ def threaded(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Resul
 
     with ThreadPool(threads) as pool:
         return list(pool.imap(job, items))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep linear algebra to one thread, since more would change the last digits of its sums.
+
+    The limit is for the whole process, so it is lifted only when the last thread leaves the block.
+    """
+    from threadpoolctl import threadpool_limits
+
+    global _blas_users
+    with _blas_lock:
+        _blas_limits.enter_context(threadpool_limits(1))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limits.close()
 
 
 @cache

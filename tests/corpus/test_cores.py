@@ -1,8 +1,10 @@
 import threading
 
+import numpy  # noqa: F401
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from cuebook.corpus.cores import core_count, threaded
+from cuebook.corpus.cores import core_count, one_blas_thread, threaded
 from cuebook.corpus.errors import InputError
 
 
@@ -33,3 +35,17 @@ def test_a_bad_number_of_workers_is_named(monkeypatch, given):
     monkeypatch.setenv("CUEBOOK_WORKERS", given)
     with pytest.raises(InputError, match=f"CUEBOOK_WORKERS .* not '{given}'"):
         core_count()
+
+
+def test_linear_algebra_keeps_to_one_thread_until_the_last_user_leaves():
+    def limits():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    first, second = one_blas_thread(), one_blas_thread()
+    with threadpool_limits(2):
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        assert limits() == {1}
+        second.__exit__(None, None, None)
+        assert limits() == {2}
