@@ -9,6 +9,8 @@ Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
+_FIBONACCI = np.uint64(0x9E3779B97F4A7C15)
+
 
 def offsets(lengths: Ints) -> Ints:
     """Where each of these rows starts when they are laid end to end, and where the last ends."""
@@ -36,3 +38,10 @@ def distinct(values: Ints) -> Ints:
     """The values, sorted, each once. On large integer arrays this outruns `np.unique`."""
     values = np.sort(values)
     return values[run_starts(values)]
+
+
+def hash_slots(keys: Ints, bits: int) -> Ints:
+    """Each key's slot in a hash table of `2**bits` slots, by Fibonacci hashing."""
+    spread = keys.astype(np.int64, copy=False).view(np.uint64) * _FIBONACCI
+    spread >>= np.uint64(64 - bits)
+    return spread.view(np.int64)

@@ -1,7 +1,9 @@
 """Citations, cross-references and formulas, hidden behind placeholders of the same length."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import compress, count
+from operator import not_
 
 from cuebook.corpus.documents import Mark
 
@@ -28,9 +30,13 @@ _CROSS_REFERENCE = re.compile(
 )
 # A quick test for the above, on reversed text: `re` skips fast to a digit, but not to a word.
 _LAST_LETTERS = "".join(sorted({word[-1] for word in _POINTER_WORDS.split("|")}))
-_AFTER_POINTER = re.compile(
-    rf"\d(?i:[(s]?\s{{0,3}}+(?>\. ?)?+(?=[{_LAST_LETTERS}])(?:{_POINTER_WORDS[::-1]}))"
-)
+_POINTER_REVERSED = rf"[(s]?\s{{0,3}}+(?>\. ?)?+(?=[{_LAST_LETTERS}])(?:{_POINTER_WORDS[::-1]})"
+_AFTER_POINTER = re.compile(rf"\d(?i:{_POINTER_REVERSED})")
+# The same test, or a year, in ASCII text that has been put in lower case with every digit as 0.
+_ZEROED = bytes.maketrans(b"123456789\x1c\x1d\x1e\x1f", b"000000000    ").lower()
+_YEAR_OR_AFTER_POINTER = re.compile(rf"0(?:000|{_POINTER_REVERSED})".encode())
+# The characters beyond ASCII that could be part of either (`re` takes ſ for s), and the first sign.
+_UNUSUAL = re.compile(r"[^\0-\x7f](?<=[\s\d§ſıİ\ufdd0])")
 _NUMBERED_CITATION = re.compile(r"\[ ?[1-9][\d\s,;\u2010-\u2015-]{0,200}\]")
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _ANY_YEAR = re.compile(r"(?:19|20)\d\d")
@@ -83,6 +89,19 @@ def mask(text: str, marks: Iterable[Mark] = ()) -> str:
         start = max(text.index("\ufdd0") - 2, 0)
         text = text[:start] + _CITATIONS.sub(_citation, text[start:])
     return text
+
+
+def maskable(texts: Sequence[str]) -> set[int]:
+    """The indices of the texts that `mask` may change, marks aside. It leaves the rest alone."""
+    import numpy as np
+
+    shape = "\0".join(texts).encode("ascii", "replace").translate(_ZEROED)
+    places = [len(shape) - clue.end() for clue in _YEAR_OR_AFTER_POINTER.finditer(shape[::-1])]
+    places += [bracket.start() for bracket in re.finditer(rb"\[", shape)]
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    beyond_ascii = compress(count(), map(not_, map(str.isascii, texts)))
+    unusual = {index for index in beyond_ascii if _UNUSUAL.search(texts[index])}
+    return unusual.union(np.searchsorted(ends, places, side="right").tolist())
 
 
 def _with_others_masked(text: str) -> str:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-import struct
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, compress, count, groupby, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from cuebook.corpus.documents import Mark, Sentence
-from cuebook.corpus.text.placeholders import FILLER, NUM, SIGNS, mask
+from cuebook.corpus.text.placeholders import FILLER, NUM, SIGNS, mask, maskable
 from cuebook.corpus.text.unspaced import has_unspaced, pieces
 
 # NumPy is slow to import, and a command that only parses patterns has no need of it.
@@ -39,8 +38,10 @@ _LINE_BREAK = re.compile(rf"{_SOFT_HYPHEN}\s+")
 _CHUNK = re.compile(r"\S+")
 _NUMBER = re.compile(r"\.?\d+(?:[.,-]\d+)*")
 # Applied to a chunk's shape, in which every letter is one of a-z and every digit one of 0-9.
+# The first alternative is only a quick way to the commonest tokens.
 _TOKEN = re.compile(
-    rf"""[{"".join(SIGNS)}]{FILLER}*
+    rf"""(?!cannot) [a-z]{{2,}}+ (?![-'0-9])
+    | [{"".join(SIGNS)}]{FILLER}*
     | '' | --?-?
     | (?:[a-z]\.){{2,}}
     | can(?=not\b) | [a-z]+(?=n't\b) | n't\b | '(?:s|re|ve|ll|d|m)\b
@@ -48,7 +49,13 @@ _TOKEN = re.compile(
     | .""",
     re.VERBOSE | re.DOTALL,
 )
-_ID = struct.Struct("=i")
+# Words that stand between spaces need no cutting, so a match takes any number before its token.
+_WORDS_AND_TOKEN = re.compile(rf"(?:[a-zA-Z0-9 ]*[ ])?+ (?:{_TOKEN.pattern})?", _TOKEN.flags)
+# It follows each text's words. No word has capitals, placeholders aside.
+_END = "END"
+_BATCH_SENTENCES = 2**15
+# Below these sizes, the shortcuts for many sentences cost more than they save.
+_FEW_SENTENCES, _FEW_CHARACTERS = 32, 2**14
 # Unicode normalisation takes quadratic time on a long run of combining marks.
 _LONGEST_NORMALISED = 1000
 
@@ -173,41 +180,70 @@ def _token_pieces(token: Token, text: str) -> list[Token]:
 
 
 def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
-    """The tokens that `tokenize` gives, without offsets. Each distinct chunk is split once."""
+    """The tokens that `tokenize` gives, without offsets. Words are numbered as they are met."""
     import numpy as np
 
-    chunks = _Chunks()
-    packed, ids, ends = chunks.__getitem__, bytearray(), [0]
-    for s in sentences:
-        text = _prepared(s) if isinstance(s, str) else _prepared(s.text, s.marks)
-        ids += b"".join(map(packed, text.split()))
-        ends.append(len(ids))
-    bounds = np.array(ends, np.int64) // _ID.size
-    whole = Tokens(np.frombuffer(ids, np.int32), bounds, tuple(chunks.words), chunks.spellings)
+    vocabulary = _Vocabulary()
+    ids, bounds = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+    unread = iter(sentences)
+    while texts := _all_prepared(list(islice(unread, _BATCH_SENTENCES))):
+        few = sum(map(len, texts)) < _FEW_CHARACTERS
+        more_ids, more_bounds = vocabulary.by_text(texts) if few else vocabulary.by_chunk(texts)
+        ids.append(more_ids)
+        bounds.append(more_bounds[1:] + bounds[-1][-1])
+    words = tuple(vocabulary.numbers)[1:]
+    whole = Tokens(np.concatenate(ids), np.concatenate(bounds), words, vocabulary.spellings)
     return whole.split_unspaced()
 
 
-class _Chunks(dict[str, bytes]):
-    """The packed numbers of each chunk's words. A chunk is split when it is first met."""
+class _Vocabulary:
+    """Turns prepared texts into the `ids` and `bounds` of `Tokens`."""
 
     def __init__(self) -> None:
-        self.words: defaultdict[str, bytes] = defaultdict(map(_ID.pack, count()).__next__)
+        self.numbers: defaultdict[str, int] = defaultdict(count().__next__, {_END: -1})
         self.spellings: dict[str, str] = {}
 
-    def __missing__(self, chunk: str) -> bytes:
-        words = ascii_words(chunk) if chunk.isascii() else _other_words(chunk, self.spellings)
-        self[chunk] = packed = b"".join(map(self.words.__getitem__, words))
-        return packed
+    def by_text(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        import numpy as np
+
+        words = []
+        for is_ascii, run in groupby(texts, str.isascii):
+            if is_ascii:
+                words += _ascii_words(run)
+                continue
+            for text in run:
+                for chunk in text.split():
+                    words += _other_words(chunk, self.spellings)
+                words.append(_END)
+        numbers = np.fromiter(map(self.numbers.__getitem__, words), np.int32, len(words))
+        bounds = np.zeros(len(texts) + 1, np.int64)
+        bounds[1:] = (numbers < 0).nonzero()[0] - np.arange(len(texts))
+        return numbers[numbers >= 0], bounds
+
+    def by_chunk(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        """The same as `by_text`, but a chunk that repeats is tokenised only once."""
+        import numpy as np
+
+        from cuebook.corpus.arrays import offsets
+        from cuebook.corpus.text.chunks import Chunks
+
+        chunks = Chunks.of(texts)
+        ids, bounds = self.by_text(chunks.spellings)
+        sizes = np.diff(bounds).take(chunks.numbers)
+        starts = offsets(sizes)
+        places = np.repeat(bounds.take(chunks.numbers) - starts[:-1], sizes)
+        places += np.arange(len(places))
+        return ids.take(places), starts.take(chunks.bounds)
 
 
-def ascii_words(chunk: str) -> list[str]:
-    """The words of ASCII text without white space or placeholders, which is its own shape."""
-    chunk = chunk.lower()
-    if chunk.isalpha() and chunk != "cannot":
-        return [chunk]
-    words: list[str] = _TOKEN.findall(chunk := chunk.replace("`", "'"))
-    if "--" in chunk or "''" in chunk:
-        return [_RESPELT.get(word, word) for word in words]
+def _ascii_words(texts: Iterable[str]) -> list[str]:
+    """The words of ASCII texts, with `_END` after each text's. ASCII is its own shape."""
+    text = f" {_END} ".join([*map(str.lower, texts), ""]).replace("`", "'")
+    # This word does need cutting, so no space may follow it.
+    text = text.replace("cannot ", "cannot\t")
+    words = " ".join(_WORDS_AND_TOKEN.findall(text)).split()
+    if "--" in text or "''" in text:
+        return list(map(_RESPELT.get, words, words))
     return words
 
 
@@ -227,6 +263,18 @@ def _prepared(text: str, marks: Iterable[Mark] = ()) -> str:
     if _SOFT_HYPHEN in text:
         text = _LINE_BREAK.sub(lambda found: _SOFT_HYPHEN * len(found[0]), text)
     return mask(text, marks)
+
+
+def _all_prepared(sentences: Sequence[Sentence | str]) -> list[str]:
+    """`_prepared` for each sentence. Among many, it is quicker to find the few that it changes."""
+    texts = [each if isinstance(each, str) else each.text for each in sentences]
+    marks = [() if isinstance(each, str) else each.marks for each in sentences]
+    if len(texts) < _FEW_SENTENCES:
+        return list(map(_prepared, texts, marks))
+    hyphenated = [index for index, text in enumerate(texts) if _SOFT_HYPHEN in text]
+    for index in maskable(texts).union(compress(count(), marks), hyphenated):
+        texts[index] = _prepared(texts[index], marks[index])
+    return texts
 
 
 class _Shapes(dict[int, str]):
@@ -259,17 +307,22 @@ def _split(chunk: str) -> tuple[tuple[str, int, int], ...]:
         places = [at for at, character in enumerate(chunk) if character not in _INVISIBLE]
         visible = _split(_HIDDEN.sub("", chunk))
         return tuple((word, places[a], places[b - 1] + 1) for word, a, b in visible)
-    spans = (found.span() for found in _TOKEN.finditer(chunk.translate(_SHAPES)))
-    return tuple((word, a, b) for a, b in spans if (word := _normalised(chunk[a:b])))
+    tokens, end = [], 0
+    for shape in _TOKEN.findall(chunk.translate(_SHAPES)):
+        start, end = end, end + len(shape)
+        if word := _normalised(chunk[start:end]):
+            tokens.append((word, start, end))
+    return tuple(tokens)
 
 
 _split_recent = lru_cache(maxsize=2**16)(_split)
 
 
+@lru_cache(maxsize=2**14)
 def _normalised(token: str) -> str:
     if token[0] in SIGNS:
         return SIGNS[token[0]]
-    token = token.translate(_PLAIN)
+    token = token.replace("`", "'") if token.isascii() else token.translate(_PLAIN)
     if token.isascii():
         return _RESPELT.get(token) or token.lower()
     if len(token) > _LONGEST_NORMALISED:

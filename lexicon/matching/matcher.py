@@ -20,7 +20,7 @@ from cuebook.corpus.arrays import Ints, distinct, offsets, ranges
 from cuebook.corpus.text.inflection import bases, forms
 from cuebook.corpus.text.languages import ENGLISH, stemmer
 from cuebook.corpus.text.placeholders import CREF, NUM, POINTER_WORD
-from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES, Tokens, ascii_words, is_number
+from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES, Tokens, is_number
 from cuebook.lexicon.matching.transitions import Edges
 from cuebook.lexicon.patterns import (
     MAX_GAP_TOKENS,
@@ -327,7 +327,8 @@ class Matcher:
 def _plain_words(pattern: str) -> list[str]:
     """The words of a pattern that is nothing but ASCII letters and spaces, without parsing it."""
     if pattern.isascii() and pattern.replace(" ", "").isalpha() and len(pattern) <= MAX_LENGTH:
-        return list(chain.from_iterable(map(ascii_words, pattern.split())))
+        # It is the only run of letters that makes two tokens.
+        return [] if "cannot" in (words := pattern.lower().split()) else words
     return []
 
 

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from cuebook.corpus.arrays import Ints
+from cuebook.corpus.arrays import Ints, hash_slots
 
 _EMPTY = -1
-_FIBONACCI = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Edges:
@@ -16,7 +15,7 @@ class Edges:
         self._bits = max(4, (4 * len(keys)).bit_length())
         self._keys = np.full(2**self._bits, _EMPTY, np.int64)
         self._targets = np.zeros(2**self._bits, np.int32)
-        slots = self._slots(keys)
+        slots = hash_slots(keys, self._bits)
         while len(keys):
             free = self._keys[slots] == _EMPTY
             self._keys[slots[free]] = keys[free]
@@ -31,7 +30,7 @@ class Edges:
 
     def follow(self, keys: Ints) -> tuple[Ints, Ints]:
         """The indices of the keys that are in the table, and their targets."""
-        slots = self._slots(keys)
+        slots = hash_slots(keys, self._bits)
         held = self._keys.take(slots)
         found = held == keys
         asking = ((held != _EMPTY) ^ found).nonzero()[0]
@@ -42,11 +41,6 @@ class Edges:
             asking = asking[(held != _EMPTY) ^ hit]
         hits = found.nonzero()[0]
         return hits, self._targets.take(slots.take(hits)).astype(np.int64)
-
-    def _slots(self, keys: Ints) -> Ints:
-        spread = keys.astype(np.int64, copy=False).view(np.uint64) * _FIBONACCI
-        spread >>= np.uint64(64 - self._bits)
-        return spread.view(np.int64)
 
     def _next(self, slots: Ints) -> Ints:
         following: Ints = (slots + 1) & (len(self._keys) - 1)
