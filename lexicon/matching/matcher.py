@@ -149,6 +149,17 @@ class Matcher:
         ones = np.ones(len(rows), np.float32)
         return sparse.csr_array((ones, columns, bounds), shape=(len(tokens), self.size))
 
+    def word_kinds(self, tokens: Tokens) -> Ints | None:
+        """A number for each word of the vocabulary, shared by words that match the same symbols.
+
+        None if the matches of a sentence depend on more than those words.
+        """
+        if tokens.unsplit and not self._splits:
+            return None
+        numbers: defaultdict[frozenset[int], int] = defaultdict(count().__next__)
+        by_word = map(frozenset, self._symbols_of(tokens.vocabulary))
+        return np.fromiter(map(numbers.__getitem__, by_word), np.int64)
+
     def _in_order(self, found: Ints) -> Ints:
         """A batch's matches, each once. Sorting one number for each is much the quickest way."""
         start, end, pattern = found

@@ -210,3 +210,9 @@ def test_edges_are_a_dictionary(keys, others):
     assert list(zip(hits, targets, strict=True)) == [
         (at, table[key]) for at, key in enumerate(asked) if key in table
     ]
+
+
+def test_words_that_no_pattern_tells_apart_are_of_one_kind():
+    tokens = tokenize_all(["show shown we cats dogs 7 12"])
+    kinds = Matcher(["we ~show [NUM]"], {}).word_kinds(tokens).tolist()
+    assert [kinds.index(kind) for kind in kinds] == [0, 0, 2, 3, 3, 5, 5]
