@@ -7,6 +7,7 @@ import io
 import os
 import pkgutil
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -25,8 +26,17 @@ _CTRL_C = 130
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 
-for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
-    importlib.import_module(module.name)
+
+def _import_command(name: str) -> None:
+    """Import the module of a command, or all the modules of a group."""
+    module = importlib.import_module(f"{commands.__name__}.{name}")
+    for inner in pkgutil.iter_modules(getattr(module, "__path__", [])):
+        importlib.import_module(f"{module.__name__}.{inner.name}")
+
+
+# A command's module is named as the command is typed.
+for _, _name, _ in pkgutil.iter_modules(commands.__path__):
+    app.loaders[_name.replace("_", "-")] = partial(_import_command, _name)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,8 +1,10 @@
-"""Public names that are imported on first use, so that a command loads only what it needs."""
+"""Names and regular expressions made on first use, so that a command loads only what it needs."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from typing import cast
 
 
 def lazy_names(
@@ -21,3 +23,17 @@ def lazy_names(
         return sorted([*homes, *special])
 
     return find, listed
+
+
+def lazy_regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """As `re.compile`, but not until it is used. A class such as all Chinese characters is slow."""
+    return cast(re.Pattern[str], _LazyRegex(pattern, flags))
+
+
+class _LazyRegex:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self._arguments = pattern, flags
+
+    def __getattr__(self, name: str) -> object:
+        value = vars(self)[name] = getattr(re.compile(*self._arguments), name)
+        return value

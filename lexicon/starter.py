@@ -3,14 +3,14 @@
 import json
 from dataclasses import replace
 from functools import cache
-from importlib.resources import as_file, files
+from importlib.resources import files
 from importlib.resources.abc import Traversable
 from itertools import accumulate
 from pathlib import Path
 
 from cuebook.corpus.errors import NotFoundError
 from cuebook.corpus.fingerprints import Fingerprint
-from cuebook.lexicon.exchange.bundles import read_bundle, write_bundle
+from cuebook.lexicon.exchange.bundles import parse_shipped_bundle, write_bundle
 from cuebook.lexicon.snapshots import Snapshot
 
 STARTER = "starter"
@@ -53,8 +53,8 @@ def write_starter(snapshot: Snapshot, folder: Path) -> None:
 
 @cache
 def _read(number: int) -> Snapshot:
-    with as_file(starter_folder(number) / "lexicon.jsonl") as path:
-        snapshot = read_bundle(path)
+    text = (starter_folder(number) / "lexicon.jsonl").read_text(encoding="utf-8")
+    snapshot = parse_shipped_bundle(text)
     if snapshot.seen:
         return snapshot
     line, _, sketches = (starter_folder(number) / "seen.bin").read_bytes().partition(b"\n")

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import LCSseq
 
 from cuebook.classifier.features.content import Terms, row_maxima, standardised
 from cuebook.classifier.features.matrix import Column
@@ -50,6 +48,9 @@ def _stems(tokens: Tokens, language: str) -> list[_Words]:
 
 def _in_order(abstract: Sequence[_Words], body: Sequence[_Words]) -> list[Floats]:
     """The measures of `_IN_ORDER`. Unlike cosines, they heed word order and function words."""
+    # Most models have no use for these features, and start sooner without this library.
+    from rapidfuzz import process
+    from rapidfuzz.distance import LCSseq
 
     def shared(size: int) -> Floats:
         known = {run for words in abstract for run in _runs(words, size)}

@@ -2,6 +2,8 @@
 
 import re
 
+from cuebook.corpus.lazy import lazy_regex
+
 _OWN_WORK = (
     r"(?:(?:short|brief|pilot|prospective|retrospective|systematic|case|current|present) )?"
     r"(?:paper|article|study|work|research|review|report|letter|note|essay|thesis|chapter|trial"
@@ -27,14 +29,14 @@ _CONNECTIVE = (
     "|for (?:example|instance)|as a (?:result|consequence),|in other words|on the other hand"
     "|to do so|as (?:mentioned|noted|shown|discussed|described)"
 )
-_DANGLING = re.compile(rf"\W*(?:{_LEAD_IN}(?:{_POINTER}|{_IT})|(?:{_CONNECTIVE})(?![\w-]))", re.I)
-_POINTING = re.compile(rf"\W*(?:(?:{_CONNECTIVE}),? )?{_LEAD_IN}(?:{_POINTER}|{_IT})", re.I)
-_OWN_VOICE = re.compile(
+_DANGLING = lazy_regex(rf"\W*(?:{_LEAD_IN}(?:{_POINTER}|{_IT})|(?:{_CONNECTIVE})(?![\w-]))", re.I)
+_POINTING = lazy_regex(rf"\W*(?:(?:{_CONNECTIVE}),? )?{_LEAD_IN}(?:{_POINTER}|{_IT})", re.I)
+_OWN_VOICE = lazy_regex(
     rf"\b(?:we|our|(?:this|the present) {_OWN_WORK}"
     r"|these (?:results|findings|data|observations|experiments|analyses))\b",
     re.I,
 )
-_CLOSED = re.compile(r"[.!?。][\"'”’)\]]*(?: ?\[[\d,–\s-]+\]|[\d,–⁰¹²³⁴-⁹]+)?$")
+_CLOSED = lazy_regex(r"[.!?。][\"'”’)\]]*(?: ?\[[\d,–\s-]+\]|[\d,–⁰¹²³⁴-⁹]+)?$")
 _FEWEST_WORDS = 4
 
 

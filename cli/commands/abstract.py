@@ -22,6 +22,7 @@ from cuebook.cli.options.papers import (
 from cuebook.cli.options.reading import EncodingOption, FormatOption
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import print_json, warn
+from cuebook.cli.startup import defer_numpy_tools
 
 
 @app.command(
@@ -67,6 +68,7 @@ def abstract_papers(
 
     Several papers give one table of papers by role.
     """
+    defer_numpy_tools()
     from cuebook.classifier.summaries.abstracts import abstract, template
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.cli.render.documents import extracts as formats

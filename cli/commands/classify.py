@@ -31,6 +31,7 @@ from cuebook.cli.options.reading import (
 )
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import tell
+from cuebook.cli.startup import defer_numpy_tools
 from cuebook.corpus.errors import InputError
 
 
@@ -87,6 +88,7 @@ def classify_sentences(
     It needs no store. A file that cannot be read is reported, the rest go on, and the exit status
     is 1.
     """
+    defer_numpy_tools()
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.classifier.summaries.extracts import extract
     from cuebook.cli.render.documents import classified, streams

@@ -24,6 +24,7 @@ from cuebook.cli.options.papers import (
 from cuebook.cli.options.reading import EncodingOption, FormatOption
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import print_json, tell, warn
+from cuebook.cli.startup import defer_numpy_tools
 
 
 @app.command(
@@ -66,6 +67,7 @@ def extract_papers(
     It needs no store. A file that cannot be read is reported, the rest go on, and the exit status
     is 1.
     """
+    defer_numpy_tools()
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.classifier.summaries.extracts import DEFAULT_SENTENCES, extract, roles_to_keep
     from cuebook.cli.render.documents import extracts as formats

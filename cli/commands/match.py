@@ -30,6 +30,7 @@ from cuebook.cli.options.reading import (
 )
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import print_json, tell, warn
+from cuebook.cli.startup import defer_numpy_tools
 
 if TYPE_CHECKING:
     from cuebook.lexicon.snapshots import Snapshot
@@ -75,6 +76,7 @@ def match(
     verbose: VerboseFlag = False,
 ) -> None:
     """Find a snapshot's phrases in texts and papers, or count them by document."""
+    defer_numpy_tools()
     from cuebook.cli.render.documents import matches as formats
     from cuebook.cli.render.documents.streams import print_csv, print_json_list
     from cuebook.corpus.readers.formats import ReadOptions

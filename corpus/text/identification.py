@@ -1,11 +1,11 @@
 """Noticing that a text is plainly not in the language that it is read as."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
 from cuebook.corpus.documents import Document
+from cuebook.corpus.lazy import lazy_regex
 from cuebook.corpus.text.languages import ENGLISH, NAMES, stop_words
 from cuebook.corpus.text.unspaced import LETTERS
 
@@ -15,7 +15,7 @@ _SAMPLE, _PASSAGE, _LONGEST_SENTENCE = 300, 300, 400
 _LEAST_TEXT = 100
 # The share of passages that must be in one other language.
 _PLAINLY = 2 / 3
-_WORD = re.compile(rf"[{LETTERS}]|[^\W\d_{LETTERS}]+")
+_WORD = lazy_regex(rf"[{LETTERS}]|[^\W\d_{LETTERS}]+")
 # Text with this share of English function words is English. Short ones are in many languages.
 _ENGLISH_SHARE, _SHORTEST_TELLING = 0.12, 3
 # Languages that are too alike for a difference between them to be plain. The first names the rest.

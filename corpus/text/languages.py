@@ -3,6 +3,7 @@
 import gzip
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -72,5 +73,17 @@ def stop_words(language: str) -> frozenset[str]:
 @cache
 def english_words() -> frozenset[str]:
     """A general dictionary, in lower case."""
+    return frozenset(_sorted_english_words())
+
+
+def is_english_word(word: str) -> bool:
+    """Whether it is in `english_words`. For a few look-ups, this saves building the set."""
+    words = _sorted_english_words()
+    place = bisect_left(words, word)
+    return words[place : place + 1] == [word]
+
+
+@cache
+def _sorted_english_words() -> list[str]:
     packed = (files("cuebook.data") / "words" / "english.txt.gz").read_bytes()
-    return frozenset(gzip.decompress(packed).decode().split())
+    return gzip.decompress(packed).decode().split()

@@ -8,6 +8,8 @@ and a snapshot must match the same text for good.
 import re
 from collections.abc import Iterable
 
+from cuebook.corpus.lazy import lazy_regex
+
 LANGUAGES = frozenset("zh yue wuu lzh ja th lo km my shn".split())
 
 HAN = "\u3005-\u3007\u303b\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -23,10 +25,10 @@ _OTHERS = (
 )
 LETTERS = HAN + HIRAGANA + KATAKANA + THAI_AND_LAO + _OTHERS
 
-_LETTER = re.compile(f"[{LETTERS}]")
-_HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
+_LETTER = lazy_regex(f"[{LETTERS}]")
+_HANGUL = lazy_regex("[\u1100-\u11ff\uac00-\ud7a3]")
 # Applied to one word, in which whatever is no letter, digit or joining punctuation is a mark.
-_PIECE = re.compile(
+_PIECE = lazy_regex(
     rf"""[เ-ไເ-ໄ]? [{LETTERS}]
         (?: [\u1039\u17d2]\w          # a stacked consonant
           | \w\u1037?\u103a           # a Burmese final consonant
@@ -36,7 +38,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _WIDE = LETTERS + "\u2026\u3001-\u3003\u3008-\u3011\uff01-\uff0f\uff1a-\uff1f"
-_SPACE = re.compile(f"(?<=[{_WIDE}]) (?=[{_WIDE}])")
+_SPACE = lazy_regex(f"(?<=[{_WIDE}]) (?=[{_WIDE}])")
 
 
 def has_unspaced(text: str) -> bool:

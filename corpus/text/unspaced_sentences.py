@@ -5,11 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from cuebook.corpus.lazy import lazy_regex
 from cuebook.corpus.text.unspaced import HAN, HIRAGANA, KATAKANA, THAI_AND_LAO
 
 _CJK = HAN + HIRAGANA + KATAKANA
 _CLOSERS = "\"'”’」』）)】》"
-_ENDING = re.compile(
+_ENDING = lazy_regex(
     rf"""(?: [。！？｡។៕။]
            | (?<=[{_CJK}{_CLOSERS}\]]) (?: ． | [!?.](?=[!?{_CLOSERS}]{{0,8}}+[{_CJK}]) )
            | ．(?=[{_CJK}]) (?<!^\d．) )
@@ -17,18 +18,18 @@ _ENDING = re.compile(
         (?: \[\d[\d\s,;–-]{{0,80}}+\] )?""",
     re.VERBOSE,
 )
-_ENCLOSED = re.compile(
+_ENCLOSED = lazy_regex(
     r"「[^「」]{1,300}+」|『[^『』]{1,300}+』|《[^《》]{1,100}+》|（[^（）]{1,300}+）|\([^()]{1,300}+\)"
 )
 # What follows a stop shows that the sentence goes on: a comma, or a particle after a quotation.
-_GOES_ON = re.compile(rf"\s*+[，、；：,;:]|(?<=[{_CLOSERS}])(?:と|って|の|を|が|は|に|的)")
+_GOES_ON = lazy_regex(rf"\s*+[，、；：,;:]|(?<=[{_CLOSERS}])(?:と|って|の|を|が|は|に|的)")
 
 # Thai and Lao have no full stop. A space ends a sentence, but also a clause or an item of a list.
-_PAUSE = re.compile(rf"(?<=[{THAI_AND_LAO}\d)\]%])\s++(?=[{THAI_AND_LAO}]{{8}})")
+_PAUSE = lazy_regex(rf"(?<=[{THAI_AND_LAO}\d)\]%])\s++(?=[{THAI_AND_LAO}]{{8}})")
 _LINKS = "และ|หรือ|ซึ่ง|ของ|เช่น|ได้แก่|คือ|ว่า|โดย|เพื่อ|กับ|ແລະ|ຫຼື|ເຊິ່ງ|ຂອງ|ເຊັ່ນ|ວ່າ|ໂດຍ|ເພື່ອ"
-_LINK_AFTER = re.compile(f"{_LINKS}|ที่|แต่|จึง|ก็|ๆ|ທີ່|ແຕ່")
-_LINK_BEFORE = re.compile(rf"(?:{_LINKS}|ๆ)\Z")
-_ENDS_IN_THAI = re.compile(rf"[{THAI_AND_LAO}]{{8}}\Z|[)\]%]\Z")
+_LINK_AFTER = lazy_regex(f"{_LINKS}|ที่|แต่|จึง|ก็|ๆ|ທີ່|ແຕ່")
+_LINK_BEFORE = lazy_regex(rf"(?:{_LINKS}|ๆ)\Z")
+_ENDS_IN_THAI = lazy_regex(rf"[{THAI_AND_LAO}]{{8}}\Z|[)\]%]\Z")
 _SHORTEST_THAI = 30
 
 

@@ -8,7 +8,8 @@ documents; the checksum covers them too. Version 1 has no entries and no rejecte
 import json
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, get_args
 
@@ -128,22 +129,46 @@ def parse_bundle(lines: Lines, path: Path) -> Snapshot:
                 if phrases.setdefault(phrase.pattern, phrase) is not phrase:
                     raise ValueError(f"{phrase.pattern!r} is listed twice")
     BUNDLE.check_end(lines, path)
-    snapshot = Snapshot(
+    snapshot = _snapshot(header, word_classes, phrases.values(), entries=entries, seen=seen)
+    if snapshot.hash != header["hash"]:
+        raise BUNDLE.damaged(path, "its content does not match its hash")
+    return snapshot
+
+
+def parse_shipped_bundle(text: str) -> Snapshot:
+    """A bundle that comes with Cuebook. The tests check those, so they are read without checks."""
+    header, *records, _ = json.loads("[" + text.strip().replace("\n", ",") + "]")
+    values = itemgetter(*_PHRASE)
+    return _snapshot(
+        header,
+        {each["word_class"]: tuple(each["members"]) for each in records if "word_class" in each},
+        [Phrase(*values(each)) for each in records if "pattern" in each],
+        entries=[entry_from_json(each) for each in records if "patterns" in each],
+        seen=[parse_seen(each) for each in records if "seen" in each],
+    )
+
+
+def _snapshot(
+    header: dict[str, Any],
+    word_classes: dict[str, tuple[str, ...]],
+    phrases: Collection[Phrase],
+    *,
+    entries: Sequence[Entry],
+    seen: Sequence[Fingerprint],
+) -> Snapshot:
+    return Snapshot(
         lexicon=header["lexicon"],
         number=header["number"],
-        phrases=tuple(p for p in phrases.values() if p.status == "accepted"),
+        phrases=tuple(p for p in phrases if p.status == "accepted"),
         word_classes=word_classes,
-        scheme=scheme,
+        scheme=checked_scheme(header["scheme"]),
         language=header["language"],
         quality_meaning=header["quality_meaning"],
         seen=tuple(seen),
         rules=header["rules"],
         entries=tuple(entries),
-        rejected=tuple(p for p in phrases.values() if p.status == "rejected"),
+        rejected=tuple(p for p in phrases if p.status == "rejected"),
     )
-    if snapshot.hash != header["hash"]:
-        raise BUNDLE.damaged(path, "its content does not match its hash")
-    return snapshot
 
 
 def _records(snapshot: Snapshot) -> Iterator[dict[str, Any]]:

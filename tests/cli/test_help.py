@@ -67,12 +67,16 @@ def test_a_store_named_after_the_command_is_sent_to_its_place(cuebook):
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys, cuebook.cli.main; print(*sys.modules)"
+    code = (
+        "import atexit, sys; from cuebook.cli.main import main;"
+        "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main(['--help'])"
+    )
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     heavy = {"alembic", "lxml", "numpy", "rich", "scipy", "sklearn", "sqlalchemy", "textual"}
-    assert heavy.isdisjoint(loaded.stdout.split())
+    assert "cuebook.cli.commands.phrase.add" in loaded.stderr.split()
+    assert heavy.isdisjoint(loaded.stderr.split())
 
 
 @pytest.mark.parametrize("command", ["list", "show", "edit"])

@@ -3,15 +3,18 @@ import runpy
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from cuebook.classifier.starter import adapted_starter
 from cuebook.classifier.summaries.annotation import annotate, read_paper
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.importing import import_corpus
 from cuebook.lexicon.edits import EntryEdit
+from cuebook.lexicon.exchange.bundles import read_bundle
 from cuebook.lexicon.lint import lint_phrases
 from cuebook.lexicon.phrasebook.book import compile_phrasebook
 from cuebook.lexicon.phrases import QUALITIES
-from cuebook.lexicon.starter import starter_snapshot
+from cuebook.lexicon.starter import NUMBERS, starter_snapshot
 from cuebook.workflows.snapshots import rules_caveats
 
 ROOT = Path(__file__).parents[2]
@@ -31,6 +34,14 @@ def test_what_it_holds():
     assert all(e.function and e.wordings and set(e.by_corpus) == CORPORA for e in entries)
     findings = lint_phrases(starter.phrases, starter.word_classes, starter.scheme, "en")
     assert "fault" not in {finding.level for finding in findings}
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_starter_passes_the_checks_that_loading_it_skips(number):
+    path = ROOT / "data" / "starter" / str(number) / "lexicon.jsonl"
+    checked = read_bundle(path)
+    assert starter_snapshot(number) == replace(checked, seen=starter_snapshot(number).seen)
+    assert not checked.seen or checked.seen == starter_snapshot(number).seen
 
 
 def test_the_first_starter_and_its_forks_stay_as_released(cuebook):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from cuebook.corpus.text.languages import english_words
+from cuebook.corpus.text.languages import is_english_word
 
 _WORD = re.compile(r"[^\W\d_]++(?>-[^\W\d_]++)*+")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-\u2010]\n([^\W\d_]++)(?=(-?))")
@@ -72,7 +72,7 @@ class Hyphens:
             return hyphenated > closed
         if case_changes or len(first) == 1 or self._never_breaks:
             return True
-        if first + last in english_words():
+        if is_english_word(first + last):
             return False
         if first + last[:_STEM] in self._starts or _ENDINGS.fullmatch(last):
             return False
@@ -82,7 +82,8 @@ class Hyphens:
             return False
         if _OPEN_FIRST.fullmatch(first) or _OPEN_LAST.fullmatch(last):
             return True
-        if min(len(first), len(last)) > 3 and {first, last} <= english_words() and not may_be_name:
+        are_words = is_english_word(first) and is_english_word(last)
+        if min(len(first), len(last)) > 3 and are_words and not may_be_name:
             return not _PREFIX.fullmatch(first)
         is_word = first in self._words or first in self._firsts
         return is_word and len(first) > 2 and len(last) > 3 and last in self._words

@@ -2,6 +2,7 @@
 
 import re
 
+from cuebook.corpus.lazy import lazy_regex
 from cuebook.corpus.text.unspaced import LETTERS, has_unspaced
 
 # What readers leave out, as it is reported.
@@ -88,7 +89,7 @@ REFERENCE_ENTRY = re.compile(
 _SURE_BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
 BULLET = re.compile(r"[•◦▪‣●■\uf0b7]\s*|[*+·-]\s+(?=[^\W\d])")
 _CLOSED = re.compile(r"[.!?。！？．][\"'”’)\]」』）]*(?:\W?\[[\d,–\s-]+\]\W?|\d{1,2})?$")
-_UNSPACED, _UNSPACED_STOP = re.compile(f"[{LETTERS}]"), re.compile("[，。．！？]")
+_UNSPACED, _UNSPACED_STOP = lazy_regex(f"[{LETTERS}]"), re.compile("[，。．！？]")
 
 
 def bare_header(text: str) -> str:

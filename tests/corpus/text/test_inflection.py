@@ -2,7 +2,13 @@ import pytest
 
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.text.inflection import bases, forms, lemma
-from cuebook.corpus.text.languages import check_language, english_words, stemmer, stop_words
+from cuebook.corpus.text.languages import (
+    check_language,
+    english_words,
+    is_english_word,
+    stemmer,
+    stop_words,
+)
 
 
 @pytest.mark.parametrize(
@@ -60,3 +66,8 @@ def test_a_language_without_resources_still_works():
     assert stemmer("haw")("aloha") == "aloha"
     assert "the" in stop_words("en")
     assert not stop_words("haw")
+
+
+def test_looking_up_one_word_agrees_with_the_dictionary():
+    assert all(map(is_english_word, english_words()))
+    assert not any(map(is_english_word, ["", "eelz", "Eel", "\uffff"]))

@@ -6,10 +6,16 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from itertools import pairwise, repeat
+from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import pypdfium2.raw as pdfium
+
+from cuebook.corpus.arrays import Bools, Floats, Ints, run_starts
+
+_Coordinate = TypeVar("_Coordinate", float, Floats)
 
 _BOLD = re.compile(
     r"bold|black|heavy|demi|medi|[.-]bi?\b|(?:cm|sf|ec)(?:ss)?bx|cmb\d|T[BZ]I?$", re.I
@@ -22,6 +28,10 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_ACCENT_CODES = [ord(accent) for accent in _ACCENTS]
+# An accent's letter is sought among so many characters before and after it.
+_BEFORE_ACCENT, _AFTER_ACCENT = 120, 2
+_SPACES = (9, 10, 13, 32, 0xA0)
 # PDFium's sign for a hyphen at a line's end, and the codes that TeX's bitmap fonts leave unnamed.
 _CODES = {
     **dict.fromkeys((0x02, 0xAD, 0xFFFE), "-"),
@@ -125,42 +135,59 @@ class _Glyphs:
     def __init__(self, text_page: Any, rotation: int) -> None:
         self._page = text_page
         self._turns = rotation // 90
+        # PDFium writes its answers into these.
         self._name = ctypes.create_string_buffer(128)
-        self._fonts: dict[bytes, tuple[str, bool, bool]] = {}
+        self._matrix, self._x, self._y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
 
     def read(self) -> list[GlyphRun]:
         """Each word, or each character where the type changes or an accent may fall on it."""
-        handle, box = self._page.raw, pdfium.FS_RECTF()
-        codes = [pdfium.FPDFText_GetUnicode(handle, i) for i in range(self._page.count_chars())]
-        _join_surrogates(codes)
-        has_accents = not set(codes).isdisjoint(map(ord, _ACCENTS))
-        glyphs: list[GlyphRun] = []
-        placed: tuple[float, Style] | None = None
-        height = (0.0, 0.0)
-        spaced = True
-        for index, code in enumerate(codes):
-            if code in (0, 9, 10, 13, 32, 0xA0) or code > 0x10FFFF:
-                spaced = spaced or code != 0
-                continue
-            pdfium.FPDFText_GetLooseCharBox(handle, index, box)
-            (left, top), (right, bottom) = (
-                self._turn(box.left, box.top),
-                self._turn(box.right, box.bottom),
-            )
-            left, right = min(left, right), max(left, right)
-            text = _CODES.get(code) or chr(code)
-            if spaced or height != (top, bottom):
-                height, placed = (top, bottom), self._place(index)
-            elif placed and not has_accents and abs(left - glyphs[-1].right) < 0.1 * placed[1].size:
-                glyphs[-1].text += text
-                glyphs[-1].right = right
-                continue
-            if placed:
-                glyphs.append(GlyphRun(" " * spaced + text, left, right, *placed))
-            spaced = False
-        return glyphs
+        index, codes, spaced = self._visible()
+        left, right, top, bottom = self._boxes(index)
+        # A character has the baseline and style of the one before, unless it shows otherwise.
+        anew = spaced | (top != np.roll(top, 1)) | (bottom != np.roll(bottom, 1))
+        places = list(map(self._place, index[anew].tolist()))
+        place = np.cumsum(anew) - 1
+        size = np.array([each[1].size if each else 0 for each in places])[place]
+        with np.errstate(invalid="ignore"):
+            starts = anew | ~(np.abs(left - np.roll(right, 1)) < 0.1 * size)
 
-    def _turn(self, x: float, y: float) -> tuple[float, float]:
+        upright = np.flatnonzero(size)
+        codes, starts = codes[upright], starts[upright]
+        for accent in np.flatnonzero(np.isin(codes, _ACCENT_CODES)).tolist():
+            starts[max(accent - _BEFORE_ACCENT, 0) : accent + _AFTER_ACCENT + 2] = True
+        letters = "".join(map(chr, codes.tolist()))
+        bounds = np.append(np.flatnonzero(starts), len(upright))
+        first, last = upright[bounds[:-1]], upright[bounds[1:] - 1]
+        columns = (spaced[first], left[first], right[last], place[first])
+        return [
+            GlyphRun(" " * space + letters[start:end].translate(_CODES), x0, x1, *placed)
+            for (start, end), space, x0, x1, number in zip(
+                pairwise(bounds.tolist()), *(each.tolist() for each in columns), strict=True
+            )
+            if (placed := places[number])
+        ]
+
+    def _visible(self) -> tuple[Ints, Ints, Bools]:
+        """The index and code of each character that is drawn, and whether a space comes before."""
+        everything = range(self._page.count_chars())
+        listed = list(map(pdfium.FPDFText_GetUnicode, repeat(self._page.raw), everything))
+        _join_surrogates(listed)
+        codes = np.array(listed, np.int64)
+        is_space = np.isin(codes, _SPACES) | (codes > 0x10FFFF)
+        index = np.flatnonzero(~is_space & (codes != 0))
+        return index, codes[index], run_starts(np.cumsum(is_space)[index])
+
+    def _boxes(self, index: Ints) -> tuple[Floats, Floats, Floats, Floats]:
+        """The left, right, top and bottom of these characters, as the page is shown."""
+        boxes = (pdfium.FS_RECTF * len(index))()
+        handle, get_box = self._page.raw, pdfium.FPDFText_GetLooseCharBox
+        for at, box in zip(index.tolist(), boxes, strict=True):
+            get_box(handle, at, box)
+        x0, y0, x1, y1 = np.frombuffer(boxes, np.float32).astype(np.float64).reshape(-1, 4).T
+        (x0, top), (x1, bottom) = self._turn(x0, y0), self._turn(x1, y1)
+        return np.minimum(x0, x1), np.maximum(x0, x1), top, bottom
+
+    def _turn(self, x: _Coordinate, y: _Coordinate) -> tuple[_Coordinate, _Coordinate]:
         """A point as the page is shown."""
         if not self._turns:
             return x, -y
@@ -168,24 +195,27 @@ class _Glyphs:
 
     def _place(self, index: int) -> tuple[float, Style] | None:
         """A character's baseline and style, unless it is turned as stamps and axis labels are."""
-        handle, matrix = self._page.raw, pdfium.FS_MATRIX()
+        handle, matrix, name = self._page.raw, self._matrix, self._name
         pdfium.FPDFText_GetMatrix(handle, index, matrix)
-        along, across = self._turn(matrix.a, matrix.b)
+        a, b = matrix.a, matrix.b
+        along, across = self._turn(a, b)
         if abs(across) > 0.1 * abs(along):
             return None
-        x, y = ctypes.c_double(), ctypes.c_double()
-        pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
-        scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(along, across) or 1)
+        pdfium.FPDFText_GetCharOrigin(handle, index, self._x, self._y)
+        x, y = self._x.value, self._y.value
+        scale = abs(a * matrix.d - b * matrix.c) / (math.hypot(along, across) or 1)
         size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * scale
-        self._name.value = b""
-        pdfium.FPDFText_GetFontInfo(handle, index, self._name, len(self._name), None)
-        if (name := self._name.value) not in self._fonts:
-            font = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
-            self._fonts[name] = (font, bool(_BOLD.search(font)), bool(_MATH.search(font)))
-        font, bold, is_math = self._fonts[name]
-        if not math.isfinite(size + x.value + y.value):
+        name.value = b""
+        pdfium.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+        if not math.isfinite(size + x + y):
             return None
-        return self._turn(x.value, y.value)[1], Style(font, max(round(size, 1), 0.1), bold, is_math)
+        return self._turn(x, y)[1], _style(name.value, size)
+
+
+@lru_cache(maxsize=1024)
+def _style(name: bytes, size: float) -> Style:
+    font = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
+    return Style(font, max(round(size, 1), 0.1), bool(_BOLD.search(font)), bool(_MATH.search(font)))
 
 
 def _join_surrogates(codes: list[int]) -> None:
@@ -205,7 +235,7 @@ def _accented(glyphs: list[GlyphRun]) -> list[GlyphRun]:
     for index, glyph in enumerate(glyphs):
         if accent := _ACCENTS.get(glyph.text.lstrip()):
             middle = (glyph.left + glyph.right) / 2
-            for base in glyphs[max(0, index - 120) : index + 3]:
+            for base in glyphs[max(0, index - _BEFORE_ACCENT) : index + _AFTER_ACCENT + 1]:
                 near = abs(base.y - glyph.y) < 0.5 * base.style.size
                 if near and base is not glyph and base.left < middle < base.right:
                     base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + accent)
