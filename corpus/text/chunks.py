@@ -55,7 +55,8 @@ def _originals(data: np.ndarray, starts: Ints, sizes: Ints) -> Ints:
     blocks = np.ndarray(len(data) - _BLOCK + 1, "<u8", data, strides=(1,))
 
     def block(starts: Ints, sizes: Ints) -> Ints:
-        return (blocks[starts] & _FIRST_BYTES.take(sizes, mode="clip")).view(np.int64)
+        read: Ints = (blocks[starts] & _FIRST_BYTES.take(sizes, mode="clip")).view(np.int64)
+        return read
 
     original = _first_alike(block(starts, sizes))
     unread = (sizes > _BLOCK).nonzero()[0]

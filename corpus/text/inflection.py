@@ -13,6 +13,7 @@ from importlib.resources import files
 
 _SHORT_ENDING = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][^aeiouwxy]\Z")
 _SYLLABLE = re.compile(r"[aeiou]+|(?<=[^aeiou])y")
+_PARTICIPLE = re.compile(r"[aeiouy].*(ed|ing)\Z")
 # Endings that, cut from -ed or -ing, have most likely lost an e.
 _LOST_E = re.compile(
     r"([cuvz]|[^s]s|[^n]g|[ae]ng|[^aeiouwrl]l|(?:[^aeo]a|[^aeo]u)t|[^aeiou][aiou][dkmr]|"
@@ -70,7 +71,7 @@ def bases(word: str) -> tuple[str, ...]:
         guesses = [word[:-1], word[:-2], word[:-3] + "y", word[:-3]]
         if word.endswith(("ies", "sses", "xes", "shes", "ches")):
             guesses = [word[:-3] + "y", word[:-2], word[:-1]]
-    elif re.search(r"[aeiouy].*(ed|ing)\Z", word):
+    elif word.endswith(("ed", "ing")) and _PARTICIPLE.search(word):
         stem = word[:-2] if word.endswith("ed") else word[:-3]
         short = _SHORT_ENDING.search(stem) and len(_SYLLABLE.findall(stem)) == 1
         guesses = [stem + "e", stem] if short or _LOST_E.search(stem) else [stem, stem + "e"]
@@ -100,8 +101,12 @@ def _regular(word: str) -> set[str]:
     return {word} | _s_forms(word) | _suffixed(word, "ed") | _suffixed(word, "ing")
 
 
+def _ends_in_consonant_y(word: str) -> bool:
+    return len(word) > 1 and word[-1] == "y" and word[-2] not in "aeiou"
+
+
 def _s_forms(word: str) -> set[str]:
-    if re.search(r"[^aeiou]y\Z", word):
+    if _ends_in_consonant_y(word):
         return {word[:-1] + "ies"}
     if word.endswith(("s", "x", "z", "sh")):
         return {word + "es"}
@@ -115,9 +120,10 @@ def _suffixed(word: str, suffix: str) -> set[str]:
             return {word[:-2] + "ying"}
         keeps_e = suffix == "ing" and word.endswith(("ee", "oe", "ye"))
         return {word + suffix if keeps_e else word[:-1] + suffix}
-    if suffix != "ing" and re.search(r"[^aeiou]y\Z", word):
+    if suffix != "ing" and _ends_in_consonant_y(word):
         return {word[:-1] + "i" + suffix}
-    if _SHORT_ENDING.search(word):
+    # The ending is at most four letters, and ^ does not match further in.
+    if _SHORT_ENDING.search(word, len(word) - 4):
         doubled = word + word[-1] + suffix
         # In longer words doubling depends on stress and on the side of the Atlantic.
         return {doubled} if len(_SYLLABLE.findall(word)) == 1 else {doubled, word + suffix}

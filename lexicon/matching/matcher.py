@@ -2,46 +2,33 @@
 
 All patterns share one trie, which every position of the text walks at once, a token per step. A
 step costs one hash look-up for each walk that is still alive, however many patterns there are.
+Most walks are spared even that: a node and a token each have a signature, with a bit for each of
+their symbols, and a walk ends where the two share no bit.
 The contexts that conditions name are found in the same walk, and cancel the matches beside them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain, compress, count, product, repeat
-from math import prod
-from typing import TypeVar
+from functools import lru_cache
+from itertools import chain, count, repeat
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from cuebook.corpus.arrays import Ints, distinct, offsets, ranges
+from cuebook.corpus.arrays import Ints, distinct, offsets
 from cuebook.corpus.text.inflection import bases, forms
 from cuebook.corpus.text.languages import ENGLISH, stemmer
-from cuebook.corpus.text.placeholders import CREF, NUM, POINTER_WORD
+from cuebook.corpus.text.placeholders import NUM
 from cuebook.corpus.text.tokens import RULES_VERSION, UNSPLIT_RULES, Tokens, is_number
 from cuebook.lexicon.matching.transitions import Edges
-from cuebook.lexicon.patterns import (
-    MAX_GAP_TOKENS,
-    MAX_LENGTH,
-    MAX_WORDINGS,
-    ClassName,
-    Gap,
-    Pattern,
-    PatternError,
-    Start,
-    Step,
-    Word,
-    parse_pattern,
-)
+from cuebook.lexicon.matching.trie import ANYWHERE, AT_START, GAP, NODE_BITS, Trie
+from cuebook.lexicon.patterns import MAX_GAP_TOKENS, Pattern, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
-from cuebook.lexicon.word_classes import member_words
 
-_ANYWHERE, _AT_START = 0, 1
 _BATCH_TOKENS = 2**16
-_NUMBER = Word(NUM)
-_S = TypeVar("_S", bound=Step)
+_GAP_WIDTHS = np.arange(1, MAX_GAP_TOKENS + 1)[:, None]
 
 
 @dataclass(frozen=True)
@@ -70,6 +57,45 @@ class Matches:
         return Matches(self.sentence[kept], self.start[kept], self.end[kept], self.pattern[kept])
 
 
+class _Rows(NamedTuple):
+    """Row i is the `counts[i]` values from `values[firsts[i]]` on."""
+
+    firsts: Ints
+    counts: Ints
+    values: Ints
+
+    @classmethod
+    def of(cls, counts: Ints, values: Ints) -> "_Rows":
+        return cls(offsets(counts), counts, values)
+
+    def spread(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For each value of these rows, its row's index in `rows`, and the value itself."""
+        counts = self.counts.take(rows)
+        having = (counts > 0).nonzero()[0]
+        if len(having) < len(rows):
+            rows, counts = rows.take(having), counts.take(having)
+        firsts = self.firsts.take(rows)
+        if not np.count_nonzero(counts > 1):
+            return having, self.values.take(firsts)
+        owner = np.arange(len(having)).repeat(counts)
+        places = (firsts + counts - counts.cumsum()).take(owner)
+        places += np.arange(len(owner))
+        return having.take(owner), self.values.take(places)
+
+
+class _Words(NamedTuple):
+    """What each word of a vocabulary means to the trie.
+
+    `openings` are the nodes that it leads to as a walk's first token. `sequels` is their joint
+    signature, or -1 if one of them has more to do than read another token.
+    """
+
+    symbols: _Rows
+    signatures: Ints
+    openings: _Rows
+    sequels: Ints
+
+
 class Matcher:
     """Matches `patterns`, which it refers to by index. An undefined word class matches nothing.
 
@@ -86,41 +112,25 @@ class Matcher:
     ) -> None:
         self.size = len(patterns)
         self._language, self._splits = language, rules > UNSPLIT_RULES
-        self._members = {
-            name: [self._in_pieces(member_words(member)) for member in members]
-            for name, members in word_classes.items()
-        }
-        self._long_members = {
-            name: [words for words in members if len(words) > 1]
-            for name, members in self._members.items()
-        }
-        symbols: defaultdict[Step, int] = defaultdict(count().__next__)
-        edges: defaultdict[tuple[int, int], int] = defaultdict(count(_AT_START + 1).__next__)
-        gap = symbols[Gap()]
-        symbol_of = cache(lambda word: symbols[Word(word)])
-        endings = []
-        for index, pattern in chain(enumerate(patterns), self._number_contexts(patterns)):
-            words = _plain_words(pattern)
-            paths = [(False, map(symbol_of, words))] if words else self._paths(pattern, symbols)
-            for anchored, path in paths:
-                node = _AT_START if anchored else _ANYWHERE
-                for symbol in path:
-                    node = edges[node, symbol]
-                endings.append((node, index))
+        trie = Trie(word_classes, splits=self._splits)
+        endings = [
+            node << NODE_BITS | index
+            for index, pattern in chain(enumerate(patterns), self._number_contexts(patterns))
+            for node in trie.add(pattern)
+        ]
+        ended, indices = np.divmod(distinct(np.array(endings, np.int64)), 2**NODE_BITS)
+        self._endings = _Rows.of(np.bincount(ended, minlength=len(trie)), indices)
 
-        nodes = len(edges) + _AT_START + 1
-        sources, labels = np.array(list(edges), np.int64).reshape(-1, 2).T
-        targets = np.arange(_AT_START + 1, nodes)
-        self._symbols = len(symbols)
-        self._edges = Edges(sources * self._symbols + labels, targets)
-        self._after_gap = np.zeros(nodes, np.int64)
-        self._after_gap[sources[labels == gap]] = targets[labels == gap]
-        self._has_gaps = bool(self._after_gap.any())
-        self._goes_on = np.bincount(sources, minlength=nodes) > 0
-        ended, self._ending_patterns = np.array(sorted(set(endings)), np.int64).reshape(-1, 2).T
-        self._ending_counts = np.bincount(ended, minlength=nodes)
-        self._ending_starts = offsets(self._ending_counts)
-        self._index_symbols(symbols)
+        keys = np.fromiter(trie.edges, np.int64, len(trie.edges))
+        targets = np.arange(AT_START + 1, len(trie))
+        symbols, sources = np.divmod(keys, 2**NODE_BITS)
+        gaps = symbols == GAP
+        self._edges = Edges(keys[~gaps], targets[~gaps])
+        self._signatures = _joined_bits(sources[~gaps], _bit(symbols[~gaps]), len(trie))
+        self._after_gap = np.zeros(len(trie), np.int64)
+        self._after_gap[sources[gaps]] = targets[gaps]
+        self._ends_or_gaps = (self._endings.counts > 0) | (self._after_gap > 0)
+        self._index_symbols(trie)
 
     def find(self, tokens: Tokens) -> Matches:
         """Every match, overlapping ones too."""
@@ -169,7 +179,7 @@ class Matcher:
         keys = distinct(((start - first) * longest + longest - (end - start)) * self.size + pattern)
         rest, pattern = np.divmod(keys, self.size)
         start, shorter_by = np.divmod(rest, longest)
-        return np.stack([start + first, start + first + longest - shorter_by, pattern])
+        return np.array([start + first, start + first + longest - shorter_by, pattern])
 
     def _number_contexts(self, patterns: Sequence[str]) -> list[tuple[int, str]]:
         """The contexts of all conditions, numbered on from the patterns.
@@ -200,66 +210,13 @@ class Matcher:
             kept = kept[~touched | (context < 0)]
         return found[:, kept]
 
-    def _paths(
-        self, pattern: str, symbols: Mapping[Step, int]
-    ) -> Iterator[tuple[bool, Iterable[int]]]:
-        """Whether each wording is anchored, and its symbols, with long members spelt out."""
-        total = 0
-        # Only a word class or a number can be read in several ways.
-        varied = "@" in pattern or "[" in pattern
-        for wording in parse_pattern(pattern).wordings():
-            anchored = isinstance(wording[0], Start)
-            steps = wording[anchored:] if pattern.isascii() else self._in_pieces(wording[anchored:])
-            if not varied or ("@" not in pattern and _NUMBER not in steps):
-                yield anchored, map(symbols.__getitem__, steps)
-                continue
-            choices = [
-                [[symbols[step] for step in reading] for reading in readings]
-                for readings in map(self._readings, (None, *steps), steps)
-            ]
-            total += prod(map(len, choices))
-            if total > MAX_WORDINGS:
-                raise PatternError(
-                    f'cannot use the pattern "{pattern}": with its word classes it allows over '
-                    f"{MAX_WORDINGS:,} wordings; split it"
-                )
-            for choice in product(*choices):
-                yield anchored, chain(*choice)
-
-    def _in_pieces(self, steps: tuple[_S, ...]) -> tuple[_S | Word, ...]:
-        """The steps with a word for each token that they match."""
-        if not self._splits:
-            return steps
-        split: list[_S | Word] = []
-        for step in steps:
-            split += step.pieces() if isinstance(step, Word) else [step]
-        return tuple(split)
-
-    def _readings(self, before: Step | None, step: Step) -> list[tuple[Step, ...]]:
-        if isinstance(step, ClassName):
-            return [(step,), *self._long_members.get(step.name, [])]
-        # In text, the number after "table" is a cross-reference, so `table [NUM]` must mean one.
-        if step == _NUMBER and any(
-            POINTER_WORD.fullmatch(word.text) for word in self._last_words(before)
-        ):
-            return [(step,), (Word(CREF),)]
-        return [(step,)]
-
-    def _last_words(self, step: Step | None) -> list[Word]:
-        if isinstance(step, ClassName):
-            return [member[-1] for member in self._members.get(step.name, [])]
-        return [step] if isinstance(step, Word) else []
-
-    def _index_symbols(self, symbols: dict[Step, int]) -> None:
+    def _index_symbols(self, trie: Trie) -> None:
         """Note which symbols each word, prefix and (outside English) stem stands for."""
         self._by_word: dict[str, set[int]] = {}
         self._by_stem: dict[str, set[int]] = {}
         self._by_prefix: dict[str, set[int]] = {}
-        for step, symbol in symbols.items():
-            words = [step] if isinstance(step, Word) else []
-            if isinstance(step, ClassName):
-                words = [word for word, *more in self._members.get(step.name, []) if not more]
-            for word in words:
+        for step, symbol in trie.symbols.items():
+            for word in trie.words(step):
                 if word.prefix:
                     self._by_prefix.setdefault(word.text, set()).add(symbol)
                     continue
@@ -272,8 +229,9 @@ class Matcher:
     def _symbols_of(self, words: Sequence[str]) -> list[frozenset[int] | set[int]]:
         found = list(map(self._by_word.get, words, repeat(frozenset[int]())))
         if as_number := self._by_word.get(NUM):
-            for index in compress(count(), map(is_number, words)):
-                found[index] = found[index] | as_number
+            for index, word in enumerate(words):
+                if not word.isalpha() and is_number(word):
+                    found[index] = found[index] | as_number
         if self._by_stem:
             for index, stem in enumerate(map(stemmer(self._language), words)):
                 if stem in self._by_stem:
@@ -284,74 +242,115 @@ class Matcher:
                     found[index] = found[index] | self._by_prefix[word[:length]]
         return found
 
+    def _words(self, vocabulary: Sequence[str]) -> _Words:
+        size, by_word = len(vocabulary), self._symbols_of(vocabulary)
+        counts = np.fromiter(map(len, by_word), np.int64, size)
+        symbols = np.fromiter(chain.from_iterable(filter(None, by_word)), np.int64)
+        word = np.arange(size).repeat(counts)
+        hits, opened = self._edges.follow(symbols << NODE_BITS | ANYWHERE)
+        sequels = np.where(self._ends_or_gaps[opened], -1, self._signatures[opened])
+        return _Words(
+            symbols=_Rows.of(counts, symbols << NODE_BITS),
+            signatures=_joined_bits(word, _bit(symbols), size),
+            openings=_Rows.of(np.bincount(word[hits], minlength=size), opened),
+            sequels=_joined_bits(word[hits], sequels, size),
+        )
+
     def _batches(self, tokens: Tokens) -> Iterator[Ints]:
         """Rows of start, end and pattern, for a run of whole sentences at a time."""
-        by_word = self._symbols_of(tokens.vocabulary)
-        counts = np.fromiter(map(len, by_word), np.int64, len(by_word))
-        symbols = np.fromiter(chain.from_iterable(filter(None, by_word)), np.int64)
-        firsts = offsets(counts)
+        words = self._words(tokens.vocabulary)
         cuts = np.searchsorted(tokens.bounds, np.arange(0, len(tokens.ids), _BATCH_TOKENS))
         for low, high in zip(cuts, [*cuts[1:], len(tokens)], strict=False):
             bounds = tokens.bounds[low : high + 1]
-            ids = tokens.ids[bounds[0] : bounds[-1]]
-            found = self._walk(bounds - bounds[0], firsts.take(ids), counts.take(ids), symbols)
+            ids = tokens.ids[bounds[0] : bounds[-1]].astype(np.int64)
+            found = self._walk(ids, bounds - bounds[0], words)
             found[:2] += bounds[0]
             yield self._meeting_conditions(found, bounds) if self._contexts else found
 
-    def _walk(self, bounds: Ints, firsts: Ints, counts: Ints, symbols: Ints) -> Ints:
-        """Token i stands for the `counts[i]` symbols from `symbols[firsts[i]]` on."""
-        lengths = np.diff(bounds)
-        limit = np.repeat(bounds[1:], lengths)
-        opening = bounds[:-1][lengths > 0]
-        anywhere = np.arange(len(counts)) if self._after_gap[_ANYWHERE] else counts.nonzero()[0]
-        start = at = np.concatenate([anywhere, opening])
-        node = np.repeat([_ANYWHERE, _AT_START], [len(anywhere), len(opening)])
-        found = [np.zeros((3, 0), np.int64)]
-        while len(node):
-            walk, rows = _spread(firsts.take(at), counts.take(at))
-            hits, targets = self._edges.follow(node.take(walk) * self._symbols + symbols.take(rows))
-            walk = walk.take(hits)
-            moved = start.take(walk), at.take(walk) + 1, targets
-            if self._has_gaps and len(gapped := (self._after_gap.take(node) > 0).nonzero()[0]):
-                skipped = self._skip(start.take(gapped), at.take(gapped), node.take(gapped), limit)
-                start, at, node = map(np.concatenate, zip(moved, skipped, strict=True))
-            else:
-                start, at, node = moved
+    def _walk(self, ids: Ints, bounds: Ints, words: _Words) -> Ints:
+        """A walk is a column of three numbers: where it started, where it is, and its node."""
+        # With no signature at the start of the next sentence, a walk ends with its own.
+        signatures = np.zeros(len(ids) + 1, np.int64)
+        signatures[:-1] = words.signatures.take(ids)
+        signatures[bounds] = 0
+        limit = bounds[1:].repeat(bounds[1:] - bounds[:-1])
+        walks = self._first_steps(ids, bounds, words, signatures, limit)
+        reached = [np.zeros((3, 0), np.int64)]
+        while walks.size:
+            _, at, node = walks
+            reached.append(walks.take(self._ends_or_gaps.take(node).nonzero()[0], axis=1))
+            going = ((self._signatures.take(node) & signatures.take(at)) != 0).nonzero()[0]
+            walks = self._step(walks, going, ids, words)
+            if (skipped := self._skip(reached[-1], signatures, limit)).size:
+                walks = np.concatenate([walks, skipped], axis=1)
+        walks = np.concatenate(reached, axis=1)
+        ended, patterns = self._endings.spread(walks[2])
+        found = walks.take(ended, axis=1)
+        found[2] = patterns
+        return found
 
-            done, rows = _spread(self._ending_starts.take(node), self._ending_counts.take(node))
-            found.append(np.stack([start.take(done), at.take(done), self._ending_patterns[rows]]))
-            alive = (self._goes_on.take(node) & (at < limit.take(start))).nonzero()[0]
-            start, at, node = start.take(alive), at.take(alive), node.take(alive)
-        return np.hstack(found)
+    def _first_steps(
+        self, ids: Ints, bounds: Ints, words: _Words, signatures: Ints, limit: Ints
+    ) -> Ints:
+        """The walks that have left a root."""
+        sequels = words.sequels.take(ids)
+        start = (((sequels & signatures[1:]) != 0) | (sequels == -1)).nonzero()[0]
+        walk, node = words.openings.spread(ids.take(start))
+        start = start.take(walk)
+        walks = [np.array([start, start + 1, node])]
+        if self._after_gap[ANYWHERE]:
+            walks.append(self._skip(_at_root(np.arange(len(ids)), ANYWHERE), signatures, limit))
+        if self._signatures[AT_START] or self._after_gap[AT_START]:
+            anchored = _at_root(bounds[:-1][bounds[1:] > bounds[:-1]], AT_START)
+            walks.append(self._step(anchored, np.arange(anchored.shape[1]), ids, words))
+            walks.append(self._skip(anchored, signatures, limit))
+        return np.concatenate(walks, axis=1)
 
-    def _skip(self, start: Ints, at: Ints, node: Ints, limit: Ints) -> tuple[Ints, Ints, Ints]:
+    def _step(self, walks: Ints, going: Ints, ids: Ints, words: _Words) -> Ints:
+        """The walks that come of reading the next token in those that `going` indexes."""
+        if not len(going):
+            return walks[:, :0]
+        walk, symbols = words.symbols.spread(ids.take(walks[1].take(going)))
+        walk = going.take(walk)
+        hits, targets = self._edges.follow(symbols | walks[2].take(walk))
+        moved = walks.take(walk.take(hits), axis=1)
+        moved[1] += 1
+        moved[2] = targets
+        return moved
+
+    def _skip(self, walks: Ints, signatures: Ints, limit: Ints) -> Ints:
         """The walks after a gap. Those that meet are merged, or each gap would triple them."""
-        span = int((at - start).max()) + MAX_GAP_TOKENS + 1
-        keys = (self._after_gap[node] * len(limit) + start) * span + at - start
-        room = limit[start] - at
-        skipped = [keys[room >= width] + width for width in range(1, MAX_GAP_TOKENS + 1)]
-        rest, length = np.divmod(distinct(np.concatenate(skipped)), span)
+        gapped = (self._after_gap.take(walks[2]) > 0).nonzero()[0]
+        if not len(gapped):
+            return walks[:, :0]
+        start, at, node = walks.take(gapped, axis=1)
+        at, node = at + _GAP_WIDTHS, self._after_gap.take(node)
+        alive = (signatures.take(at, mode="clip") & self._signatures.take(node)) != 0
+        alive |= self._ends_or_gaps.take(node)
+        alive &= at <= limit.take(start)
+        span = int((at[-1] - start).max()) + 1
+        keys = at + ((node * len(limit) + start) * span - start)
+        rest, length = np.divmod(distinct(keys.take(alive.ravel().nonzero()[0])), span)
         node, start = np.divmod(rest, len(limit))
-        return start, start + length, node
+        return np.array([start, start + length, node])
 
 
-def _plain_words(pattern: str) -> list[str]:
-    """The words of a pattern that is nothing but ASCII letters and spaces, without parsing it."""
-    if pattern.isascii() and pattern.replace(" ", "").isalpha() and len(pattern) <= MAX_LENGTH:
-        # It is the only run of letters that makes two tokens.
-        return [] if "cannot" in (words := pattern.lower().split()) else words
-    return []
+def _at_root(places: Ints, root: int) -> Ints:
+    return np.array([places, places, np.full(len(places), root)])
 
 
-def _spread(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """For each i, the `counts[i]` rows from `firsts[i]` on: every i, and every row."""
-    having = (counts > 0).nonzero()[0]
-    firsts, counts = firsts.take(having), counts.take(having)
-    if counts.max(initial=1) == 1:
-        return having, firsts
-    return np.repeat(having, counts), ranges(firsts, counts)
+def _bit(symbols: Ints) -> Ints:
+    """Each symbol's bit in a signature. Many symbols share one."""
+    return 1 << symbols % 63
 
 
+def _joined_bits(rows: Ints, bits: Ints, size: int) -> Ints:
+    joined = np.zeros(size, np.int64)
+    np.bitwise_or.at(joined, rows, bits)
+    return joined
+
+
+@lru_cache(maxsize=2**12)
 def inflections(word: str) -> frozenset[str]:
     """The English words that `~word` matches, whichever of its forms `word` is."""
     return forms(word).union(*map(forms, bases(word)))
