@@ -186,7 +186,7 @@ def tokenize_all(sentences: Iterable[Sentence | str]) -> Tokens:
     vocabulary = _Vocabulary()
     ids, bounds = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
     unread = iter(sentences)
-    while texts := _all_prepared(list(islice(unread, _BATCH_SENTENCES))):
+    while texts := prepared_texts(list(islice(unread, _BATCH_SENTENCES))):
         few = sum(map(len, texts)) < _FEW_CHARACTERS
         more_ids, more_bounds = vocabulary.by_text(texts) if few else vocabulary.by_chunk(texts)
         ids.append(more_ids)
@@ -265,8 +265,8 @@ def _prepared(text: str, marks: Iterable[Mark] = ()) -> str:
     return mask(text, marks)
 
 
-def _all_prepared(sentences: Sequence[Sentence | str]) -> list[str]:
-    """`_prepared` for each sentence. Among many, it is quicker to find the few that it changes."""
+def prepared_texts(sentences: Sequence[Sentence | str]) -> list[str]:
+    """Each sentence's text at the same length, masked, and with no token spanning white space."""
     texts = [each if isinstance(each, str) else each.text for each in sentences]
     marks = [() if isinstance(each, str) else each.marks for each in sentences]
     if len(texts) < _FEW_SENTENCES:

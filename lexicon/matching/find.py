@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from cuebook.corpus.arrays import offsets
 from cuebook.corpus.text.sentences import split_sentences
+from cuebook.corpus.text.token_offsets import character_spans
 from cuebook.corpus.text.tokens import Tokens, tokenize, tokenize_all
 from cuebook.lexicon.matching.fuzzy import Mended, Mender
 from cuebook.lexicon.patterns import parse_pattern
@@ -73,10 +72,14 @@ def spot_phrases(
 
 def _exact_hits(snapshot: Snapshot, text: str, spans: Sequence[tuple[int, int]]) -> Iterator[_Hit]:
     sentences = [text[start:end] for start, end in spans]
-    for sentence, matches in groupby(snapshot.matcher.find(tokenize_all(sentences)), itemgetter(0)):
-        tokens, offset = tokenize(sentences[sentence]), spans[sentence][0]
-        for _, start, end, pattern in matches:
-            yield _Hit(offset + tokens[start].start, offset + tokens[end - 1].end, pattern)
+    tokens = tokenize_all(sentences)
+    found = snapshot.matcher.find(tokens)
+    places = character_spans(
+        sentences, tokens, sentence=found.sentence, start=found.start, end=found.end
+    )
+    for (sentence, _, _, pattern), (start, end) in zip(found, places, strict=True):
+        offset = spans[sentence][0]
+        yield _Hit(offset + start, offset + end, pattern)
 
 
 def _with_mended_hits(
