@@ -17,8 +17,9 @@ from pathlib import Path
 
 from cuebook.acquisition.shards.folder import MANIFEST, ShardFile, ShardFolder, write_shard
 from cuebook.acquisition.shards.source import SHARD_SENTENCES, Shard, pieces
+from cuebook.acquisition.shards.texts import document_row, row_document, write_texts
 from cuebook.acquisition.workers.pool import THIS_PROCESS, Workers
-from cuebook.corpus.documents import Corpus, Document, Mark, Sentence, Split
+from cuebook.corpus.documents import Corpus, Document, Split
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.importing import Imported, Outline, import_corpus
@@ -76,12 +77,14 @@ def shard_files(
     scheme: str | None = None,
     workers: Workers = THIS_PROCESS,
     progress: Progress = silent,
+    with_text: bool = True,
 ) -> Sharded:
     """Tokenise a corpus that is too large for memory into a new shard `folder`.
 
     The files at `paths` are read and split as by `import_corpus`, whose arguments these are, and
     the training split alone is written.
     `name`, by default the folder's, is the name of the corpus in the runs that it feeds.
+    `with_text=False` keeps only the tokens, which is all that acquisition needs.
     """
     folder, sources = Path(folder), [Path(path) for path in paths]
     if any(map(is_pipe, sources)):
@@ -110,7 +113,7 @@ def shard_files(
         )
         corpus = imported.corpus
         names = {int(d.title): d.name for d in corpus.documents if d.split == "train"}
-        job = partial(_tokenise, imported.labels, imported.labelled_as_gold)
+        job = partial(_tokenise, imported.labels, imported.labelled_as_gold, with_text=with_text)
         work, files = _training_pieces(batches, names), []
         for file, repairs in workers.map(job, work):
             files.append(file)
@@ -261,26 +264,24 @@ def _training_pieces(batches: Sequence[_Batch], names: Mapping[int, str]) -> lis
 
 
 def _set_aside(staging: Path, name: str, documents: Sequence[Document]) -> Path:
-    rows = [(d.name, [(s.text, s.roles, s.gold, s.marks) for s in d.sentences]) for d in documents]
     with replacing(path := staging / _ASIDE / f"{name}.json") as temporary:
-        temporary.write_bytes(json.dumps(rows).encode())
+        temporary.write_bytes(json.dumps(list(map(document_row, documents))).encode())
     return path
 
 
-def _tokenise(labels: SchemeFile, as_gold: bool, piece: _Piece) -> tuple[ShardFile, Repairs]:
-    documents = [
-        Document(
-            name,
-            tuple(
-                Sentence(text, tuple(roles), gold, marks=tuple(map(Mark._make, marks)))
-                for text, roles, gold, marks in sentences
-            ),
-        )
-        for name, sentences in json.loads(piece.path.read_bytes())
-    ]
+def _tokenise(
+    labels: SchemeFile, as_gold: bool, piece: _Piece, *, with_text: bool = False
+) -> tuple[ShardFile, Repairs]:
+    rows = json.loads(piece.path.read_bytes())
+    # Only the body is counted.
+    documents = [replace(row_document(row), abstract=()) for row in rows]
     if as_gold:
         documents = list(map(with_labelled_as_gold, documents))
     documents = with_roles(documents, labels, repairs := Repairs())
     shard = Shard.of(Corpus("", tuple(documents[index] for index in piece.kept), labels.scheme))
     path = piece.path.parent.parent / f"{piece.path.stem}.npz"
-    return write_shard(path, shard, list(piece.kept.values())), repairs
+    file = write_shard(path, shard, list(piece.kept.values()))
+    if with_text:
+        named = [[known.name, *rows[index][1:]] for index, known in piece.kept.items()]
+        write_texts(path.parent, file, named)
+    return file, repairs

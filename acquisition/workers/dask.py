@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache
@@ -51,7 +51,7 @@ class DaskWorkers:
             self.close()
             raise
 
-    def map(self, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         client = self._client
         # Older releases of Dask cannot subscript a future at run time.
         running: deque[distributed.Future[Any]] = deque()

@@ -60,7 +60,9 @@ def training_source(
                 folder = ShardFolder.read(path)
             else:
                 name = path.resolve().name
-                made = shard_files(scratch(), [path], name=name, workers=pool, progress=progress)
+                made = shard_files(
+                    scratch(), [path], name=name, workers=pool, progress=progress, with_text=False
+                )
                 if on_read:
                     on_read(corpus, made)
                 folder = made.folder

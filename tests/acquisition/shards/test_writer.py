@@ -101,7 +101,7 @@ def test_the_bytes_do_not_depend_on_the_workers(tmp_path, monkeypatch):
             shard_files(tmp_path / str(count), [tmp_path / "files"], name="c", workers=workers)
         written.append({path.name: path.read_bytes() for path in (tmp_path / str(count)).iterdir()})
     assert written[0] == written[1]
-    assert {Path(name).suffix for name in written[0]} == {".npz", ".json"}
+    assert {Path(name).suffix for name in written[0]} == {".npz", ".gz", ".json"}
 
 
 def test_trees_are_read_though_their_format_cannot_travel(cases, tmp_path):
