@@ -46,6 +46,22 @@ def acquire(
     Raises `InputError` if there are no documents.
     """
     source = Source.of(corpus) if isinstance(corpus, Corpus) else corpus
+    return _run(source, settings, word_classes=word_classes, progress=progress, wordings=True)
+
+
+def acquire_for_training(source: Source, settings: Settings) -> Snapshot:
+    """The phrases that `acquire` gives, without the wordings that only people read."""
+    return snapshot_of(_run(source, settings, word_classes=None, progress=silent, wordings=False))
+
+
+def _run(
+    source: Source,
+    settings: Settings,
+    *,
+    word_classes: WordClasses | None,
+    progress: Progress,
+    wordings: bool,
+) -> Run:
     if word_classes is None:
         word_classes = default_word_classes(source.language)
     grader = checked_grader(source, needs_labels=False)
@@ -70,7 +86,13 @@ def acquire(
     else:
         entries = choose(source, limit)
     return graded_run(
-        source, grader, entries, word_classes=word_classes, record=record, progress=progress
+        source,
+        grader,
+        entries,
+        word_classes=word_classes,
+        record=record,
+        progress=progress,
+        wordings=wordings,
     )
 
 

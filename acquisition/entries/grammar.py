@@ -22,6 +22,8 @@ AUXILIARIES = _BE | _MODALS | _words("has have had do does did")
 _ARTICLES = _words("a an the")
 DETERMINERS = _ARTICLES | _words("this these those our my their his her its")
 _SUBJECTS = _words("we i it there they")
+# The neighbours whose counts the rules ask for.
+TELLING_NEIGHBOURS = DETERMINERS | _SUBJECTS
 _PREPOSITIONS = _words(
     "about after against as at between by during for from in into of on over through to under upon "
     "with within without"

@@ -7,14 +7,16 @@ the largest, which is called its broad class. Each of these levels is a *view* o
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, count, repeat
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cuebook.acquisition.mining.vocabulary import Vocabulary
-from cuebook.corpus.arrays import Bools, Ints, offsets, ranges
+from cuebook.corpus.arrays import Bools, Ints
 from cuebook.corpus.text.languages import ENGLISH, stemmer
 from cuebook.corpus.text.placeholders import NUM, PLACEHOLDERS
 from cuebook.corpus.text.tokens import Tokens, is_number
@@ -28,8 +30,7 @@ LITERAL, INFLECTED, CLASSED, BROAD = 1, 2, 4, 8
 EVERY_VIEW = LITERAL | INFLECTED | CLASSED | BROAD
 
 
-@dataclass(frozen=True)
-class Symbol:
+class Symbol(NamedTuple):
     """One element of a mined pattern, written as `text`.
 
     A *content symbol* (`is_content`) is a content word, a member of a word class or a placeholder
@@ -65,31 +66,35 @@ class Alphabet:
     symbols: tuple[Symbol, ...]
     readings: Mapping[str, tuple[tuple[int, int], ...]]
 
-    @property
+    @cached_property
     def content(self) -> Bools:
         """For each symbol, whether it is a content symbol."""
         return np.array([symbol.is_content for symbol in self.symbols], bool)
 
-    def read(self, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
-        """The readings of the tokens' vocabulary, as arrays: bounds, symbols and views.
-
-        Word i has the symbols and views at `bounds[i]:bounds[i + 1]`.
-        """
-        numbers, bounds, rows = self._table
-        found = np.fromiter(map(numbers.get, tokens.vocabulary, repeat(0)), np.int64)
-        unknown = (found == 0).nonzero()[0].tolist()
-        found[[i for i in unknown if is_number(tokens.vocabulary[i])]] = numbers.get(NUM, 0)
-        counts = np.diff(bounds)[found]
-        rows = rows[ranges(bounds[found], counts)]
-        return offsets(counts), rows[:, 0], rows[:, 1]
+    def numbers(self, tokens: Tokens) -> Ints:
+        """For each word of the tokens' vocabulary, its row in `table`."""
+        rows, words = self._rows, tokens.vocabulary
+        found = np.fromiter(map(rows.get, words, repeat(0)), np.int64, len(words))
+        if NUM in rows:
+            unknown = (found == 0).nonzero()[0].tolist()
+            found[[i for i in unknown if is_number(words[i])]] = rows[NUM]
+        return found
 
     @cached_property
-    def _table(self) -> tuple[dict[str, int], Ints, Ints]:
-        """The readings as arrays. Words count from 1, and word 0 has none."""
-        read = {word: rows for word, rows in self.readings.items() if rows}
-        counts = np.array([0, *map(len, read.values())], np.int64)
-        rows = np.array([row for rows in read.values() for row in rows], np.int32).reshape(-1, 2)
-        return {word: number for number, word in enumerate(read, 1)}, offsets(counts), rows
+    def table(self) -> tuple[Ints, NDArray[np.uint8]]:
+        """The readings as two arrays of words by views: the symbols, and the views of each.
+
+        Where a word has fewer readings, the views are 0. Row 0 is for the words that have none.
+        """
+        counts = np.fromiter(map(len, self.readings.values()), np.int64)
+        pairs = np.fromiter(chain.from_iterable(chain(*self.readings.values())), np.int32)
+        table = np.zeros((len(counts) + 1, EVERY_VIEW.bit_count(), 2), np.int32)
+        table[1:][np.arange(table.shape[1]) < counts[:, None]] = pairs.reshape(-1, 2)
+        return table[..., 0].copy(), table[..., 1].astype(np.uint8)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.readings, count(1)))
 
 
 def literal_alphabet(vocabulary: Vocabulary) -> Alphabet:
@@ -123,9 +128,12 @@ def general_alphabet(
     forms = Counter(vocabulary.family.tolist())
     uses = np.bincount(vocabulary.family, vocabulary.counts)
     readings = {NUM: {Symbol(NUM, is_content=False, concept=NUM): EVERY_VIEW}}
-    for word, family, out in zip(vocabulary.words, vocabulary.family, left_out, strict=True):
+    unwanted = (left_out | (uses[vocabulary.family] < min_count)).tolist()
+    for word, family, out in zip(
+        vocabulary.words, vocabulary.family.tolist(), unwanted, strict=True
+    ):
         name = class_of.get(word)
-        if is_number(word) or (not name and (out or uses[family] < min_count)):
+        if (out and not name) or is_number(word):
             continue
         content = word[0].isalpha() and word not in vocabulary.function_words
         if (content and not name and len(word) < 2) or not (text := _written(word, vocabulary)):
@@ -136,9 +144,9 @@ def general_alphabet(
         broad_class = f"@{broad_of[word]}" if name and broad_of[word] != name else ""
         literal = inflected = Symbol(text, is_content, concept, broad_class)
         if forms[family] > 1 and (spelt := _written(head, vocabulary)):
-            inflected = replace(literal, text=f"~{spelt}")
-        classed = replace(literal, text=concept) if name else inflected
-        broad = replace(literal, text=broad_class, concept=broad_class) if broad_class else classed
+            inflected = literal._replace(text=f"~{spelt}")
+        classed = literal._replace(text=concept) if name else inflected
+        broad = literal._replace(text=broad_class, concept=broad_class) if broad_class else classed
         views = readings[word] = {}
         each_view = (literal, inflected, classed, broad)
         for symbol, view in zip(each_view, (LITERAL, INFLECTED, CLASSED, BROAD), strict=True):

@@ -5,12 +5,13 @@ Many characters follow 结果表明, so it is whole. Nearly always 明 follows �
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from cuebook.acquisition.mining.alphabet import LITERAL, Alphabet, Symbol, literal_alphabet
-from cuebook.acquisition.mining.miner import ANYWHERE, AT_START, Support, Trie, mine
+from cuebook.acquisition.mining.miner import Support, mine
+from cuebook.acquisition.mining.trie import ANYWHERE, AT_START, Trie
 from cuebook.acquisition.mining.vocabulary import count_vocabulary
 from cuebook.acquisition.shards.source import Shard, Source, summed
 from cuebook.corpus.arrays import Bools, Floats, Ints
@@ -67,7 +68,7 @@ def mine_strings(source: Source, support: Support, progress: Progress = silent) 
     vocabulary = count_vocabulary(source.shards, source.language)
     literal = literal_alphabet(vocabulary)
     # Without content symbols there are no gaps, so that `generalise` adds only the anchors.
-    symbols = [replace(symbol, is_content=False) for symbol in literal.symbols]
+    symbols = [symbol._replace(is_content=False) for symbol in literal.symbols]
     alphabet = Alphabet(
         (*symbols, Symbol(NUM, is_content=False, concept=NUM)),
         {**literal.readings, NUM: ((len(symbols), LITERAL),)},

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cuebook.acquisition.mining.miner import LONGEST, Trie
+from cuebook.acquisition.mining.miner import LONGEST
+from cuebook.acquisition.mining.trie import Trie
 from cuebook.acquisition.released import ranking
 from cuebook.acquisition.released.redundancy import near_duplicates, overlaps, subsumed
 from cuebook.acquisition.selection.associated import Search, mine_associated

@@ -7,7 +7,8 @@ from math import ceil
 import numpy as np
 
 from cuebook.acquisition.mining.alphabet import general_alphabet
-from cuebook.acquisition.mining.miner import RAREST, Support, Trie, mine
+from cuebook.acquisition.mining.miner import RAREST, Support, mine
+from cuebook.acquisition.mining.trie import Trie
 from cuebook.acquisition.mining.vocabulary import Vocabulary, count_vocabulary
 from cuebook.acquisition.selection.association import log_likelihood_ratio
 from cuebook.acquisition.selection.grading import Grader
@@ -126,7 +127,9 @@ def _associated(counts: Tally, grader: Grader) -> tuple[Floats, Ints]:
     if not measures:
         return np.zeros(len(counts)), np.zeros(0, np.int64)
     association = np.max(measures, axis=0)
-    ranks = [np.argsort(np.argsort(-values, kind="stable"), kind="stable") for values in measures]
+    ranks = np.empty((len(measures), len(counts)), np.int64)
+    for row, values in zip(ranks, measures, strict=True):
+        row[np.argsort(-values, kind="stable")] = np.arange(len(counts))
     passed = np.flatnonzero(association >= _MIN_ASSOCIATION)
     return association, passed[np.argsort(np.min(ranks, axis=0)[passed], kind="stable")]
 
@@ -135,6 +138,9 @@ def _best_role_association(counts: Tally, totals: Tally) -> Floats:
     roles, overall = counts.roles, totals.roles[0]
     matches, best = roles.sum(axis=1), np.zeros(len(counts))
     for role, total in enumerate(overall):
-        ratio = log_likelihood_ratio(roles[:, role], matches, total, overall.sum())
-        np.maximum(best, ratio, out=best)
+        # The ratio is negative, or zero, for the many patterns that do not favour the role.
+        hits = roles[:, role]
+        rows = np.flatnonzero((hits > 0) & (hits * overall.sum() >= matches * total))
+        ratio = log_likelihood_ratio(hits[rows], matches[rows], total, overall.sum())
+        best[rows] = np.maximum(best[rows], ratio)
     return best

@@ -21,8 +21,9 @@ from cuebook.acquisition.entries.strings import (
 )
 from cuebook.acquisition.entries.words import WordKinds
 from cuebook.acquisition.mining.alphabet import general_alphabet
-from cuebook.acquisition.mining.miner import ANYWHERE, AT_START, RAREST, Support, Trie, mine
+from cuebook.acquisition.mining.miner import RAREST, Support, mine
 from cuebook.acquisition.mining.strings import is_unspaced, mine_strings
+from cuebook.acquisition.mining.trie import ANYWHERE, AT_START, Trie
 from cuebook.acquisition.mining.vocabulary import Vocabulary, count_vocabulary
 from cuebook.acquisition.selection.associated import Mined
 from cuebook.acquisition.selection.gain import count_overlaps

@@ -11,11 +11,11 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.shards.source import Shard, Shards, summed
-from cuebook.corpus.arrays import Floats, Ints
+from cuebook.corpus.arrays import Bools, Floats, Ints
+from cuebook.corpus.cores import one_blas_thread
 from cuebook.lexicon.matching.matcher import Matcher
 from cuebook.lexicon.matching.tally import Tally
 
@@ -80,7 +80,7 @@ def select_by_gain(
     barred = np.zeros(len(counts), bool)
     shares = np.column_stack([counts.gold, counts.roles]) / np.maximum(counts.sentences, 1)[:, None]
     # Threads would change the order of sums, and gain nothing on products this small.
-    with threadpool_limits(1):
+    with one_blas_thread():
         while len(chosen) < limit and regressions:
             if len(chosen) < len(given):
                 best, likely = given[len(chosen)], np.array(given[len(chosen) :][:_BATCH])
@@ -163,9 +163,14 @@ def _row(shared: sparse.csr_array, pattern: int) -> tuple[Ints, Ints]:
 
 
 def _overlaps(matcher: Matcher, all_labelled: bool, shard: Shard) -> Overlaps:
-    def shared(matches: sparse.csr_array) -> sparse.csr_array:
-        return sparse.csr_array(matches.T) @ matches
+    def shared(counted: Bools) -> sparse.csr_array:
+        copies = repeats.summed(counted)
+        rows = np.flatnonzero(copies)
+        once = matches if len(rows) == len(copies) else matches[rows]
+        weighted = sparse.csr_array(once.T)
+        weighted.data = copies[rows].astype(np.int32).take(weighted.indices)
+        return weighted @ once
 
-    matches = matcher.matrix(shard.tokens).astype(np.int32)
-    with_role = None if all_labelled else shared(matches[np.flatnonzero(shard.labels.labelled)])
-    return Overlaps(shared(matches), with_role)
+    repeats, labelled = shard.repeats(matcher), shard.labels.labelled
+    matches = matcher.matrix(repeats.tokens).astype(np.int32)
+    return Overlaps(shared(np.ones_like(labelled)), None if all_labelled else shared(labelled))

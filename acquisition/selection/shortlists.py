@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 import numpy as np
 
 from cuebook.acquisition.entries.synonyms import signal_words
-from cuebook.acquisition.mining.miner import AT_START
+from cuebook.acquisition.mining.trie import AT_START
 from cuebook.acquisition.selection.associated import Mined
 from cuebook.acquisition.selection.grading import Grader
 from cuebook.acquisition.selection.phrasing import Steps, concepts, is_phrase

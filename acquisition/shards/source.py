@@ -6,11 +6,11 @@ keep no state, so it does not matter where they run, in what order, or how often
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import pairwise
-from operator import add
+from operator import add, length_hint
 from pathlib import Path
-from typing import Protocol, Self, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from cuebook.corpus.labels.partial_gold import corpus_for_grading
 from cuebook.corpus.labels.schemes import Scheme
 from cuebook.corpus.pools import member_names
 from cuebook.corpus.text.tokens import Tokens, tokenize_all
+from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.repeats import Repeats, is_repetitive
 
 SHARD_SENTENCES = 20_000
 
@@ -32,6 +34,21 @@ class _Summable(Protocol):
 
 T = TypeVar("T")
 S = TypeVar("S", bound=_Summable)
+Other = TypeVar("Other", bound=_Summable)
+
+
+@dataclass(frozen=True)
+class Pair(Generic[S, Other]):
+    """Two results of one pass over a shard, each of which adds up by itself."""
+
+    first: S
+    second: Other
+
+    def __add__(self, other: "Pair[S, Other]") -> "Pair[S, Other]":
+        return Pair(self.first + other.first, self.second + other.second)
+
+    def __length_hint__(self) -> int:
+        return length_hint(self.first)
 
 
 @dataclass(frozen=True)
@@ -48,6 +65,16 @@ class Shard:
 
     def select(self, documents: Ints) -> "Shard":
         return Shard(self.tokens.select(self.labels.rows(documents)), self.labels.select(documents))
+
+    @cached_property
+    def is_repetitive(self) -> bool:
+        """Whether it pays to look for stock sentences, so as to match each only once."""
+        return is_repetitive(self.tokens)
+
+    def repeats(self, matcher: Matcher) -> Repeats:
+        """The sentences, with those that the matcher cannot tell apart as one."""
+        kinds = matcher.word_kinds(self.tokens) if self.is_repetitive else None
+        return Repeats.of(self.tokens, kinds)
 
 
 class Shards(Protocol):
@@ -115,10 +142,13 @@ def summed(shards: Shards, job: Callable[[Shard], S]) -> S:
 
 def total(results: Iterable[S]) -> S:
     # Like is added to like, or a sum that keeps growing would be copied once for each result.
+    # A sum that has a length and has stopped growing is added to at once, to save memory.
     sums: list[S] = []
     for done, result in enumerate(results, 1):
         sums.append(result)
-        while len(sums) > done.bit_count():
+        while len(sums) > done.bit_count() or (
+            len(sums) > 1 and 0 < length_hint(sums[-2]) <= length_hint(sums[-1])
+        ):
             sums.append(sums.pop() + sums.pop())
     return reduce(add, reversed(sums))
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from cuebook.acquisition.from_snapshot import acquire_from, snapshot_over
-from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.pipeline import acquire_for_training
 from cuebook.acquisition.settings import Settings
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.folds import document_folds, map_folds
@@ -117,7 +117,7 @@ def acquired_lexicon(
 ) -> Snapshot:
     """The usual `FoldLexicon`: all that a run on `training` proposes, over `base` if given."""
     if base is None:
-        return snapshot_of(acquire(training.source, settings))
+        return acquire_for_training(training.source, settings)
     return snapshot_over(*acquire_from(base, training.source, settings))
 
 

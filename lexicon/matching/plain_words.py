@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 ELLIPSIS = "…"
 
 _PLACEHOLDERS = {REF: "(citation)", EQN: "(formula)", CREF: "N", NUM: "N"}
-_ENGLISH_SPELLINGS = {"i": "I", "fig": "Fig.", "figs": "Figs."}
+_IN_ENGLISH = _PLACEHOLDERS | {"i": "I", "fig": "Fig.", "figs": "Figs."}
+_PLAIN = re.compile(f"[A-Za-z {ELLIPSIS}]*")
 _NO_SPACE = re.compile(r" (?=[,.;:!?%)\]](?: |\Z)|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[(\[]) ")
 _ELISION = re.compile(r"(?<=\w) ' (?=\w)")
 _STOP_TWICE = re.compile(r"\.\.(?= |\Z)")
@@ -28,8 +29,11 @@ def readable(
     words: Sequence[str], language: str = ENGLISH, spellings: Mapping[str, str] | None = None
 ) -> str:
     """Tokens as a person would write them. A number is N, and a citation "(citation)"."""
-    respelt = _PLACEHOLDERS | (_ENGLISH_SPELLINGS if language == ENGLISH else {})
-    text = " ".join(respelt.get(word) or (spellings or {}).get(word, word) for word in words)
+    respelt = _IN_ENGLISH if language == ENGLISH else _PLACEHOLDERS
+    spelt = map(spellings.get, words, words) if spellings else words
+    text = " ".join(map(respelt.get, words, spelt))
+    if _PLAIN.fullmatch(text) and "can not" not in text:
+        return text
     text = _NO_SPACE.sub("", _ELISION.sub("'", text))
     return closed_up(_CANNOT.sub("cannot", _STOP_TWICE.sub(".", text)))
 

@@ -12,8 +12,9 @@ from cuebook.corpus.text.placeholders import NUM
 from cuebook.corpus.text.tokens import Tokens, is_number
 from cuebook.corpus.text.unspaced import pieces
 from cuebook.lexicon.entries import Wording
-from cuebook.lexicon.matching.matcher import Matcher
+from cuebook.lexicon.matching.matcher import Matcher, Matches
 from cuebook.lexicon.matching.plain_words import ELLIPSIS, readable
+from cuebook.lexicon.matching.repeats import Repeats
 from cuebook.lexicon.patterns import ClassName, Gap, Word, parse_pattern
 from cuebook.lexicon.phrases import WordClasses
 
@@ -36,16 +37,26 @@ class WordingCounts:
 
     def __add__(self, other: "WordingCounts") -> "WordingCounts":
         spellings = dict(sorted([*self.spellings.items(), *other.spellings.items()], reverse=True))
-        groups = [a + b for a, b in zip(self.groups, other.groups, strict=True)]
+        groups = list(map(_added, self.groups, other.groups))
         return WordingCounts(groups, spellings, self.language)
 
     def wordings(self, group: int, limit: int | None = None) -> tuple[Wording, ...]:
         """A group's wordings as readable text, commonest first."""
-        texts = Counter[str]()
+        texts: dict[str, int] = {}
         for words, count in self.groups[group].items():
-            texts[readable(words, self.language, self.spellings)] += count
-        ordered = sorted(texts, key=lambda text: (-texts[text], text))
+            text = readable(words, self.language, self.spellings)
+            texts[text] = texts.get(text, 0) + count
+        ordered = sorted(sorted(texts), key=texts.__getitem__, reverse=True)
         return tuple(Wording(text, texts[text]) for text in ordered[:limit])
+
+
+def _added(a: Counter[Words], b: Counter[Words]) -> Counter[Words]:
+    """As `a + b`, which looks at every wording in Python where this looks at the shared ones."""
+    both = a.copy()
+    dict.update(both, b)
+    for words in a.keys() & b.keys():
+        both[words] += a[words]
+    return both
 
 
 class WordingCounter:
@@ -60,25 +71,41 @@ class WordingCounter:
     ) -> None:
         patterns = [pattern for group in groups for pattern in group]
         self._size, self._language = len(groups), language
-        self._matcher = Matcher(patterns, word_classes, language)
+        self.matcher = Matcher(patterns, word_classes, language)
         self._group = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         sides = [_around_gap(pattern, word_classes) for pattern in patterns]
         self._before, self._after = np.array(sides, np.int64).reshape(-1, 2).T
 
     def count(self, tokens: Tokens) -> WordingCounts:
         """The wordings in these sentences."""
-        found = self._matcher.find(tokens)
-        cell = found.sentence.astype(np.int64) * self._size + self._group[found.pattern]
-        order = np.lexsort((found.start - found.end, cell))
-        best = order[run_starts(cell[order])]
-        first, pattern = tokens.bounds[found.sentence[best]], found.pattern[best]
-        rows = self._rows(tokens, first + found.start[best], first + found.end[best], pattern)
+        return self.count_matches(tokens, self.matcher.find(tokens), Repeats(tokens))
 
+    def none(self) -> WordingCounts:
+        """The wordings in no sentences."""
+        return WordingCounts([Counter() for _ in range(self._size)], {}, self._language)
+
+    def count_matches(self, tokens: Tokens, found: Matches, repeats: Repeats) -> WordingCounts:
+        """As `count`, given what `matcher` has `found` in the distinct sentences of `tokens`."""
+        cell = found.sentence.astype(np.int64) * self._size + self._group[found.pattern]
+        length = found.end - found.start
+        order = np.argsort(cell * (length.max(initial=0) + 1) - length, kind="stable")
+        best = order[run_starts(cell[order])]
+        copied, sentence = repeats.expanded(found.sentence[best])
+        best, first = best[copied], tokens.bounds[sentence]
+        start, end = first + found.start[best], first + found.end[best]
+        rows, counts = _distinct_rows(self._rows(tokens, start, end, found.pattern[best]))
+
+        # The stand-ins are negative, and so find their names at the end.
+        names = np.array([*tokens.vocabulary, "", ELLIPSIS], object)
+        used = np.flatnonzero(np.bincount(rows[:, 1:][rows[:, 1:] >= 0])).tolist()
+        names[[word for word in used if is_number(tokens.vocabulary[word])]] = NUM
         groups = [Counter[Words]() for _ in range(self._size)]
-        distinct, counts = _distinct_rows(rows)
-        for (group, *ids), count in zip(distinct.tolist(), counts.tolist(), strict=True):
-            words = (ELLIPSIS if i == _GAP else tokens.vocabulary[i] for i in ids if i != _END)
-            groups[group][tuple(NUM if is_number(word) else word for word in words)] += count
+        lengths = (rows[:, 1:] != _END).sum(axis=1)
+        for size in np.unique(lengths).tolist():
+            some, times = rows[lengths == size], counts[lengths == size].tolist()
+            wordings = zip(*names[some[:, 1 : size + 1].T].tolist(), strict=True)
+            for group, words, count in zip(some[:, 0].tolist(), wordings, times, strict=True):
+                groups[group][words] = groups[group].get(words, 0) + count
         return WordingCounts(groups, tokens.spellings, self._language)
 
     def _rows(self, tokens: Tokens, start: Ints, end: Ints, pattern: Ints) -> Ints:
@@ -117,7 +144,13 @@ def _around_gap(pattern: str, word_classes: WordClasses) -> tuple[int, int]:
 
 def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     """Each row once, with its count. This outruns `np.unique` along an axis."""
-    rows = rows[np.lexsort(rows.T)]
-    fresh = np.ones(len(rows), bool)
-    fresh[1:] = (rows[1:] != rows[:-1]).any(axis=1)
-    return rows[fresh], np.diff(fresh.nonzero()[0], append=len(rows))
+    # Each row becomes one number, column by column. Ranks take the numbers' place when those grow.
+    keys, size = np.zeros(len(rows), np.int64), 1
+    for column in rows.T:
+        base = int(column.max(initial=0)) - _END + 1
+        if size * base >= 2**63:
+            keys, size = np.unique(keys, return_inverse=True)[1], len(rows)
+        keys, size = keys * base + (column - _END), size * base
+    order = np.argsort(keys)
+    starts = run_starts(keys[order]).nonzero()[0]
+    return rows[order[starts]], np.diff(starts, append=len(rows))

@@ -7,9 +7,9 @@ from importlib.resources import files
 
 import pytest
 
-from cuebook.acquisition.pipeline import acquire, snapshot_of
+from cuebook.acquisition.pipeline import acquire, acquire_for_training, snapshot_of
 from cuebook.acquisition.settings import Settings
-from cuebook.acquisition.shards.source import HeldShards, Source
+from cuebook.acquisition.shards.source import HeldShards, Shard, Source
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.labels.schemes import Scheme
 from support.samples import sample_corpus
@@ -101,6 +101,28 @@ def test_entries_hold_each_candidate_once_in_order_whatever_the_shards(method):
     assert snapshot_of(run).entries == run.entries
     in_pieces = replace(Source.of(corpus), shards=HeldShards.of(corpus, sentences=150))
     assert acquire(in_pieces, Settings(method)) == run
+    assert acquire_for_training(in_pieces, Settings(method)).hash == snapshot_of(run).hash
+
+
+def test_matching_stock_sentences_once_changes_nothing(monkeypatch):
+    corpus, rng = sample_corpus().part("train"), random.Random(0)
+    names = ["Ames", "Berg", "results", "we", *(f"Name{letter}" for letter in "bcdfghjklmnp")]
+    documents = []
+    for document in corpus.documents:
+        stock = [
+            Sentence(text, tuple(rng.sample(corpus.scheme.roles, rng.randrange(3))))
+            for text in (
+                f"We thank {rng.choice(names)} for comments that improved this paper.",
+                f"This work was supported by grant {rng.randrange(99)} and we show that it was.",
+                *["The authors declare that they have no competing interests."] * rng.randrange(9),
+            )
+        ]
+        documents.append(replace(document, sentences=(*document.sentences, *stock)))
+    corpus = corpus.with_documents(documents)
+    assert Shard.of(corpus).is_repetitive
+    run = acquire(corpus)
+    monkeypatch.setattr(Shard, "is_repetitive", False)
+    assert acquire(corpus) == run
 
 
 def test_synonyms_that_no_word_class_joins_are_one_entry():

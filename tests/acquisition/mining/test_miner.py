@@ -1,6 +1,9 @@
+import random
 from collections import defaultdict
 from itertools import product
+from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,8 +51,12 @@ sentences = st.builds(
     st.integers(1, 5),
     st.booleans(),
     st.sampled_from([1, 3, 100]),
+    st.sampled_from([2, 2**20]),
+    st.booleans(),
 )
-def test_mining_finds_what_trying_everything_finds(documents, support, longest, generalise, shard):
+def test_mining_finds_what_trying_everything_finds(
+    documents, support, longest, generalise, shard, capacity, remembered
+):
     places = defaultdict(list)
     for number, document in enumerate(documents):
         for sentence in document:
@@ -64,10 +71,32 @@ def test_mining_finds_what_trying_everything_finds(documents, support, longest, 
             expected[pattern] = (len(found), len({number for number, _ in found}), gold)
 
     corpus = Corpus("c", tuple(Document("d", tuple(d)) for d in documents), Scheme("s", ("R",)))
+    shards = HeldShards.of(corpus, shard)
     trie, counts = mine(
-        HeldShards.of(corpus, shard), ALPHABET, support, longest=longest, generalise=generalise
+        shards if remembered else SimpleNamespace(map=shards.map),
+        ALPHABET,
+        support,
+        longest=longest,
+        generalise=generalise,
+        capacity=capacity,
     )
     assert expected == {
         trie.pattern(node): (counts.sentences[node], counts.documents[node], counts.gold[node])
         for node in range(2, len(trie))
     }
+
+
+@pytest.mark.parametrize("capacity", [4, 300])
+def test_a_small_capacity_changes_no_pattern_and_no_count(capacity):
+    rng = random.Random(0)
+    texts = (" ".join(rng.choices(["a", "b", "of", "z"], k=6)) for _ in range(200))
+    documents = tuple(Document("d", (Sentence(text, ("R",)),)) for text in texts)
+    shards = HeldShards.of(Corpus("c", documents, Scheme("s", ("R",))), 25)
+
+    def mined(**options):
+        trie, counts = mine(
+            shards, ALPHABET, Support(20, 20), longest=4, generalise=True, **options
+        )
+        return [(trie.pattern(node), counts.evidence(node, "R")) for node in range(len(trie))]
+
+    assert mined(capacity=capacity) == mined()
