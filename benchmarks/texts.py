@@ -1,12 +1,12 @@
-"""The benchmarks' text: the public corpora as one, and a generated corpus ten times that size.
+"""The benchmarks' text: the public corpora as one, and generated corpora many times that size.
 
-Both are written as JSON Lines of `sentences` and `labels`.
+All are written as JSON Lines of `sentences` and `labels`.
 """
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain, pairwise
+from functools import cache, partial
+from itertools import chain, count, islice, pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ _FILE_SENTENCES = 20_000
 _FOLLOW = 0.3
 # A word with at most so many uses is rare, and with this chance is replaced by a new word.
 _RARE, _COIN = 5, 0.35
+_SUFFIXES = ("ax", "el", "im", "ob", "un", "ar", "eth", "ic", "ov")
 
 Record = dict[str, list]
 
@@ -32,7 +33,14 @@ def real_text(bench: Bench) -> Path:
 
 @cache
 def tenfold_text(bench: Bench) -> Path:
-    return _made(bench.scratch / "tenfold", _write_tenfold, real_text(bench))
+    return multiplied_text(bench, 10)
+
+
+def multiplied_text(bench: Bench, times: int) -> Path:
+    write = partial(_write_multiplied, times)
+    return _made(
+        bench.scratch / ("tenfold" if times == 10 else f"{times}fold"), write, real_text(bench)
+    )
 
 
 @cache
@@ -91,8 +99,8 @@ def _write_tokenised(real: Path, folder: Path) -> None:
     _write(found, folder, 0)
 
 
-def _write_tenfold(real: Path, folder: Path) -> None:
-    """The real text, and nine times as much from a Markov chain over the words of each role.
+def _write_multiplied(times: int, real: Path, folder: Path) -> None:
+    """The real text, and rounds of as much again from a Markov chain over each role's words.
 
     Each round coins its own new words, so the vocabulary keeps growing, and most longer n-grams
     are new, as they are in more real text. Documents keep the real ones' sequences of roles.
@@ -105,32 +113,42 @@ def _write_tenfold(real: Path, folder: Path) -> None:
     labels = ["".join(roles[:1]) for record in found for roles in record["labels"]]
     role = np.repeat(np.unique(labels, return_inverse=True)[1], np.diff(bounds))
     rare = (np.bincount(ids) <= _RARE) & np.array([w.isalpha() for w in words])
-    for round_, suffix in enumerate(("ax", "el", "im", "ob", "un", "ar", "eth", "ic", "ov"), 1):
+    walk = _Chain(ids * (role.max() + 1) + role, bounds).walk
+    suffixes = ("".join(parts) for n in count(1) for parts in product(_SUFFIXES, repeat=n))
+    for round_, suffix in enumerate(islice(suffixes, times - 1), 1):
         random = np.random.default_rng(round_)
-        places, ends = _walk(ids * (role.max() + 1) + role, bounds, random)
+        places, ends = walk(random)
         written = words[ids[places]]
         written[rare[ids[places]] & (random.random(len(places)) < _COIN)] += suffix
-        texts = (" ".join(written[a:b]) for a, b in pairwise(ends.tolist()))
+        listed = written.tolist()
+        texts = (" ".join(listed[a:b]) for a, b in pairwise(ends.tolist()))
         made = [{**r, "sentences": [next(texts) for _ in r["sentences"]]} for r in found]
         _write(made, folder, round_)
 
 
-def _walk(states: Ints, bounds: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
-    """From each sentence's start, a walk that jumps among the places that have the same state."""
-    order = np.argsort(states, kind="stable")
-    first, last = (np.searchsorted(states[order], states, side) for side in ("left", "right"))
-    closes = np.zeros(len(states), bool)
-    closes[bounds[1:] - 1] = True
-    sentence = np.diff(bounds).nonzero()[0]
-    at, steps = bounds[sentence], []
-    while len(at):
-        steps.append((sentence, at))
-        jumped = order[random.integers(first[at], last[at])]
-        at = np.where(random.random(len(at)) < _FOLLOW, at, jumped)
-        sentence, at = sentence[~closes[at]], at[~closes[at]] + 1
-    sentence, at = map(np.concatenate, zip(*steps, strict=True))
-    lengths = np.bincount(sentence, minlength=len(bounds) - 1)
-    return at[np.argsort(sentence, kind="stable")], offsets(lengths)
+class _Chain:
+    """Walks that jump among the places that have the same state. `bounds` divide the sentences."""
+
+    def __init__(self, states: Ints, bounds: Ints) -> None:
+        self._bounds, self._order = bounds, np.argsort(states, kind="stable")
+        ordered = states[self._order]
+        self._first, self._last = (np.searchsorted(ordered, states, s) for s in ("left", "right"))
+        self._closes = np.zeros(len(states), bool)
+        self._closes[bounds[1:] - 1] = True
+
+    def walk(self, random: np.random.Generator) -> tuple[Ints, Ints]:
+        """The places of a walk from each sentence's start, and the bounds of the walks."""
+        sentence = np.diff(self._bounds).nonzero()[0]
+        at, steps = self._bounds[sentence], []
+        while len(at):
+            steps.append((sentence, at))
+            jumped = self._order[random.integers(self._first[at], self._last[at])]
+            at = np.where(random.random(len(at)) < _FOLLOW, at, jumped)
+            going = ~self._closes[at]
+            sentence, at = sentence[going], at[going] + 1
+        sentence, at = map(np.concatenate, zip(*steps, strict=True))
+        lengths = np.bincount(sentence, minlength=len(self._bounds) - 1)
+        return at[np.argsort(sentence, kind="stable")], offsets(lengths)
 
 
 def _write(found: Sequence[Record], folder: Path, round_: int) -> None:
