@@ -3,10 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from cuebook.classifier.fitting.optimiser import minimise
+from cuebook.classifier.fitting.optimiser import WHITENED, Free, minimise
 from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
+from cuebook.corpus.cores import one_blas_thread
 
 _TRANSITION_PENALTY = 1.0
+# A fit starts from this share of the transitions' mutual information. Features explain the rest.
+_START_SHARE = 0.7
 # Scattered labels show few transitions, so these are drawn strongly towards `role_persistence`.
 _PARTIAL_PENALTY = 20.0
 # Labels at most so many sentences apart show how far roles come in runs. Their agreement is
@@ -31,10 +34,19 @@ class Chains:
         place[np.argsort(-lengths, kind="stable")] = np.arange(len(lengths))
         position = np.arange(bounds[-1]) - np.repeat(bounds[:-1], lengths)
         widths = np.bincount(position, minlength=1)
-        self._starts = offsets(widths).tolist()
-        self._row = offsets(widths)[position] + np.repeat(place, lengths)
-        # The sentences that have one before them.
+        starts = offsets(widths)
+        # Each sentence's row in the blocks, and each row's sentence.
+        self._row = starts[position] + np.repeat(place, lengths)
+        self._sentence = np.argsort(self._row)
+        # The sentences that have one before them. Their rows are all after the first block's.
         self.following = np.flatnonzero(position > 0)
+        self._first = int(starts[1])
+        self._previous = self._row[self._sentence[self._first :] - 1]
+        # Each block after the first, with the rows that lead to it.
+        self._blocks = [
+            (slice(earlier, earlier + end - start), slice(start, end))
+            for earlier, start, end in zip(*(starts[n:].tolist() for n in range(3)), strict=False)
+        ]
 
     def marginals(
         self, scores: Floats, transitions: Floats, signs: Floats | None = None
@@ -44,50 +56,78 @@ class Chains:
 
         `signs` has a factor for each sentence, the same throughout a document, on the two sums.
         """
-        tops = scores.max(axis=1, keepdims=True)
-        emitted = np.empty(scores.shape)
-        emitted[self._row] = np.exp(scores - tops) + 1e-200
-        moves, starts = np.exp(transitions), self._starts
-        blocks = list(zip(starts[:-2], starts[1:-1], starts[2:], strict=True))
+        emitted = scores.take(self._sentence, axis=0)
+        # NumPy is slow to reduce short rows, hence this transposed copy, and sums as products.
+        tops, ones = emitted.T.copy().max(axis=0)[:, None], np.ones((scores.shape[1], 1))
+        emitted -= tops
+        np.exp(emitted, out=emitted)
+        emitted += 1e-200
+        moves = np.exp(transitions)
 
-        forward, norms = emitted.copy(), np.empty((len(scores), 1))
-        norms[: starts[1]] = forward[: starts[1]].sum(axis=1, keepdims=True)
-        forward[: starts[1]] /= norms[: starts[1]]
-        for earlier, start, end in blocks:
-            block = forward[start:end]
-            block *= forward[earlier : earlier + end - start] @ moves
-            block /= block.sum(axis=1, keepdims=True, out=norms[start:end])
+        forward, norms, first = emitted.copy(), np.empty(tops.shape), slice(self._first)
+        forward[first] /= np.dot(forward[first], ones, out=norms[first])
+        for earlier, rows in self._blocks:
+            block = forward[rows]
+            block *= forward[earlier].dot(moves)
+            block /= block.dot(ones, out=norms[rows])
 
-        backward, passed = np.ones(scores.shape), emitted / norms
-        for earlier, start, end in reversed(blocks):
-            passed[start:end] *= backward[start:end]
-            np.matmul(passed[start:end], moves.T, out=backward[earlier : earlier + end - start])
-        logs = np.log(norms)
+        backward, passed, back = np.ones(scores.shape), emitted, moves.T.copy()
+        passed /= norms
+        for earlier, rows in reversed(self._blocks):
+            block = passed[rows]
+            block *= backward[rows]
+            block.dot(back, out=backward[earlier])
+        logs = np.log(norms) + tops
         if signs is not None:
-            factors = np.empty(norms.shape)
-            factors[self._row, 0] = signs
-            passed, logs, tops = passed * factors, logs * factors, tops * signs[:, None]
-        expected = forward[self._row[self.following - 1]].T @ passed[self._row[self.following]]
-        return (forward * backward)[self._row], expected * moves, float(logs.sum() + tops.sum())
+            factors = signs[self._sentence, None]
+            passed *= factors
+            logs *= factors
+        expected = forward.take(self._previous, axis=0).T @ passed[self._first :]
+        forward *= backward
+        return forward.take(self._row, axis=0), expected * moves, float(logs.sum())
 
 
 def fit_sequence(
     features: sparse.csr_array, targets: Floats, bounds: Ints, penalties: Floats
 ) -> tuple[Floats, Floats]:
-    """Weights, features by roles, and the score of going from each role to each."""
+    """Weights, features by roles, and the score of going from each role to each.
+
+    The first feature must be the bias.
+    """
     chains, roles = Chains(bounds), targets.shape[1]
-    observed = targets[chains.following - 1].T @ targets[chains.following]
+    with one_blas_thread():
+        observed = targets[chains.following - 1].T @ targets[chains.following]
 
     def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
         transitions = free.reshape(roles, roles)
         shares, expected, total = chains.marginals(scores, transitions)
         pull = _TRANSITION_PENALTY * transitions
-        value = total - (targets * scores).sum() + ((pull / 2 - observed) * transitions).sum()
-        return float(value), shares - targets, (expected - observed + pull).ravel()
+        value = total - np.vdot(targets, scores) + np.vdot(pull / 2 - observed, transitions)
+        shares -= targets
+        return float(value), shares, (expected - observed + pull).ravel()
 
-    scales = 1 / np.sqrt(_TRANSITION_PENALTY + observed.ravel())
-    weights, free = minimise(features, penalties, targets.mean(axis=0), loss, scales)
+    rates, pairs = targets.mean(axis=0), observed + 0.5
+    information = np.log(pairs * pairs.sum() / np.outer(pairs.sum(axis=1), pairs.sum(axis=0)))
+    transitions = Free(
+        scales=1 / np.sqrt(_TRANSITION_PENALTY + observed.ravel()),
+        start=_START_SHARE * information.ravel(),
+        valleys=_valleys(roles),
+    )
+    logs = np.log(rates + 1e-4)
+    weights, free = minimise(
+        features, penalties, rates, loss, transitions, bias=logs - logs.mean(), whitened=WHITENED
+    )
     return weights, free.reshape(roles, roles)
+
+
+def _valleys(roles: int) -> Floats:
+    """Steps that take from a role's bias what they add to every transition from it, or to it.
+
+    They change a sequence's score only at its ends, so little but the penalty decides them.
+    """
+    each, every = np.eye(roles), np.ones(roles)
+    steps = np.block([[-each, np.kron(each, every)], [-each, np.kron(every, each)]])
+    return np.asarray(steps / np.sqrt(roles * _TRANSITION_PENALTY))
 
 
 def fit_partial_sequence(
@@ -121,7 +161,7 @@ def fit_partial_sequence(
     scales = 1 / np.sqrt(on_transitions + pairs.ravel())
     tolerance = _PARTIAL_TOLERANCE * max(unlabelled, 0.01)
     weights, free = minimise(
-        features[rows], penalties, known.mean(axis=0), loss, scales, tolerance=tolerance
+        features[rows], penalties, known.mean(axis=0), loss, Free(scales), tolerance=tolerance
     )
     return weights, usual + free.reshape(roles, roles)
 

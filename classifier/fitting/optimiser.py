@@ -4,18 +4,40 @@ scikit-learn's has one penalty for all features, and neither offsets nor a seque
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
+from cuebook.classifier.fitting.design import Design
 from cuebook.corpus.arrays import Bools, Floats
+from cuebook.corpus.cores import one_blas_thread
 
 # Takes sentences-by-outputs scores, and further free parameters. Gives the loss and both gradients.
 Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
 
+# A search ends when a step lowers the loss by less than this share of it.
 _TOLERANCE = 1e-6
 _MAX_STEPS = 300
-_WHITENED, _WHITENED_STEPS = 800, 60
+# Whitening more columns than this costs more than the steps that it saves.
+WHITENED = 400
+
+
+@dataclass(frozen=True)
+class Free:
+    """Parameters beside the weights, with the typical size of a step in each.
+
+    `valleys` are directions along which the loss is nearly flat, and which L-BFGS would need
+    hundreds of steps to find. Each row is a typical step along one: first in the weights of the
+    first column, which is the bias, and then in these parameters.
+    """
+
+    scales: Floats
+    start: Floats | float = 0.0
+    valleys: Floats | None = None
+
+
+_NONE_FREE = Free(np.zeros(0))
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -31,10 +53,12 @@ def fit_binary(features: sparse.csr_array, targets: Floats, penalties: Floats) -
     """A weight for each feature. The loss adds half of `penalties` times their squares."""
 
     def loss(scores: Floats, free: Floats) -> tuple[float, Floats, Floats]:
-        value = np.logaddexp(0, scores).sum() - targets @ scores[:, 0]
-        return float(value), sigmoid(scores) - targets[:, None], free
+        softplus = np.logaddexp(0, scores)
+        value = softplus.sum() - targets @ scores[:, 0]
+        return float(value), np.exp(scores - softplus) - targets[:, None], free
 
-    return minimise(features, penalties, np.array([targets.mean()]), loss)[0][:, 0]
+    rate = np.array([targets.mean()])
+    return minimise(features, penalties, rate, loss, whitened=WHITENED)[0][:, 0]
 
 
 def fit_multinomial(features: sparse.csr_array, targets: Floats, penalties: Floats) -> Floats:
@@ -46,7 +70,7 @@ def fit_multinomial(features: sparse.csr_array, targets: Floats, penalties: Floa
         value = -(targets * np.log(shares + 1e-300)).sum()
         return float(value), weights * shares - targets, free
 
-    return minimise(features, penalties, targets.mean(axis=0), loss)[0]
+    return minimise(features, penalties, targets.mean(axis=0), loss, whitened=WHITENED)[0]
 
 
 def fit_partial_multinomial(
@@ -68,90 +92,55 @@ def minimise(
     penalties: Floats,
     rates: Floats,
     loss: Loss,
-    free_scales: Floats | None = None,
+    free: Free = _NONE_FREE,
     *,
+    bias: Floats | float = 0.0,
+    whitened: int = 0,
     tolerance: float = _TOLERANCE,
+    max_steps: int = _MAX_STEPS,
 ) -> tuple[Floats, Floats]:
     """The weights and the free parameters with the least penalised loss, by L-BFGS.
 
-    `rates` has each output's mean target. With `free_scales`, the typical size of a step in each
-    free parameter, it makes the problem well conditioned.
+    The weights of the first column start from `bias`, and the others from 0. Steps are scaled by
+    an estimate of the curvature, for which `rates` has each output's mean target. The `whitened`
+    commonest columns are searched along the eigenvectors of their Gram matrix, and the outputs
+    along those of their covariance. That takes far fewer steps where features are correlated.
     """
     from scipy.optimize import minimize
-    from threadpoolctl import threadpool_limits
 
-    features = sparse.csr_array(features, dtype=np.float64)
-    transposed = features.T.tocsr()
-    curvature = np.outer((features * features).sum(axis=0), np.maximum(rates * (1 - rates), 1e-3))
-    scales = 1 / np.sqrt(penalties[:, None] + curvature / 2)
-    steps = np.concatenate([scales.ravel(), np.zeros(0) if free_scales is None else free_scales])
-
-    def unpacked(point: Floats) -> tuple[Floats, Floats]:
-        values = point * steps
-        return values[: scales.size].reshape(scales.shape), values[scales.size :]
-
-    def objective(point: Floats) -> tuple[float, Floats]:
-        weights, free = unpacked(point)
-        value, by_score, by_free = loss(features @ weights, free)
-        pull = penalties[:, None] * weights
-        gradient = np.concatenate([(transposed @ by_score + pull).ravel(), by_free])
-        return value + float((pull * weights).sum()) / 2, gradient * steps
-
-    options = {"maxiter": _MAX_STEPS, "ftol": tolerance, "maxcor": 8}
-    # Threads would change the order of sums, and so the last digits of the weights.
-    with threadpool_limits(1):
-        found = minimize(
-            objective, np.zeros(len(steps)), jac=True, method="L-BFGS-B", options=options
-        )
-    return unpacked(found.x)
-
-
-def minimise_whitened(
-    features: sparse.csr_array,
-    penalties: Floats,
-    rates: Floats,
-    loss: Loss,
-    free_scales: Floats | None = None,
-) -> tuple[Floats, Floats]:
-    """As `minimise`, in far fewer steps where there are many sentences and correlated features.
-
-    The commonest columns are searched along the eigenvectors of their Gram matrix.
-    """
-    from scipy.optimize import minimize
-    from threadpoolctl import threadpool_limits
-
-    uses = np.bincount(features.indices, minlength=features.shape[1])
-    order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
-    common, roots = min(_WHITENED, len(order)), np.sqrt(penalties[order])
-    # Each column is scaled so that its penalty is 1, which no rotation changes.
-    scaled = sparse.csr_array(features[:, order] @ sparse.diags_array(1 / roots), dtype=np.float64)
-    # Threads would change the order of sums, and so the last digits of the weights.
-    with threadpool_limits(1):
-        curvature = np.asarray((scaled * scaled).sum(axis=0))
-        block = scaled[:, :common]
-        curvature[:common], rotation = np.linalg.eigh((block.T @ block).toarray())
-        variances = np.maximum(rates * (1 - rates), 1e-3)
+    design, outputs = Design(features), len(rates)
+    common, roots = design.by_use[:whitened], np.sqrt(penalties)[:, None]
+    valleys = np.zeros((0, outputs + len(free.scales))) if free.valleys is None else free.valleys
+    with one_blas_thread():
+        # Each column is scaled so that its penalty is 1, which no rotation changes.
+        curvature = design.squares() / penalties
+        gram = design.gram(len(common)) / (roots[common] * roots[common].T)
+        curvature[common], rotation = np.linalg.eigh(gram)
+        variances, mixing = np.maximum(rates * (1 - rates), 1e-3), np.eye(outputs)
+        if whitened and outputs > 1:
+            variances, mixing = np.linalg.eigh(np.diag(rates) - np.outer(rates, rates))
         scales = 1 / np.sqrt(1 + np.outer(np.maximum(curvature, 0), variances) / 2)
-        steps = np.append(scales, [] if free_scales is None else free_scales)
+        ends = np.cumsum([scales.size, len(free.scales), len(valleys)])
 
         def unpacked(point: Floats) -> tuple[Floats, Floats]:
-            values = point * steps
-            weights = values[: scales.size].reshape(scales.shape)
-            weights[:common] = rotation @ weights[:common]
-            return weights, values[scales.size :]
+            weights = (point[: ends[0]].reshape(scales.shape) * scales) @ mixing.T
+            weights[common] = rotation @ weights[common]
+            weights /= roots
+            along = point[ends[1] :] @ valleys
+            weights[:1] += bias + along[:outputs]
+            return weights, free.start + point[ends[0] : ends[1]] * free.scales + along[outputs:]
 
         def objective(point: Floats) -> tuple[float, Floats]:
-            weights, free = unpacked(point)
-            value, by_score, by_free = loss(scaled @ weights, free)
-            gradient = scaled.T @ by_score + weights
-            gradient[:common] = rotation.T @ gradient[:common]
-            return value + float((weights**2).sum()) / 2, np.append(gradient, by_free) * steps
+            weights, parameters = unpacked(point)
+            value, by_score, by_free = loss(design.times(weights), parameters)
+            pull = penalties[:, None] * weights
+            by_weight = design.transposed_times(by_score) + pull
+            by_valley = valleys @ np.append(by_weight[0], by_free)
+            by_weight /= roots
+            by_weight[common] = rotation.T @ by_weight[common]
+            gradients = (by_weight @ mixing * scales).ravel(), by_free * free.scales, by_valley
+            return value + float(np.vdot(pull, weights)) / 2, np.concatenate(gradients)
 
-        options = {"maxiter": _WHITENED_STEPS, "ftol": _TOLERANCE, "maxcor": 8}
-        start = np.zeros(len(steps))
-        found, free = unpacked(
-            minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
-        )
-    weights = np.zeros((features.shape[1], len(rates)))
-    weights[order] = found / roots[:, None]
-    return weights, free
+        options = {"maxiter": max_steps, "ftol": tolerance, "maxcor": 8}
+        found = minimize(objective, np.zeros(ends[2]), jac=True, method="L-BFGS-B", options=options)
+        return unpacked(found.x)

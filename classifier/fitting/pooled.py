@@ -15,7 +15,7 @@ from scipy import sparse
 
 from cuebook.classifier.features.matrix import Features, group_of
 from cuebook.classifier.fitting.crf import Chains
-from cuebook.classifier.fitting.optimiser import minimise, minimise_whitened, sigmoid
+from cuebook.classifier.fitting.optimiser import Free, minimise, sigmoid
 from cuebook.classifier.steps import ShortText, Step
 from cuebook.corpus.arrays import Bools, Floats, Ints, offsets
 from cuebook.corpus.labels.arrays import Labels
@@ -57,6 +57,9 @@ _CHOSEN_WEIGHT = 3.0
 # common each role is, so it has this weight, and no say in the shared bias.
 _VAGUE_WEIGHT = 0.5
 
+# A pool has many columns and dear steps, so more are whitened and the last steps are left out.
+_minimise_pool = partial(minimise, whitened=800, max_steps=60)
+
 
 def pooled_extraction(
     features: Features,
@@ -81,7 +84,7 @@ def pooled_extraction(
         value = weights @ (np.logaddexp(0, scores[:, 0]) - gold * scores[:, 0])
         return float(value), weights[:, None] * (sigmoid(scores) - gold[:, None]), free
 
-    found = minimise_whitened(*design.matrix(), np.array([gold.mean()]), loss)[0]
+    found = _minimise_pool(*design.matrix(), np.array([gold.mean()]), loss)[0]
     bias, by_feature, by_phrase, _ = design.split(found)
     return Step(features.names, by_feature, bias, by_phrase)
 
@@ -106,7 +109,7 @@ def pooled_roles(
     design = _Design(features.rows(rows), matches[rows], corpus, _ROLES, short=short, vague=vague)
     rates = labels.shares[rows].mean(axis=0)
     loss = partial(sequences.loss, weights=weights)
-    found, free = minimise_whitened(*design.matrix(), rates, loss, sequences.scales())
+    found, free = _minimise_pool(*design.matrix(), rates, loss, Free(sequences.scales()))
     transitions = free.reshape(-1, len(rates), len(rates))
     bias, by_feature, by_phrase, in_short = design.split(found)
 
