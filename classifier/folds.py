@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
+from cuebook.acquisition.workers.spreading import spread
 from cuebook.corpus.arrays import Ints
 from cuebook.corpus.fingerprints import Fingerprint
 from cuebook.corpus.progress import Progress, silent
@@ -50,15 +52,22 @@ def map_folds(
     *,
     progress: Progress = silent,
     stage: str = "Folds",
+    acquires_from: int = 0,
 ) -> list[Result]:
     """The result of `work(training, held_out)` for each fold of `data`, in the folds' order.
 
     `work` must return all that it finds and change nothing outside itself, so that no fold depends
-    on another. A fold's data is selected only when its turn comes, to save memory.
+    on another. A fold's data is selected only when its turn comes, to save memory. If `work`
+    acquires and trains, `acquires_from` is the number of sentences, and many folds may run at once.
     """
     results = []
     progress(stage, 0, len(folds))
-    for fold in folds:
-        results.append(work(data.select(fold.training), data.select(fold.held_out)))
+    job = partial(_on_fold, work, data)
+    for result in spread(job, folds, sentences=acquires_from, acquires=acquires_from > 0):
+        results.append(result)
         progress(stage, len(results), len(folds))
     return results
+
+
+def _on_fold(work: Callable[[Data, Data], Result], data: Data, fold: Fold) -> Result:
+    return work(data.select(fold.training), data.select(fold.held_out))

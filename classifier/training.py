@@ -5,22 +5,20 @@ step says what each does. Training matches the snapshot's phrases, turns the mat
 documents' structure into `features`, and has `fitting` find each step's weights.
 """
 
-import hashlib
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from importlib.metadata import version
 
 import numpy as np
 from scipy import sparse
 
 from cuebook.acquisition.shards.source import Shard
+from cuebook.acquisition.workers.spreading import spread
 from cuebook.classifier.features.grades import Regrading, SentenceGrades, sentence_grades
 from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.position import EDGES
 from cuebook.classifier.features.prepared import PreparedCorpus
-from cuebook.classifier.features.structure import DIVISIONS, Structure
+from cuebook.classifier.features.structure import DIVISIONS, Shape, Structure
 from cuebook.classifier.features.teufel_moens import Collection
 from cuebook.classifier.fitting.bayes import bayes_extraction, bayes_roles
 from cuebook.classifier.fitting.curated_weights import with_peoples_classes, with_peoples_qualities
@@ -29,13 +27,13 @@ from cuebook.classifier.fitting.linear import linear_extraction, linear_roles
 from cuebook.classifier.fitting.pooled import pooled_extraction, pooled_roles
 from cuebook.classifier.model import Model, sentence_features
 from cuebook.classifier.options import GoldStandard, Options
-from cuebook.classifier.serialise import FORMAT_VERSION
 from cuebook.classifier.steps import Step
 from cuebook.corpus.arrays import Bools, Ints
-from cuebook.corpus.documents import Corpus, Document
+from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError, RefusedError
 from cuebook.corpus.fingerprints import joined_seen
 from cuebook.corpus.labels.arrays import Labels
+from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 
 _DEFAULTS = Options()
@@ -51,7 +49,47 @@ def train(
     learns extraction if some sentences are gold, and roles if some have a role. Raises `InputError`
     if it can learn neither, and `RefusedError` if the snapshot is in another language.
     """
-    prepared = _with_gold(_in_fixed_order(PreparedCorpus.of(corpus)), options.gold)
+    return _trained(snapshot, PreparedCorpus.of(corpus), options, shapes=None)
+
+
+def train_for(
+    held_out: PreparedCorpus,
+    snapshot: Snapshot,
+    training: PreparedCorpus,
+    options: Options = _DEFAULTS,
+) -> Model:
+    """A model that predicts for `held_out` just what that of `train` would, and is made sooner.
+
+    It lacks the fallbacks that only other documents would need, so it must not be stored.
+    """
+    return _trained(snapshot, training, options, shapes=set(held_out.shapes))
+
+
+def train_each(
+    snapshots: Sequence[Snapshot],
+    training: PreparedCorpus,
+    options: Options,
+    *,
+    only_for: PreparedCorpus | None = None,
+    progress: Progress = silent,
+) -> list[Model]:
+    """A model for each snapshot, several at once where that pays. `only_for`: see `train_for`."""
+    shapes = None if only_for is None else set(only_for.shapes)
+    job = partial(_trained, corpus=training, options=options, shapes=shapes)
+    trained, models = spread(job, snapshots, sentences=len(training.shard.tokens)), list[Model]()
+    if snapshots:
+        progress("Training", 0, len(snapshots))
+    for model, snapshot in zip(trained, snapshots, strict=True):
+        # A worker gives back a copy of the snapshot.
+        models.append(replace(model, snapshot=snapshot))
+        progress("Training", len(models), len(snapshots))
+    return models
+
+
+def _trained(
+    snapshot: Snapshot, corpus: PreparedCorpus, options: Options, *, shapes: set[Shape] | None
+) -> Model:
+    prepared = _with_gold(_in_fixed_order(corpus), options.gold)
     _check_trainable(snapshot, prepared)
     if options.tune and prepared.membership:
         raise InputError("the penalties for a pool of corpora are fixed; leave out --tune")
@@ -60,7 +98,7 @@ def train(
     matches, regrading = prepared.matches(snapshot), Regrading.of(snapshot, prepared)
     collection = Collection.of(prepared) if options.classifier == "bayes" else None
     grades = sentence_grades(matches, regrading.of_matches, snapshot)
-    data = _TrainingData(prepared, snapshot, grades, options, collection)
+    data = _TrainingData(prepared, snapshot, grades, options, collection, shapes)
     counts = labels.has_role.sum(axis=0).tolist()
     role_counts = dict(zip(prepared.corpus.scheme.roles, counts, strict=True))
 
@@ -130,6 +168,7 @@ class _TrainingData:
     grades: SentenceGrades
     options: Options
     collection: Collection | None
+    shapes: set[Shape] | None = None
     _features: dict[tuple[Structure, bytes], Features] = field(default_factory=dict)
 
     def fitted(self, fit: Callable[..., Step], rows: Bools, given: Step | None = None) -> Step:
@@ -155,6 +194,7 @@ class _TrainingData:
             matches=matches,
             features_of=self.features,
             refit=fit if self.options.classifier == "bayes" else None,
+            shapes=self.shapes,
         )
 
     def features(self, part: PreparedCorpus, rows: Ints, kinds: Structure) -> Features:
@@ -239,24 +279,6 @@ def _fit_roles(
         short = prepared.short_texts(known)[labels.document]
         return pooled_roles(features, matches, labels, pool, short=short)
     return linear_roles(features, matches, labels, tune=options.tune)
-
-
-def training_key(prepared: PreparedCorpus, options: Options) -> str:
-    """A hash of all that decides a model besides its snapshot, so a stored one can be reused."""
-    documents = sorted(
-        hashlib.sha256(_described(document).encode()).hexdigest()
-        for document in prepared.corpus.documents
-    )
-    if pool := prepared.membership:
-        documents += pool.names
-    made_by = [version("cuebook"), FORMAT_VERSION]
-    parts = [*made_by, options.to_json(), prepared.corpus.scheme.roles, documents]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def _described(document: Document) -> str:
-    bases = "".join(f" {at} {s.basis}" for at, s in enumerate(document.sentences) if s.basis)
-    return repr(replace(document, split=None)) + bases
 
 
 def _in_fixed_order(prepared: PreparedCorpus) -> PreparedCorpus:

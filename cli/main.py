@@ -13,6 +13,7 @@ from typing import Annotated
 
 import typer
 
+from cuebook.acquisition.workers.spreading import processes_allowed
 from cuebook.cli import commands
 from cuebook.cli.app import app, example
 from cuebook.cli.render.output import say, tell
@@ -84,8 +85,9 @@ def main(arguments: list[str] | None = None) -> None:
     _prepare_streams()
     try:
         try:
-            # On Windows, Typer would take `~show` for a home folder, and `*` for every file.
-            app(args=arguments, prog_name="cuebook", windows_expand_args=False)
+            with processes_allowed():
+                # On Windows, Typer would take `~show` for a home folder, and `*` for every file.
+                app(args=arguments, prog_name="cuebook", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except SystemExit as stopped:

@@ -1,10 +1,8 @@
 """Getting a model: from the store if it is there, or else by training it."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from cuebook.classifier.options import FEATURES, Kind, Options
 from cuebook.classifier.scoring.measures import Evaluation
 from cuebook.classifier.serialise import dump_model, parse_model
 from cuebook.classifier.starter import adapted_starter, shipped_model, starter_model
-from cuebook.classifier.training import train, training_key, with_structure
+from cuebook.classifier.training import train_each, with_structure
 from cuebook.corpus.documents import Split
 from cuebook.corpus.errors import InputError, NotFoundError, RefusedError
 from cuebook.corpus.pools import pool_name
@@ -28,6 +26,7 @@ from cuebook.lexicon.store.documents.pools import load_documents
 from cuebook.workflows.model_export import load_model, named_file
 from cuebook.workflows.results import Result
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats, snapshot_in
+from cuebook.workflows.training_keys import released_training_key, training_key
 
 DEFAULT_OPTIONS = Options()
 
@@ -83,14 +82,7 @@ def _released_model(
     """
     if all(info.name != name for info in models.list_models(db, snapshot.hash)):
         return None
-    # The key as that release computed it, when a document had no `distinct_from`.
-    described = (
-        repr(replace(each, split=None)).removesuffix(", distinct_from=())") + ")"
-        for each in training.corpus.documents
-    )
-    documents = sorted(hashlib.sha256(each.encode()).hexdigest() for each in described)
-    parts = ["0.1.0", options.to_json(), training.corpus.scheme.roles, documents]
-    key = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    key = released_training_key(training, options)
     stored = models.load_model(db, name)
     is_same = (stored.info.snapshot_ref, stored.info.key) == (snapshot.ref, key)
     return _opened(db, stored, snapshot) if is_same else None
@@ -203,11 +195,27 @@ def find_or_train(
     db: Transaction | None, snapshot: Snapshot, training: PreparedCorpus, options: Options
 ) -> Trained:
     """The stored model of exactly this training, or else a new one, not yet saved."""
+    return find_or_train_each(db, [snapshot], training, options)[0]
 
+
+def find_or_train_each(
+    db: Transaction | None,
+    snapshots: Sequence[Snapshot],
+    training: PreparedCorpus,
+    options: Options,
+    *,
+    progress: Progress = silent,
+) -> list[Trained]:
+    """As `find_or_train` for each snapshot. Those that the store lacks are trained together."""
     key = training_key(training, options)
-    if db and (stored := models.find_model(db, snapshot.ref, snapshot.hash, key)):
-        return _opened(db, stored, snapshot)
-    return Trained(train(snapshot, training, options), key)
+    stored = [db and models.find_model(db, each.ref, each.hash, key) for each in snapshots]
+    pairs = list(zip(snapshots, stored, strict=True))
+    missing = [snapshot for snapshot, found in pairs if not found]
+    new = iter(train_each(missing, training, options, progress=progress))
+    return [
+        _opened(db, found, snapshot) if db and found else Trained(next(new), key)
+        for snapshot, found in pairs
+    ]
 
 
 def named_model(db: Transaction, name: str, snapshot: Snapshot | None = None) -> Trained:

@@ -212,7 +212,8 @@ class Tracer:
         if self.b.model.options.classifier == "bayes":
             return pushes
         if task not in self._spillovers:
-            a, b = (side.model.predict(self._training) for side in (self.a, self.b))
+            a = self._training.matches(self.a.model.snapshot)
+            b = self.b.model.predict(self._training)
             labels, scored = self._training.labels, self.b.predictions
             self._spillovers[task] = Spillover.of(task, a, b, labels, scored)
         reaches = self._spillovers[task].reach(list(rows), list(rows.values()))

@@ -192,18 +192,15 @@ def compare_held_out(
     seen = trial.check(given, allow_seen=allow_seen)
     (a, b), lent = with_provenance(given)
 
-    progress("Training", 0, 2)
-    first = trial.side(a)
-    progress("Training", 1, 2)
-    second = trial.side(b)
+    first, second = trial.sides([a, b], progress)
     if not (scores := paired_scores(first.outcomes, second.outcomes)):
         raise no_labels(held_out.corpus.name)
     alone = {}
     if phrases_alone:
         groups = [name for name in _LEXICON_FEATURES if name in FEATURES[options.classifier]]
         bare = Options(options.classifier, groups, groups, gold=options.gold)
-        bare_trial = Trial(training, held_out, bare)
-        alone = paired_scores(bare_trial.side(a).outcomes, bare_trial.side(b).outcomes)
+        old, new = Trial(training, held_out, bare).sides([a, b])
+        alone = paired_scores(old.outcomes, new.outcomes)
 
     curation = None
     if judged := review_to_judge(before, after):

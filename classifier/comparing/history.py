@@ -1,17 +1,20 @@
 """The scores of a lexicon's snapshots, each against the one before."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, islice
 
 from cuebook.classifier.comparing.paired import PairedScore, Task, paired_scores
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
-from cuebook.classifier.scoring.held_out import check_held_out
 from cuebook.classifier.scoring.measures import Evaluation, evaluate_outcomes
 from cuebook.classifier.scoring.outcomes import Outcomes
-from cuebook.corpus.errors import RefusedError
+from cuebook.corpus.fingerprints import find_copies
 from cuebook.lexicon.matching.rates import Rate
 from cuebook.lexicon.snapshots import Snapshot
+
+# So many versions are held at a time, which lets several cores train them.
+_TRAINED_TOGETHER = 16
 
 
 @dataclass(frozen=True)
@@ -43,21 +46,23 @@ def headline(evaluation: Evaluation, task: Task) -> Rate | None:
 
 def score_versions(
     snapshots: Iterable[Snapshot],
-    model_of: Callable[[Snapshot], Model],
+    models_of: Callable[[Sequence[Snapshot]], list[Model]],
     held_out: PreparedCorpus,
     allow_seen: bool = False,
 ) -> Iterator[Version]:
-    """`model_of` must train every snapshot on the same documents, with the same options."""
+    """`models_of` must train every snapshot on the same documents, with the same options."""
     previous: str | None = None
     before: Outcomes | None = None
-    for snapshot in snapshots:
-        about = snapshot.ref, snapshot.hash, len(snapshot.phrases)
-        try:
-            check_held_out(held_out.fingerprints, snapshot.seen, snapshot.ref, allow_seen)
-        except RefusedError:
-            yield Version(*about, None, None, {})
-            continue
-        evaluation, outcomes = evaluate_outcomes(model_of(snapshot), held_out, allow_seen)
-        changes = paired_scores(before, outcomes) if before else {}
-        yield Version(*about, evaluation, previous, changes)
-        previous, before = snapshot.ref, outcomes
+    coming = iter(snapshots)
+    while batch := list(islice(coming, _TRAINED_TOGETHER)):
+        scorable = [allow_seen or not find_copies(held_out.fingerprints, s.seen) for s in batch]
+        models = iter(models_of(list(compress(batch, scorable))))
+        for snapshot, is_scorable in zip(batch, scorable, strict=True):
+            about = snapshot.ref, snapshot.hash, len(snapshot.phrases)
+            if not is_scorable:
+                yield Version(*about, None, None, {})
+                continue
+            evaluation, outcomes = evaluate_outcomes(next(models), held_out, allow_seen)
+            changes = paired_scores(before, outcomes) if before else {}
+            yield Version(*about, evaluation, previous, changes)
+            previous, before = snapshot.ref, outcomes

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_solve, cholesky
-from threadpoolctl import threadpool_limits
 
 from cuebook.classifier.comparing.paired import Task
+from cuebook.classifier.fitting.design import Design
 from cuebook.classifier.model import Predictions
 from cuebook.corpus.arrays import Floats
+from cuebook.corpus.cores import one_blas_thread
 from cuebook.corpus.labels.arrays import Labels
 
 # Stands for the penalty on weights: a feature of few sentences takes over little.
@@ -35,22 +36,31 @@ class Spillover:
 
     @classmethod
     def of(
-        cls, task: Task, a: Predictions, b: Predictions, labels: Labels, scored: Predictions
+        cls,
+        task: Task,
+        earlier: sparse.csr_array,
+        later: Predictions,
+        labels: Labels,
+        scored: Predictions,
     ) -> "Spillover":
-        """`a`, `b` and `labels` are of the training documents, and `scored` is by `b`'s model."""
+        """`earlier`, `later` and `labels` are of the training documents.
+
+        `earlier` has the first model's matches. `scored` is by the later model.
+        """
         curvature = _ROLE_CURVATURE * labels.labelled
-        if task == "extraction" and b.gold is not None:
-            curvature = b.gold * (1 - b.gold)
-        names = sorted(set(b.features.names) & set(scored.features.names))
-        inputs = _inputs(b, names)
-        used = np.argsort(-((inputs * inputs).T @ curvature), kind="stable")[:_MOST_INPUTS]
-        inputs = inputs[:, used]
-        weighted = sparse.diags_array(curvature) @ inputs
-        hessian = (inputs.T @ weighted + _DAMPING * sparse.eye_array(len(used))).toarray()
-        # Threads would change the order of sums, and so the last digits.
-        with threadpool_limits(1):
+        if task == "extraction" and later.gold is not None:
+            curvature = later.gold * (1 - later.gold)
+        roots = np.sqrt(curvature)
+        names = sorted(set(later.features.names) & set(scored.features.names))
+        inputs = Design(_scaled(_inputs(later, names), roots))
+        used = inputs.by_use[:_MOST_INPUTS]
+        with one_blas_thread():
+            hessian = inputs.gram(len(used)) + _DAMPING * np.eye(len(used))
             factor = cholesky(hessian, overwrite_a=True)
-        first, second = (sparse.csr_array(side.matches.T @ weighted) for side in (a, b))
+        first, second = (
+            inputs.overlaps(_scaled(matches, roots), len(used))
+            for matches in (earlier, later.matches)
+        )
         return cls(_inputs(scored, names)[:, used], factor, (first, second))
 
     def reach(self, rows: list[int], signs: list[float]) -> tuple[Floats, Floats]:
@@ -59,6 +69,13 @@ class Spillover:
         vector = self.scored[rows].T @ np.array(signs, np.float64)
         step = cho_solve((self.hessian, False), vector, check_finite=False)
         return self.overlaps[0] @ step, self.overlaps[1] @ step
+
+
+def _scaled(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
+    """Each row times its factor. Rows with a factor of 0 are left out."""
+    matrix, factors = matrix[factors > 0], factors[factors > 0]
+    values = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _inputs(predictions: Predictions, names: list[str]) -> sparse.csr_array:

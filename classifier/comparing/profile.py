@@ -7,7 +7,7 @@ from cuebook.classifier.comparing.pruning import Contribution, rank_phrases
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.measures import Evaluation, evaluate
-from cuebook.classifier.training import train
+from cuebook.classifier.training import train_each
 from cuebook.corpus.fingerprints import copy_groups
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.matching.rates import Rate, class_rate, gold_rate, singles_out_gold
@@ -56,14 +56,13 @@ def profile_snapshot(
     if folds > 1 and snapshot.phrases:
         ranked = rank_phrases(snapshot, training, folds, progress=progress)
     wanted = [*(size for size in _SIZES if 1.5 * size < len(ranked)), len(ranked)] if ranked else []
-    sizes = []
-    for done, size in enumerate(wanted):
-        progress("Lexicon sizes", done, len(wanted))
-        # Not `pruned_snapshot`, whose wider record of seen documents would change the training.
-        best = {each.phrase for each in ranked[:size]}
-        part = replace(snapshot, phrases=tuple(p for p in snapshot.phrases if p in best))
-        model = train(part, training, options)
-        sizes.append((size, evaluate(model, held_out, allow_seen)))
+    # Not `pruned_snapshot`, whose wider record of seen documents would change the training.
+    bests = ({each.phrase for each in ranked[:size]} for size in wanted)
+    parts = [
+        replace(snapshot, phrases=tuple(p for p in snapshot.phrases if p in best)) for best in bests
+    ]
+    models = train_each(parts, training, options, only_for=held_out, progress=progress)
+    sizes = [(len(each.snapshot.phrases), evaluate(each, held_out, allow_seen)) for each in models]
 
     roles, bits = training.corpus.scheme.roles, {each.phrase: each.bits for each in ranked}
     counts, whole = tally(training.matches(snapshot), training.labels), totals(training.labels)

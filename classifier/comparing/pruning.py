@@ -15,7 +15,7 @@ from cuebook.classifier.fitting.optimiser import softmax
 from cuebook.classifier.folds import document_folds, map_folds
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import FEATURES, Options
-from cuebook.classifier.training import train
+from cuebook.classifier.training import train_for
 from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
@@ -80,6 +80,7 @@ def rank_phrases(
         document_folds(prepared.fingerprints, folds=folds, seed=seed),
         progress=progress,
         stage="Ranking phrases",
+        acquires_from=len(prepared.shard.tokens),
     )
     saved = sum(by_fold, np.zeros((2, len(snapshot.phrases))))
     sentences = np.asarray(prepared.matches(snapshot).sum(axis=0)).astype(np.int64).tolist()
@@ -119,7 +120,7 @@ def _fold_contributions(
     judged = np.ones(len(mined), bool)
     if mined.any() and (unknown or find_copies(held_out.fingerprints, snapshot.seen)):
         judged = ~mined | _found_again(snapshot, training)
-    return judged * _bits_saved(train(snapshot, training, _OPTIONS), held_out)
+    return judged * _bits_saved(train_for(held_out, snapshot, training, _OPTIONS), held_out)
 
 
 def _was_mined(phrase: Phrase) -> bool:

@@ -52,6 +52,7 @@ def replayed_outcomes(
         documents,
         document_folds(documents.fingerprints, folds=folds, seed=seed),
         progress=progress,
+        acquires_from=len(documents.shard.tokens),
     )
     return [Outcomes.joined(each) for each in zip(*results, strict=True)]
 

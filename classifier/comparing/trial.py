@@ -8,16 +8,20 @@ from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.held_out import check_held_out
-from cuebook.classifier.training import train
+from cuebook.classifier.training import train_each
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.fingerprints import joined_seen
+from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
+
+# Gives a model for each snapshot.
+ModelSource = Callable[[Sequence[Snapshot], Progress], list[Model]]
 
 
 class Trial:
     """Models trained on `training` with `options`, and what they make of `held_out`.
 
-    `model_of` stands in for training, so that a caller can supply the models that it has stored.
+    `models_of` stands in for training, so that a caller can supply the models that it has stored.
     """
 
     def __init__(
@@ -25,23 +29,32 @@ class Trial:
         training: PreparedCorpus,
         held_out: PreparedCorpus,
         options: Options,
-        model_of: Callable[[Snapshot], Model] | None = None,
+        models_of: ModelSource | None = None,
     ) -> None:
         self.training, self.held_out, self.options = training, held_out, options
-        self._model_of = model_of or (lambda snapshot: train(snapshot, training, options))
+        self._models_of = models_of or self._train
         self._sides: dict[tuple[object, ...], Side] = {}
 
     def side(self, snapshot: Snapshot) -> Side:
+        return self.sides([snapshot])[0]
+
+    def sides(self, snapshots: Sequence[Snapshot], progress: Progress = silent) -> list[Side]:
         """Snapshots that training cannot tell apart share one model.
 
         The order of their phrases would otherwise show in the last digits of the weights.
         """
-        setters = frozenset((p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases)
-        seen = frozenset(each.digest for each in snapshot.seen)
-        key = snapshot.hash, setters, seen, snapshot.quality_meaning
-        if key not in self._sides:
-            self._sides[key] = Side.of(self._model_of(snapshot), self.held_out)
-        return self._sides[key]
+        keys, new = list(map(_as_trained, snapshots)), dict[tuple[object, ...], Snapshot]()
+        for key, snapshot in zip(keys, snapshots, strict=True):
+            if key not in self._sides:
+                new.setdefault(key, snapshot)
+        for key, model in zip(new, self._models_of(list(new.values()), progress), strict=True):
+            self._sides[key] = Side.of(model, self.held_out)
+        return [self._sides[key] for key in keys]
+
+    def _train(self, snapshots: Sequence[Snapshot], progress: Progress) -> list[Model]:
+        return train_each(
+            snapshots, self.training, self.options, only_for=self.held_out, progress=progress
+        )
 
     def check(self, snapshots: Sequence[Snapshot], *, allow_seen: bool) -> bool:
         """Whether a held-out document fed a snapshot or the models: refused unless `allow_seen`."""
@@ -52,6 +65,13 @@ class Trial:
             )
         fed = [*((s.seen, s.ref) for s in snapshots), (self.training.fingerprints, "the models")]
         return sum(check_held_out(self.held_out.fingerprints, *e, allow_seen) for e in fed) > 0
+
+
+def _as_trained(snapshot: Snapshot) -> tuple[object, ...]:
+    """All that training heeds of a snapshot."""
+    setters = frozenset((p.pattern, p.quality_by, p.class_by) for p in snapshot.phrases)
+    seen = frozenset(each.digest for each in snapshot.seen)
+    return snapshot.hash, setters, seen, snapshot.quality_meaning
 
 
 def no_labels(corpus: str) -> InputError:

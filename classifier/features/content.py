@@ -1,7 +1,7 @@
 """What a sentence is about, measured against its own document alone."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,44 +19,69 @@ from cuebook.corpus.text.unspaced import has_unspaced
 
 # Comparing the two ends of a document sentence by sentence is quadratic, so each end is cut here.
 _LONGEST_END = 200
+# What `Terms` caches that owes nothing to titles or headers.
+_OF_THE_BODY = (
+    "body", "present", "spread", "vectors", "centrality", "first_mentions", "_keys",
+    "_body_columns",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Stems:
+    """The stems of a vocabulary's content words. `of_word` has each word's stem, or -1.
+
+    They are numbered in sorted order, so that sums run in one order whatever other documents
+    there are.
+    """
+
+    numbers: Mapping[str, int]
+    of_word: Ints
+
+    @classmethod
+    def of(cls, vocabulary: Sequence[str], language: str) -> "Stems":
+        stemmed = _stemmed(vocabulary, language)
+        numbers = {stem: number for number, stem in enumerate(sorted(set(stemmed) - {""}))}
+        return cls(numbers, _numbered(stemmed, numbers))
 
 
 @dataclass(frozen=True)
 class Terms:
     """The stemmed content words of documents. A column is one stem in the body of one document.
 
-    So the product of two matrices of counts compares only texts of the same document.
+    So the product of two matrices of counts compares only texts of the same document. `stems` are
+    those of the shard's vocabulary.
     """
 
     documents: Sequence[Document]
     shard: Shard
     language: str
+    stems: Stems
 
     @property
     def labels(self) -> Labels:
         return self.shard.labels
 
-    @cached_property
-    def stems(self) -> list[str]:
-        """Sorted, so that sums run in one order whatever other documents there are."""
-        return sorted({stem for stem in self._stemmed(self.shard.tokens) if stem})
-
     @property
     def stem(self) -> Ints:
-        """For each column, an index into `stems`."""
-        return self._keys % max(len(self.stems), 1)
+        """For each column, the number of its stem."""
+        return self._keys % max(len(self.stems.numbers), 1)
 
     @property
     def document(self) -> Ints:
-        return self._keys // max(len(self.stems), 1)
+        return self._keys // max(len(self.stems.numbers), 1)
 
     @cached_property
     def body(self) -> sparse.csr_array:
         return self._counted(self.shard.tokens, self._body_columns)
 
     @cached_property
+    def present(self) -> sparse.csr_array:
+        """`body`, with 1 for any count."""
+        return _with_values(self.body, np.ones(self.body.nnz))
+
+    @cached_property
     def titles(self) -> sparse.csr_array:
-        return self.counts(self._title_tokens, np.arange(len(self.documents)))
+        return self._counted(self._title_tokens, self._title_columns)
 
     @cached_property
     def spread(self) -> Floats:
@@ -67,23 +92,35 @@ class Terms:
     def vectors(self) -> sparse.csr_array:
         return self.unit(self.body)
 
+    @cached_property
+    def centrality(self) -> Floats:
+        """Each sentence's likeness to its whole document, standardised."""
+        return standardised(self.likeness(self.vectors.sum(axis=0)), self.labels)
+
+    @cached_property
+    def first_mentions(self) -> Ints:
+        """For each sentence, how many stems it brings in that at least two more sentences use."""
+        by_term = self.present.tocsc()
+        firsts = by_term.indices[by_term.indptr[:-1][self.spread > 2]]
+        return np.bincount(firsts, minlength=by_term.shape[0])
+
     def with_documents(self, documents: Sequence[Document]) -> "Terms":
         """The terms of the same sentences under other titles and headers. The body's are shared."""
-        other = Terms(documents, self.shard, self.language)
-        for name in ("stems", "body", "spread", "vectors", "_keys", "_body_columns"):
-            vars(other)[name] = getattr(self, name)
+        other = replace(self, documents=documents)
+        vars(other).update({name: getattr(self, name) for name in _OF_THE_BODY})
         return other
 
     def counts(self, texts: Tokens, owner: Ints) -> sparse.csr_array:
         """Texts by columns. `owner` gives each text's document."""
-        return self._counted(texts, self._columns(self._token_keys(texts, owner)))
+        return self._counted(texts, self._text_columns(texts, owner))
 
     def unit(self, counts: sparse.csr_array) -> sparse.csr_array:
         """Rows of length 1, in which a word weighs less the more of its document has it."""
         sentences = np.diff(self.labels.bounds)[self.document]
-        weighted = (counts > 0) * np.log((sentences + 2) / (self.spread + 1))
-        lengths = np.sqrt((weighted * weighted).sum(axis=1))
-        return sparse.csr_array(weighted / np.maximum(lengths, 1e-9)[:, None])
+        weights = np.log((sentences + 2) / (self.spread + 1))[counts.indices]
+        lengths = np.sqrt(_with_values(counts, weights * weights).sum(axis=1))
+        scales = 1 / np.maximum(lengths, 1e-9)
+        return _with_values(counts, weights * np.repeat(scales, np.diff(counts.indptr)))
 
     def likeness(self, profile: Floats) -> Floats:
         """The cosine of each sentence with its document's part of `profile`."""
@@ -93,53 +130,79 @@ class Terms:
 
     def title_pairs(self) -> Ints:
         """For each sentence, how many pairs of adjacent content words of the title it repeats."""
-        titles, owner = self._title_tokens, np.arange(len(self.documents))
-        _, known = self._pairs(titles, self._columns(self._token_keys(titles, owner)))
-        sentence, pairs = self._pairs(self.shard.tokens, self._body_columns)
-        return np.bincount(sentence[np.isin(pairs, known)], minlength=len(self.shard.tokens))
+        tokens, titles = self.shard.tokens, self._title_columns
+        _, known = self._pairs(self._title_tokens, titles)
+        if not len(known):
+            return np.zeros(len(tokens), np.int64)
+        # Few tokens are words of the title, so the others are set aside before pairs are sought.
+        in_title = np.bincount(titles[titles >= 0], minlength=len(self._keys) + 1) > 0
+        columns = np.where(in_title[self._body_columns], self._body_columns, -1)
+        sentence, pairs = self._pairs(tokens, columns)
+        return np.bincount(sentence[np.isin(pairs, known)], minlength=len(tokens))
 
     @cached_property
     def _title_tokens(self) -> Tokens:
         return tokenize_all(document.title for document in self.documents)
 
     @cached_property
-    def _body_keys(self) -> Ints:
-        return self._token_keys(self.shard.tokens, self.labels.document)
+    def _title_columns(self) -> Ints:
+        return self._text_columns(self._title_tokens, np.arange(len(self.documents)))
+
+    @cached_property
+    def _body_keys(self) -> tuple[Ints, Ints]:
+        return self._token_keys(self.shard.tokens, self.stems.of_word, self.labels.document)
 
     @cached_property
     def _keys(self) -> Ints:
-        return distinct(self._body_keys[self._body_keys >= 0])
+        return distinct(self._body_keys[1])
 
     @cached_property
     def _body_columns(self) -> Ints:
-        return self._columns(self._body_keys)
+        return self._columns(self.shard.tokens, *self._body_keys)
 
-    def _stemmed(self, texts: Tokens) -> list[str]:
-        stem, skipped = stemmer(self.language), stop_words(self.language)
-        return [
-            stem(word) if _is_term(word) and word not in skipped else ""
-            for word in texts.vocabulary
-        ]
+    def _text_columns(self, texts: Tokens, owner: Ints) -> Ints:
+        of_word = _numbered(_stemmed(texts.vocabulary, self.language), self.stems.numbers)
+        return self._columns(texts, *self._token_keys(texts, of_word, owner))
 
-    def _token_keys(self, texts: Tokens, owner: Ints) -> Ints:
-        numbers = {stem: number for number, stem in enumerate(self.stems)}
-        stem = np.array([numbers.get(s, -1) for s in self._stemmed(texts)], np.int64)[texts.ids]
-        return np.where(stem >= 0, owner[texts.sentence_of] * len(numbers) + stem, -1)
+    def _token_keys(self, texts: Tokens, of_word: Ints, owner: Ints) -> tuple[Ints, Ints]:
+        """The tokens that have a stem, and for each a code of its document and stem."""
+        stem = of_word.take(texts.ids)
+        at = np.flatnonzero(stem >= 0)
+        document = owner.take(texts.sentence_of.take(at)).astype(np.int64, copy=False)
+        return at, document * len(self.stems.numbers) + stem.take(at)
 
-    def _columns(self, keys: Ints) -> Ints:
-        """The column of each key, or -1."""
-        columns = np.searchsorted(self._keys, keys)
-        return np.where(np.append(self._keys, -2)[columns] == keys, columns, -1)
+    def _columns(self, texts: Tokens, at: Ints, keys: Ints) -> Ints:
+        """The column of each token, or -1."""
+        columns, found = np.full(len(texts.ids), -1), np.searchsorted(self._keys, keys)
+        columns[at] = np.where(np.append(self._keys, -1).take(found) == keys, found, -1)
+        return columns
 
     def _counted(self, texts: Tokens, columns: Ints) -> sparse.csr_array:
-        cells = (texts.sentence_of[columns >= 0], columns[columns >= 0])
-        return sparse.csr_array((np.ones(len(cells[0])), cells), (len(texts), len(self._keys)))
+        at = np.flatnonzero(columns >= 0)
+        cells = (np.ones(len(at)), columns.take(at), np.searchsorted(at, texts.bounds))
+        counts = sparse.csr_array(cells, (len(texts), len(self._keys)))
+        counts.sum_duplicates()
+        return counts
 
     def _pairs(self, texts: Tokens, columns: Ints) -> tuple[Ints, Ints]:
         """The text and a code of each pair of adjacent content words."""
         text = texts.sentence_of
         at = np.flatnonzero((columns[:-1] >= 0) & (columns[1:] >= 0) & (text[:-1] == text[1:]))
         return text[at], columns[at] * len(self._keys) + columns[at + 1]
+
+
+def _stemmed(vocabulary: Sequence[str], language: str) -> list[str]:
+    """Each word's stem, or "" if it is no content word."""
+    stem, skipped = stemmer(language), stop_words(language)
+    return [stem(word) if _is_term(word) and word not in skipped else "" for word in vocabulary]
+
+
+def _numbered(stems: Sequence[str], numbers: Mapping[str, int]) -> Ints:
+    return np.array([numbers.get(stem, -1) for stem in stems], np.int64)
+
+
+def _with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _is_term(word: str) -> bool:
@@ -149,9 +212,8 @@ def _is_term(word: str) -> bool:
 
 def content_columns(terms: Terms, layout: Layout) -> Iterator[Column]:
     """The linear model's features of similarity to the title and to the whole document."""
-    labels, vectors = terms.labels, terms.vectors
-    present = sparse.csr_array(terms.body > 0, dtype=np.float64)
-    words = np.maximum(present.sum(axis=1), 1)
+    labels, vectors, present = terms.labels, terms.vectors, terms.present
+    words = np.maximum(np.diff(present.indptr), 1)
 
     yield from bands("title:words", present @ (terms.titles.sum(axis=0) > 0), (1, 2, 3, 4))
     yield "title:word pairs", np.log1p(terms.title_pairs())
@@ -161,8 +223,7 @@ def content_columns(terms: Terms, layout: Layout) -> Iterator[Column]:
     in_headers = terms.counts(tokenize_all(headers), np.arange(len(headers))).sum(axis=0) > 0
     yield "header:words", present @ in_headers / np.sqrt(1 + terms.shard.tokens.lengths)
 
-    central = standardised(terms.likeness(vectors.sum(axis=0)), labels)
-    yield from _stepped("thematic:central", central, (-0.3, 0.1, 0.5))
+    yield from _stepped("thematic:central", terms.centrality, (-0.3, 0.1, 0.5))
     ends = {}
     for name, zone in (("opening", OPENING), ("closing", CLOSING)):
         inside = ends[name] = _first_few(layout.zone == zone, labels)
@@ -174,9 +235,8 @@ def content_columns(terms: Terms, layout: Layout) -> Iterator[Column]:
     across[ends["opening"]], across[ends["closing"]] = row_maxima(cosines), row_maxima(cosines.T)
     yield from _stepped("thematic:restated at other end", 3 * across, (0.3, 0.5, 0.8))
 
-    by_term = present.tocsc()
-    firsts = np.bincount(by_term.indices[by_term.indptr[:-1][terms.spread > 2]], None, len(words))
-    yield from _stepped("thematic:first mentions", np.log1p(firsts) / 2, (0.1, 0.6, 0.9))
+    firsts = np.log1p(terms.first_mentions) / 2
+    yield from _stepped("thematic:first mentions", firsts, (0.1, 0.6, 0.9))
 
 
 def row_maxima(matrix: sparse.sparray) -> Floats:

@@ -48,13 +48,18 @@ class Features:
 
     def column(self, name: str) -> Floats:
         """The values of one feature; zeros if there is none of that name."""
-        return np.asarray(self.matrix @ np.array([each == name for each in self.names], np.float64))
+        if name not in self.names:
+            return np.zeros(self.matrix.shape[0])
+        return np.asarray(self.matrix[:, [self.names.index(name)]].toarray()[:, 0], np.float64)
 
     def dense(self, names: Sequence[str]) -> Floats:
         """Sentences by these features; zeros for a name that is not among them."""
+        rows, columns = self.matrix.shape
         column = {name: index for index, name in enumerate(self.names)}
-        padded = np.pad(self.matrix.toarray(), ((0, 0), (0, 1)))
-        return padded[:, [column.get(name, -1) for name in names]].astype(np.float64)
+        cells = (self.matrix.data, self.matrix.indices, self.matrix.indptr)
+        padded = sparse.csr_array(cells, (rows, columns + 1))
+        chosen = padded[:, [column.get(name, columns) for name in names]]
+        return np.asarray(chosen.astype(np.float64).toarray())
 
     def in_groups(self, groups: Collection[str]) -> "Features":
         """The features of these groups. One that is crossed with a zone also needs `location`."""
@@ -63,6 +68,8 @@ class Features:
             for index, name in enumerate(self.names)
             if group_of(name) in groups and ("location" in groups or not name.startswith(BY_ZONE))
         ]
+        if len(kept) == len(self.names):
+            return self
         return Features(tuple(self.names[i] for i in kept), self.matrix[:, kept])
 
 

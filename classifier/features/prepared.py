@@ -10,7 +10,7 @@ from scipy import sparse
 
 from cuebook.acquisition.shards.source import HeldShards, Shard, Source
 from cuebook.classifier.features.abstract_likeness import abstract_columns
-from cuebook.classifier.features.content import Terms, content_columns
+from cuebook.classifier.features.content import Stems, Terms, content_columns
 from cuebook.classifier.features.form import wording_columns
 from cuebook.classifier.features.matrix import Features
 from cuebook.classifier.features.position import Layout, layout_columns
@@ -30,6 +30,9 @@ from cuebook.corpus.labels.partial_gold import labels_for_grading
 from cuebook.lexicon.matching.balance import Membership
 from cuebook.lexicon.snapshots import Snapshot
 
+# A comparison goes back and forth between two snapshots.
+_MATCHES_KEPT = 2
+
 
 @dataclass(frozen=True, eq=False)
 class PreparedCorpus:
@@ -44,7 +47,7 @@ class PreparedCorpus:
     known_fingerprints: Sequence[Fingerprint] | None = None
     # The corpus that this one was selected from, and which of its documents it holds.
     whole: "tuple[PreparedCorpus, Ints] | None" = None
-    _matches: dict[tuple[str, ...], sparse.csr_array] = field(default_factory=dict, repr=False)
+    _matches: dict[object, sparse.csr_array] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(
@@ -148,7 +151,13 @@ class PreparedCorpus:
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms(self.corpus.documents, self.shard, self.corpus.language)
+        return Terms(self.corpus.documents, self.shard, self.corpus.language, self._stems)
+
+    @cached_property
+    def _stems(self) -> Stems:
+        if self.whole:
+            return self.whole[0]._stems
+        return Stems.of(self.shard.tokens.vocabulary, self.corpus.language)
 
     @cached_property
     def vectors(self) -> sparse.csr_array:
@@ -185,8 +194,12 @@ class PreparedCorpus:
 
     def matches(self, snapshot: Snapshot) -> sparse.csr_array:
         """Sentences by the snapshot's phrases: 1 where the phrase matches."""
-        key = (snapshot.hash, *(phrase.pattern for phrase in snapshot.phrases))
+        # Grades are no part of the key, so versions that differ only in those share their matches.
+        patterns = tuple(phrase.pattern for phrase in snapshot.phrases)
+        classes = tuple((name, tuple(words)) for name, words in snapshot.word_classes.items())
+        key = patterns, classes, snapshot.language, snapshot.rules
         if key not in self._matches:
-            self._matches.clear()
+            if len(self._matches) == _MATCHES_KEPT:
+                del self._matches[next(iter(self._matches))]
             self._matches[key] = snapshot.matcher.matrix(self.shard.tokens)
         return self._matches[key]

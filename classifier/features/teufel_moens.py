@@ -1,6 +1,5 @@
 """The five features of Teufel and Moens (1999) that need no lexicon, as their paper has them."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -30,9 +29,10 @@ class Collection:
 
     @classmethod
     def of(cls, prepared: PreparedCorpus) -> "Collection":
-        terms = prepared.terms
-        spread = Counter(terms.stems[stem] for stem in terms.stem.tolist())
-        return cls(prepared.labels.documents, {s: n for s, n in sorted(spread.items()) if n > 1})
+        stems = prepared.terms.stems.numbers
+        counts = np.bincount(prepared.terms.stem, minlength=len(stems)).tolist()
+        spread = {stem: count for stem, count in zip(stems, counts, strict=True) if count > 1}
+        return cls(prepared.labels.documents, spread)
 
 
 def heuristic_columns(prepared: PreparedCorpus, collection: Collection) -> Iterator[Column]:
@@ -57,7 +57,7 @@ def heuristic_columns(prepared: PreparedCorpus, collection: Collection) -> Itera
 def _thematic_words(prepared: PreparedCorpus, collection: Collection) -> Floats:
     """The tf.idf of each document's ten best words, and 0 for its others."""
     terms = prepared.terms
-    spread = np.array([collection.spread.get(stem, 1) for stem in terms.stems], np.float64)
+    spread = np.array([collection.spread.get(stem, 1) for stem in terms.stems.numbers], np.float64)
     weights = terms.body.sum(axis=0) * np.log((collection.documents + 1) / spread[terms.stem])
     order = np.lexsort((-weights.round(9), terms.document))
     place = np.arange(len(order))

@@ -7,7 +7,7 @@ a few linear solves do, where training again would take long.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +20,7 @@ from cuebook.classifier.features.structure import (
     FEATURES_OF,
     KINDS,
     LONG_DOCUMENT,
+    Shape,
     Structure,
     divides_sections,
     poorer_divisions,
@@ -27,6 +28,7 @@ from cuebook.classifier.features.structure import (
 from cuebook.classifier.fitting.optimiser import sigmoid
 from cuebook.classifier.steps import Fallback, Step
 from cuebook.corpus.arrays import Bools, Floats, Ints
+from cuebook.corpus.cores import one_blas_thread
 
 # Documents are enough to learn from if they hold this share of the sentences, or are this many.
 _ENOUGH_SHARE, _ENOUGH_DOCUMENTS, _ENOUGH_SENTENCES = 0.25, 20, 1000
@@ -85,15 +87,15 @@ def with_fallbacks(
     matches: sparse.csr_array,
     features_of: Callable[[PreparedCorpus, Ints, Structure], Features],
     refit: Callable[[Features], Step] | None = None,
+    shapes: Collection[Shape] | None = None,
 ) -> Step:
     """The step, with what it needs for documents that lack some of `step.structure`.
 
     `features` and `matches` are those of `prepared`, and the step was trained on `rows` of them.
     `features_of` computes the features of a part of `prepared`, given the part's rows and the
     kinds of structure to keep. `refit` trains the step on other features, in place of distillation.
+    With `shapes`, only the fallbacks that documents of those shapes need are fitted.
     """
-    from threadpoolctl import threadpool_limits
-
     labels = prepared.labels
     if step.short:
         rows = rows & ~prepared.short_texts(step.structure)[labels.document]
@@ -111,26 +113,28 @@ def with_fallbacks(
     step = replace(step, expected=step.expected & step.weighed)
     step = replace(step, means=_means(step, whole))
     ways = poorer_divisions(step.structure & step.weighed)
+    if shapes is not None:
+        lacking = (shape for shape in shapes if step.missed(shape) & DIVISIONS)
+        needed = {shape.kinds & step.structure & DIVISIONS for shape in lacking}
+        ways = [way for way in ways if way in needed]
     if not ways:
         return step
 
     sample, fallbacks = prepared.select(documents), {}
     by_features = np.asarray(whole.matrix @ step.weights_for(whole))
     rest = np.asarray(matches[within[kept]] @ step.phrase_weights + step.bias)
-    # Threads would change the order of sums, and so the last digits of the weights.
-    with threadpool_limits(1):
+    with one_blas_thread():
         for way in ways:
             poorer = features_of(sample, within, step.structure - DIVISIONS | way)
+            sampled = poorer.rows(kept)
             if refit:
                 again = refit(poorer)
                 rows_of = [again.features.index(name) for name in step.features]
                 fitted = np.vstack([again.bias - step.bias, again.weights[rows_of]])
             else:
-                design = np.column_stack(
-                    [np.ones(len(kept)), poorer.rows(kept).dense(step.features)]
-                )
+                design = np.column_stack([np.ones(len(kept)), sampled.dense(step.features)])
                 fitted = _distilled(design, by_features, rest)
-            fallbacks[way] = Fallback(fitted[1:], fitted[0], _means(step, poorer.rows(kept)))
+            fallbacks[way] = Fallback(fitted[1:], fitted[0], _means(step, sampled))
     return replace(step, fallbacks=fallbacks)
 
 
@@ -138,7 +142,8 @@ def _means(step: Step, features: Features) -> dict[str, float]:
     """The mean of each feature that needs an expected title, abstract or citations."""
     starts = tuple(start for kind in step.expected - DIVISIONS for start in FEATURES_OF[kind])
     names = [name for name in step.features if name.startswith(starts)]
-    return {name: round(float(features.column(name).mean()), 4) for name in names}
+    means = (round(float(column.mean()), 4) for column in features.dense(names).T)
+    return dict(zip(names, means, strict=True))
 
 
 def _distilled(design: Floats, scores: Floats, rest: Floats) -> Floats:

@@ -14,7 +14,7 @@ from cuebook.classifier.model import Model, Predictions
 from cuebook.classifier.options import PAPER_FEATURES, GoldStandard, Options
 from cuebook.classifier.scoring.crossvalidation import acquired_lexicon
 from cuebook.classifier.scoring.outcomes import Outcomes
-from cuebook.classifier.training import train
+from cuebook.classifier.training import train_for
 from cuebook.corpus.progress import Progress, silent
 from cuebook.lexicon.snapshots import Snapshot
 
@@ -49,7 +49,9 @@ def run_systems(
     wanted = list(dict.fromkeys(systems))
     splits = document_folds(prepared.fingerprints, folds=folds, seed=seed)
     work = partial(_run_fold, systems=wanted, fixed=fixed)
-    outcomes, sizes = zip(*map_folds(work, prepared, splits, progress=progress), strict=True)
+    sentences = len(prepared.shard.tokens)
+    by_fold = map_folds(work, prepared, splits, progress=progress, acquires_from=sentences)
+    outcomes, sizes = zip(*by_fold, strict=True)
     return Results(
         scored=prepared.select(np.concatenate([fold.held_out for fold in splits])),
         outcomes={
@@ -99,10 +101,12 @@ class _FoldScorer:
 
     def outcomes(self, options: Options) -> Outcomes:
         if options.classifier != "bayes":
-            return Outcomes.of(train(self._snapshot, self._training, options), self._held_out)
+            return Outcomes.of(
+                train_for(self._held_out, self._snapshot, self._training, options), self._held_out
+            )
         if options.gold not in self._bayes:
             every = Options("bayes", PAPER_FEATURES, PAPER_FEATURES, gold=options.gold)
-            model = train(self._snapshot, self._training, every)
+            model = train_for(self._held_out, self._snapshot, self._training, every)
             self._bayes[options.gold] = model, model.predict(self._held_out)
         model, found = self._bayes[options.gold]
         if step := model.extraction_step:

@@ -14,7 +14,7 @@ from cuebook.classifier.options import Options
 from cuebook.classifier.scoring.held_out import check_base_for_folds
 from cuebook.classifier.scoring.measures import Evaluation, measure
 from cuebook.classifier.scoring.outcomes import Outcomes
-from cuebook.classifier.training import train
+from cuebook.classifier.training import train_for
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.progress import Progress, silent
@@ -136,6 +136,7 @@ def fold_outcomes(
         prepared,
         document_folds(prepared.fingerprints, folds=folds, seed=seed),
         progress=progress,
+        acquires_from=len(prepared.shard.tokens),
     )
     by_model = zip(*(outcomes for outcomes, _ in results), strict=True)
     return [Outcomes.joined(each) for each in by_model], [size for _, size in results]
@@ -149,5 +150,5 @@ def _score_fold(
     models: list[Options],
 ) -> tuple[list[Outcomes], int]:
     snapshot = lexicon(training)
-    outcomes = [Outcomes.of(train(snapshot, training, options), held_out) for options in models]
-    return outcomes, len(snapshot.phrases)
+    trained = (train_for(held_out, snapshot, training, options) for options in models)
+    return [Outcomes.of(model, held_out) for model in trained], len(snapshot.phrases)

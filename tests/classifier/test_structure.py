@@ -17,6 +17,7 @@ from cuebook.classifier.serialise import dump_model, parse_model
 from cuebook.classifier.starter import starter_model
 from cuebook.corpus.documents import Mark, Section, Sentence
 from cuebook.corpus.errors import InputError
+from cuebook.workflows import training_keys
 from support.samples import SAMPLE, planted_corpus, sample_corpus, staged_corpus
 from support.trees import random_document
 
@@ -197,9 +198,9 @@ def test_a_released_model_is_mended_by_its_own_corpus_alone():
 
 def test_a_stored_model_of_an_older_format_is_not_taken_for_a_new_training(monkeypatch):
     prepared = PreparedCorpus.of(staged_corpus(3))
-    key = training.training_key(prepared, Options())
-    monkeypatch.setattr(training, "FORMAT_VERSION", 1)
-    assert training.training_key(prepared, Options()) != key
+    key = training_keys.training_key(prepared, Options())
+    monkeypatch.setattr(training_keys, "FORMAT_VERSION", 1)
+    assert training_keys.training_key(prepared, Options()) != key
 
 
 def test_an_unknown_kind_of_structure_is_damage():

@@ -8,7 +8,7 @@ from pathlib import Path
 from cuebook.classifier.model import Model
 from cuebook.classifier.scoring.crossvalidation import CrossValidation
 from cuebook.classifier.scoring.measures import Evaluation
-from cuebook.classifier.training import train, training_key
+from cuebook.classifier.training import train
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.importing import Imported
 from cuebook.corpus.pools import pool_name
@@ -39,6 +39,7 @@ from cuebook.workflows.measuring.caveats import Caveats
 from cuebook.workflows.models import Trained, numbered_names
 from cuebook.workflows.results import Result, counted
 from cuebook.workflows.snapshots import resolve_snapshot, rules_caveats
+from cuebook.workflows.training_keys import training_key
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,7 @@ from cuebook.lexicon.store.documents.disclosures import Disclosure, find_disclos
 from cuebook.lexicon.store.lexicons import find_lexicon, get_lexicon
 from cuebook.lexicon.store.snapshots import SnapshotInfo, find_snapshot, list_snapshots
 from cuebook.workflows.measuring.caveats import Caveats
-from cuebook.workflows.models import DEFAULT_OPTIONS, Trained, find_or_train, load_prepared
+from cuebook.workflows.models import DEFAULT_OPTIONS, Trained, find_or_train_each, load_prepared
 from cuebook.workflows.results import Result
 from cuebook.workflows.snapshots import rules_caveats, snapshot_in
 
@@ -140,13 +140,14 @@ def score_snapshots(
                 caveats.extend(rules_caveats(snapshot))
                 yield snapshot
 
-        def model_of(snapshot: Snapshot) -> Model:
-            trained = find_or_train(db, snapshot, experiment.training, experiment.options)
-            if trained.name is None:
-                fresh[snapshot.ref] = trained
-            return trained.model
+        def models_of(batch: Sequence[Snapshot]) -> list[Model]:
+            found = find_or_train_each(
+                db, batch, experiment.training, experiment.options, progress=progress
+            )
+            fresh.update({each.model.snapshot.ref: each for each in found if each.name is None})
+            return [each.model for each in found]
 
-        versions = tuple(score_versions(snapshots(), model_of, held_out, experiment.allow_seen))
+        versions = tuple(score_versions(snapshots(), models_of, held_out, experiment.allow_seen))
     try:
         if fresh:
             with store.writing(command, create=False) as db:

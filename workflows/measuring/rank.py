@@ -91,10 +91,7 @@ def rank_snapshots(
         trial = Trial(training, scored, options, models)
         seen = trial.check(snapshots, allow_seen=allow_seen)
         trained, lent = with_provenance(snapshots)
-        outcomes = []
-        for done, snapshot in enumerate(trained):
-            progress("Training", done, len(trained))
-            outcomes.append(trial.side(snapshot).outcomes)
+        outcomes = [side.outcomes for side in trial.sides(trained, progress)]
         notes += [*lent, *models.save("compare")]
     else:
         seen = False

@@ -1,16 +1,18 @@
 """Reusing the store's models in a comparison, and keeping new ones for the next."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from cuebook.classifier.features.prepared import PreparedCorpus
 from cuebook.classifier.model import Model
 from cuebook.classifier.options import Options
-from cuebook.classifier.training import train
+from cuebook.classifier.training import train_each
+from cuebook.corpus.progress import Progress
 from cuebook.lexicon.snapshots import Snapshot
 from cuebook.lexicon.store.db.database import Store
 from cuebook.lexicon.store.db.errors import StoreError
 from cuebook.lexicon.store.models import list_models
-from cuebook.workflows.models import Trained, find_or_train
+from cuebook.workflows.models import Trained, find_or_train_each
 
 
 class StoredModels:
@@ -33,20 +35,27 @@ class StoredModels:
         self._new: list[Trained] = []
         self._latest: Model | None = None
 
-    def __call__(self, snapshot: Snapshot) -> Model:
-        if not any(snapshot is each for each in self._snapshots):
-            return train(snapshot, self._training, self._options)
+    def __call__(self, snapshots: Sequence[Snapshot], progress: Progress) -> list[Model]:
+        held = [any(each is own for own in self._snapshots) for each in snapshots]
+        own = list(compress(snapshots, held))
+        derived = [each for each, is_held in zip(snapshots, held, strict=True) if not is_held]
+        found = iter(self._find_or_train(own, progress) if own else ())
+        trained = iter(train_each(derived, self._training, self._options, progress=progress))
+        return [next(found if is_held else trained) for is_held in held]
+
+    def _find_or_train(self, snapshots: Sequence[Snapshot], progress: Progress) -> list[Model]:
         with self._store.reading() as db:
-            trained = find_or_train(db, snapshot, self._training, self._options)
-            first = all(
-                info.snapshot_ref != snapshot.ref for info in list_models(db, snapshot.hash)
+            found = find_or_train_each(
+                db, snapshots, self._training, self._options, progress=progress
             )
-        # `extract` uses a snapshot's newest model. Comparing must not replace that, nor give the
-        # snapshot one that was made for an experiment.
-        if first and snapshot.number and self._options == Options():
-            self._new.append(trained)
-        self._latest = trained.model
-        return trained.model
+            for snapshot, trained in zip(snapshots, found, strict=True):
+                refs = [info.snapshot_ref for info in list_models(db, snapshot.hash)]
+                # `extract` uses a snapshot's newest model. Comparing must not replace that, nor
+                # give the snapshot one that was made for an experiment.
+                if snapshot.ref not in refs and snapshot.number and self._options == Options():
+                    self._new.append(trained)
+        self._latest = found[-1].model
+        return [trained.model for trained in found]
 
     def caveats(self, scored: PreparedCorpus) -> tuple[str, ...]:
         """What the scored documents lack that the models, all trained alike, rely on."""

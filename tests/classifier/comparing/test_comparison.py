@@ -123,7 +123,7 @@ def test_spillover_follows_what_retraining_does_to_untouched_sentences():
     a, b = train(whole, training, options), train(part, training, options)
     before, after = a.predict(held_out), b.predict(held_out)
     spillover = Spillover.of(
-        "extraction", a.predict(training), b.predict(training), training.labels, after
+        "extraction", training.matches(whole), b.predict(training), training.labels, after
     )
     rows = np.flatnonzero(before.matches @ gone == 0)
     weights = a.extraction_step.phrase_weights[:, 0] * gone
