@@ -178,6 +178,8 @@ def _read_rct(path: Path, options: ReadOptions, repairs: Repairs) -> Iterator[Do
 
 
 def _detect_rct(path: Path, start: str) -> bool:
+    if "###" not in start:
+        return False
     lines = _sample(start)
     first = next((i for i, line in enumerate(lines[:5]) if _MARKER.match(line)), None)
     below = _rows(lines[first:])
@@ -244,8 +246,7 @@ def _detect_fasttext(path: Path, start: str) -> bool:
 
 
 def _detect_tabbed(path: Path, start: str) -> bool:
-    lines = _sample(start)
-    if not lines or re.match(r"\s*(<[?!A-Za-z]|[{\[]\s*[{\"])", start):
+    if re.match(r"\s*(<[?!A-Za-z]|[{\[]\s*[{\"])", start) or not (lines := _sample(start)):
         return False
     if find_layout(_rows(lines)):
         return True

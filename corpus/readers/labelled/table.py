@@ -213,9 +213,11 @@ def _detect(path: Path, start: str) -> bool:
         return "xl/" in start
     if is_json(start) or (start.startswith(PARQUET.decode()) and "\0" in start):
         return True
+    if start.lstrip().startswith("<"):
+        return False
     # The bars of a Markdown table in a paper are no delimiters.
     found = header_columns("\n".join(start.splitlines()[:8]).replace("|", " "), _COLUMNS)
-    return "text" in found and len(found) > 1 and not start.lstrip().startswith("<")
+    return "text" in found and len(found) > 1
 
 
 ROWS = Format("table", _detect, _read)
