@@ -95,7 +95,7 @@ def maskable(texts: Sequence[str]) -> set[int]:
     """The indices of the texts that `mask` may change, marks aside. It leaves the rest alone."""
     import numpy as np
 
-    shape = "\0".join(texts).encode("ascii", "replace").translate(_ZEROED)
+    shape = b"\0".join([text.encode("ascii", "replace") for text in texts]).translate(_ZEROED)
     places = [len(shape) - clue.end() for clue in _YEAR_OR_AFTER_POINTER.finditer(shape[::-1])]
     places += [bracket.start() for bracket in re.finditer(rb"\[", shape)]
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)

@@ -123,12 +123,23 @@ class Tokens:
 
         from cuebook.corpus.arrays import offsets, ranges
 
+        words, sizes = [], np.ones(len(self.vocabulary), np.int64)
+        for index, word in enumerate(self.vocabulary):
+            if word.isascii():
+                words.append(word)
+            else:
+                words += (split := pieces(word))
+                sizes[index] = len(split)
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        split = [[numbers[piece] for piece in pieces(word)] for word in self.vocabulary]
-        unsplit = Unsplit(self, np.array([len(each) for each in split], np.int64))
-        flat = np.array([number for each in split for number in each], np.int32)
-        ids = flat[ranges(offsets(unsplit.sizes)[self.ids], unsplit.sizes[self.ids])]
-        return Tokens(ids, unsplit.places()[self.bounds], tuple(numbers), self.spellings, unsplit)
+        flat = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
+        # Each token becomes its first piece, and the few that have more get them inserted.
+        firsts = offsets(sizes)[:-1]
+        at = (sizes > 1)[self.ids].nonzero()[0]
+        more = sizes[self.ids[at]] - 1
+        later = flat[ranges(firsts[self.ids[at]] + 1, more)]
+        ids = np.insert(flat[firsts][self.ids], np.repeat(at + 1, more), later)
+        bounds = self.bounds + offsets(more)[np.searchsorted(at, self.bounds)]
+        return Tokens(ids, bounds, tuple(numbers), self.spellings, Unsplit(self, sizes))
 
 
 @dataclass(frozen=True)
