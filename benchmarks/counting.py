@@ -25,8 +25,8 @@ def rows(bench: Bench) -> Iterator[Row]:
         "scikit-learn CountVectorizer, from tokens",
         theirs,
         f"Cuebook is {speed:.1f}× as fast, in {memory:.0%} of the memory",
-        "8×, 25%",
-        speed >= 8 and memory <= 0.25,
+        "18×, 25%",
+        speed >= 18 and memory <= 0.25,
     )
 
     for name, job in (
@@ -39,19 +39,24 @@ def rows(bench: Bench) -> Iterator[Row]:
         theirs = bench.function(job, tokenised_text(bench))
         check_same(name, ours.answer["counts" if job is _colibri else "all"], theirs.answer)
         speed = theirs.seconds / ours.seconds
-        yield Row(name, theirs, f"Cuebook is {speed:.1f}× as fast", "4×", speed >= 4)
+        yield Row(name, theirs, f"Cuebook is {speed:.1f}× as fast", "6×", speed >= 6)
 
 
 def _cuebook(clock: Clock, folder: Path) -> object:
     from cuebook.acquisition.ngrams import count_ngrams
+    from cuebook.corpus.text.unspaced import pieces
 
     corpus = load(folder)
     with clock.running():
         found = count_ngrams(corpus, max_n=_LONGEST, min_count=_LEAST)
     if not clock.answering:
         return None
-    # Folded as the tokens are, since a listing restores a spelling such as ß.
-    entries = [(n.text.casefold(), n.count, n.documents, sorted(n.roles.items())) for n in found]
+
+    def as_tokens(text: str) -> str:
+        """A listing restores a spelling such as ß, and writes Chinese without spaces."""
+        return " ".join(piece for word in text.casefold().split() for piece in pieces(word))
+
+    entries = [(as_tokens(n.text), n.count, n.documents, sorted(n.roles.items())) for n in found]
     return {"all": digest(entries), "counts": digest(entry[:2] for entry in entries)}
 
 

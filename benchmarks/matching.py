@@ -25,7 +25,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     ours = bench.function(_from_text, raw, some)
     yield Row(f"{len(some):,} literal phrases, from raw text", ours, f"{ours.answer[0]:,} matches")
     yield absent(name := "spaCy PhraseMatcher, from raw text", "spacy", "spacy") or _beside(
-        name, ours, bench.function(_phrase_matcher, raw, tokenised, some), 4
+        name, ours, bench.function(_phrase_matcher, raw, tokenised, some), 10
     )
 
     whole, part = (bench.function(_starter, raw, thinned) for thinned in (False, True))

@@ -1,10 +1,13 @@
+import random
 from collections import Counter, defaultdict
 from importlib.resources import files
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cuebook.acquisition import ngrams
 from cuebook.acquisition.ngrams import Ngram, count_ngrams
 from cuebook.acquisition.shards.source import HeldShards, Source
 from cuebook.corpus.documents import Corpus, Document, Sentence
@@ -43,22 +46,36 @@ sentences = st.builds(
 )
 
 
-@pytest.mark.parametrize("top", [None, 1, 7])
 @given(
     documents=st.lists(st.lists(sentences, max_size=5), max_size=7),
     role=st.sampled_from([None, None, "AIM"]),
     min_n=st.integers(1, 3),
     more=st.integers(0, 5),
     min_count=st.integers(1, 3),
+    top=st.sampled_from([None, 1, 7]),
     shard=st.sampled_from([1, 4, 1000]),
 )
 def test_counts_equal_a_naive_count(documents, role, min_n, more, min_count, top, shard):
     corpus = corpus_of(*documents)
-    source = Source("c", SCHEME, "en", (), HeldShards.of(corpus, shard))
-    found = count_ngrams(
-        source, role=role, min_n=min_n, max_n=min_n + more, min_count=min_count, top=top
-    )
-    assert list(found) == naive(corpus, role, min_n, min_n + more, min_count, top)
+    held = HeldShards.of(corpus, shard)
+    lengths = {"min_n": min_n, "max_n": min_n + more}
+    options = {"role": role, "min_count": min_count, "top": top, **lengths}
+    expected = naive(corpus, **options)
+    # The second stands for shards on disk or on workers.
+    for shards in (held, SimpleNamespace(map=held.map)):
+        assert list(count_ngrams(Source("c", SCHEME, "en", (), shards), **options)) == expected
+
+
+@pytest.mark.parametrize("workers", ["1", "3"])
+def test_a_corpus_is_counted_in_parts_by_any_number_of_threads(monkeypatch, workers):
+    monkeypatch.setenv("CUEBOOK_WORKERS", workers)
+    monkeypatch.setattr(ngrams, "_PART_TOKENS", 50)
+    chance = random.Random(0)
+    texts = (" ".join(chance.choices("aabc", k=chance.randrange(12))) for _ in range(60))
+    made = [Sentence(text, (chance.choice(SCHEME.roles),)) for text in texts]
+    corpus = corpus_of(*(made[first : first + 3] for first in range(0, 60, 3)), [])
+    assert list(count_ngrams(corpus)) == naive(corpus, None, 1, 5, 2, None)
+    assert not count_ngrams(corpus_of())
 
 
 def test_an_ngram_that_is_rare_in_every_shard_is_kept():
