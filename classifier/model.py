@@ -22,9 +22,8 @@ from cuebook.classifier.fitting.crf import Chains
 from cuebook.classifier.fitting.optimiser import sigmoid, softmax
 from cuebook.classifier.input_caveats import (
     foreign_text,
-    lacking_structure,
     overlong_sentences,
-    unrecorded_structure,
+    structure_caveats,
 )
 from cuebook.classifier.options import Options
 from cuebook.classifier.steps import Step
@@ -167,8 +166,7 @@ class Model:
         prepared = PreparedCorpus.of(documents)
         return (
             *foreign_text(prepared.corpus.documents, self.snapshot.language),
-            *lacking_structure(self.steps, prepared),
-            *(() if self.structure_known else unrecorded_structure(self.structure, prepared)),
+            *structure_caveats(self.steps, prepared.shapes, known=self.structure_known),
             *overlong_sentences(prepared.corpus.documents),
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -69,7 +70,7 @@ class Step:
     @property
     def weighed(self) -> Structure:
         """The kinds of structure that some feature with a weight depends on."""
-        names = [name for name, row in zip(self.features, self.weights, strict=True) if row.any()]
+        names = list(compress(self.features, self.weights.any(axis=1)))
         return frozenset(k for k in KINDS if any(n.startswith(FEATURES_OF[k]) for n in names))
 
     def missed(self, shape: Shape) -> Structure:

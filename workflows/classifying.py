@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -31,11 +31,13 @@ class Classifying(Generic[T]):
     then: Callable[[AnnotatedPaper], T]
 
     def __call__(self, batch: Sequence[Sourced], report: Report) -> Iterator[T]:
-        papers = self.annotator.annotate([each.document for each in batch])
-        for (source, _), paper in zip(batch, papers, strict=True):
+        papers = self.annotator.annotate(
+            [each.document for each in batch], files=[each.source for each in batch]
+        )
+        for paper in papers:
             for caveat in paper.caveats:
-                report.note_caveat(source, caveat)
-            yield self.then(replace(paper, file=source))
+                report.note_caveat(paper.file, caveat)
+            yield self.then(paper)
 
 
 def classify(

@@ -6,9 +6,10 @@ inputs alone, so the number of workers has no effect on the results.
 
 from __future__ import annotations
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -29,24 +30,26 @@ from cuebook.corpus.io.tables import MissingColumnError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers.detection import (
     Found,
-    detect_format,
+    UnknownFormatError,
     find_files,
     format_named,
+    found_in,
     read_file,
 )
+from cuebook.corpus.readers.folders import list_folder
 from cuebook.corpus.readers.formats import ReadOptions
 
 T = TypeVar("T")
 
 # Small documents go to the model together, since each call has a fixed cost.
-_BATCH_SENTENCES = 4000
+_BATCH_SENTENCES = 8000
 # A worker reads so many bytes of files at a time. A larger file may hold a whole corpus, so it is
 # read beforehand and its documents are shared out.
-_BATCH_BYTES = 2**19
+_BATCH_BYTES = 2**20
 # A gzipped file counts as so many times its size, and any file as at least so many bytes.
 _GZIP_RATIO, _LEAST_FILE_BYTES = 3, 512
 # Starting a worker takes about as long as working through half so many batches.
-_BATCHES_PER_WORKER = 5
+_BATCHES_PER_WORKER = 3
 _WITHOUT_TEXT = (
     "shards without their text are read as tokens, with no titles, sections or paragraphs; "
     "for the results that the files give, make the folder again with `cuebook corpus shard`"
@@ -131,17 +134,16 @@ class Reading:
 
     def read(self, found: Found, report: Report) -> list[Sourced]:
         """The documents of a file. If it cannot be read, `report` is told why."""
-        path, options, repairs = found.path, self.options, report.repairs
+        path, repairs = found.path, report.repairs
         try:
-            if not found.named and not self.format and not detect_format(path, options.encoding):
-                repairs.note("file of no known format skipped", path)
-                return []
             documents = self._piped(path, repairs) if is_pipe(path) else self._file(path, repairs)
             if usable := self.usable(str(path), documents, report):
                 return usable
             raise InputError(f"{path}: holds no running text to read")
         except InputError as error:
-            if isinstance(error, MissingColumnError) and not found.named:
+            if isinstance(error, UnknownFormatError) and not found.named:
+                repairs.note("file of no known format skipped", path)
+            elif isinstance(error, MissingColumnError) and not found.named:
                 repairs.note("table without a text column skipped", path)
             else:
                 report.errors.append(str(error))
@@ -202,6 +204,10 @@ def process(
             yield from results
 
 
+class _Usable(Sourced):
+    """A document that `Reading.usable` has passed."""
+
+
 # What there is to read, a document that needs no reading, or a report on what came before.
 _Item = Found | StoredShard | Sourced | Report
 
@@ -222,31 +228,54 @@ def _expanded(
     Reports take their turn among the items, so that their order does not depend on how far ahead
     of the workers this runs.
     """
+    # A folder lists each file once, so its files are only remembered if another path follows.
     given: set[str] = set()
+    previous: Iterable[Found | StoredShard] = ()
     done = total = 0
     for each in inputs:
-        found: Sequence[Found | StoredShard | Sourced] = []
+        if isinstance(each, Sourced):
+            progress("reading", done := done + 1, total := total + 1)
+            yield each
+            continue
+        given.update(str(item.path.resolve()) for item in previous)
         report = Report()
-        try:
-            found = _contents(each, report, absolute) if isinstance(each, Path) else [each]
-        except InputError as error:
-            report.errors.append(str(error))
-        if report.errors or report.repairs.counts or report.caveats:
-            yield report
-        total += len(found)
-        for item in found:
+        contents = previous = _contents(each, report, absolute)
+        yield report
+        total += len(contents)
+        for item in contents:
             progress("reading", done := done + 1, total)
-            if isinstance(item, Sourced):
-                yield item
-            elif (resolved := str(item.path.resolve())) not in given:
-                given.add(resolved)
+            if not given or str(item.path.resolve()) not in given:
                 yield item
 
 
-def _contents(path: Path, report: Report, absolute: bool) -> Sequence[Found | StoredShard]:
-    if not (path.is_dir() and (path / MANIFEST).exists()):
-        return find_files([path.absolute() if absolute else path], report.repairs)
-    shards = StoredShard.all_in(path)
+@dataclass(frozen=True)
+class _Folder:
+    """The files of a folder, held as names alone."""
+
+    path: Path
+    names: list[str]
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[Found]:
+        return found_in(self.path, self.names)
+
+
+def _contents(
+    path: Path, report: Report, absolute: bool
+) -> _Folder | Sequence[Found | StoredShard]:
+    """What there is to read at a path. If it cannot be listed, `report` is told why."""
+    place = path.absolute() if absolute else path
+    try:
+        if not path.is_dir():
+            return find_files([place], report.repairs)
+        if not (path / MANIFEST).exists():
+            return _Folder(place, list_folder(place, report.repairs))
+        shards = StoredShard.all_in(path)
+    except InputError as error:
+        report.errors.append(str(error))
+        return []
     if not all(shard.has_text for shard in shards):
         report.note_caveat(str(path), _WITHOUT_TEXT)
     return shards
@@ -266,28 +295,31 @@ def _batches(items: Iterable[_Item], reading: Reading) -> Iterator[_Batch]:
 
 def _weighed(item: _Item, reading: Reading) -> Iterator[tuple[_Item, float]]:
     """What goes into batches for an item, and the share of a batch that each takes."""
-    report, documents = Report(), list[Sourced]()
     if isinstance(item, Report):
-        report = item
-    elif isinstance(item, Sourced):
-        documents = reading.usable(item.source, [item.document], report)
+        yield item, 0
     elif isinstance(item, StoredShard):
         yield item, item.file.sentences / _BATCH_SENTENCES
+    elif isinstance(item, Sourced):
+        yield item, len(item.document.sentences or item.document.abstract) / _BATCH_SENTENCES
+    elif (weight := _file_weight(item.path)) is not None:
+        yield item, weight
     else:
-        size = 0
-        with suppress(OSError):  # Reading it says what is wrong.
-            size = item.path.stat().st_size
-        # These are large for their pictures, and hold one document.
-        is_small = size < _BATCH_BYTES or has_suffix(item.path, ".pdf", ".docx")
-        if is_small and not is_pipe(item.path):
-            unpacked = size * _GZIP_RATIO if item.path.suffix.lower() == ".gz" else size
-            yield item, min(max(unpacked, _LEAST_FILE_BYTES) / _BATCH_BYTES, 1)
-        else:
-            documents = reading.read(item, report)
-    if report.errors or report.repairs.counts or report.caveats:
+        documents = reading.read(item, report := Report())
         yield report, 0
-    for each in documents:
-        yield each, len(each.document.sentences) / _BATCH_SENTENCES
+        for each in documents:
+            yield _Usable(*each), len(each.document.sentences) / _BATCH_SENTENCES
+
+
+def _file_weight(path: Path) -> float | None:
+    """The share of a batch that a file takes, or None if it must be read beforehand."""
+    size = 0
+    with suppress(OSError):  # Reading it says what is wrong.
+        size = path.stat().st_size
+    # These are large for their pictures, and hold one document.
+    if is_pipe(path) or (size >= _BATCH_BYTES and not has_suffix(path, ".pdf", ".docx")):
+        return None
+    unpacked = size * _GZIP_RATIO if path.suffix.lower() == ".gz" else size
+    return min(max(unpacked, _LEAST_FILE_BYTES) / _BATCH_BYTES, 1)
 
 
 def _workers_that_pay(batches: Iterator[_Batch]) -> tuple[int, Iterator[_Batch]]:
@@ -305,6 +337,19 @@ def _workers_that_pay(batches: Iterator[_Batch]) -> tuple[int, Iterator[_Batch]]
     return min(count, core_count()) if count > 1 else 1, chain(again, batches)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many small values and few cycles, and Python would keep scanning them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def _work(job: Job[T], reading: Reading, batch: _Batch) -> tuple[list[T], Report]:
     report, documents = Report(), list[Sourced]()
     for item in batch.items:
@@ -312,8 +357,12 @@ def _work(job: Job[T], reading: Reading, batch: _Batch) -> tuple[list[T], Report
             report.add(item)
         elif isinstance(item, StoredShard):
             documents += reading.read_shard(item, report)
+        elif isinstance(item, _Usable):
+            documents.append(item)
+        elif isinstance(item, Found):
+            documents += reading.read(item, report)
         else:
-            documents += reading.read(item, report) if isinstance(item, Found) else [item]
+            documents += reading.usable(item.source, [item.document], report)
     report.documents += len(documents)
     # A shard is several batches' worth, which the job takes in turn to keep its arrays small.
     step = ceil(len(documents) / max(int(batch.weight), 1)) or 1

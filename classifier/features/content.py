@@ -1,8 +1,9 @@
 """What a sentence is about, measured against its own document alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from scipy import sparse
 from cuebook.acquisition.shards.source import Shard
 from cuebook.classifier.features.matrix import Column, bands
 from cuebook.classifier.features.position import CLOSING, OPENING, Layout
-from cuebook.corpus.arrays import Bools, Floats, Ints, distinct
+from cuebook.corpus.arrays import Bools, Floats, Ints
 from cuebook.corpus.documents import Document
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.text.languages import stemmer, stop_words
@@ -21,8 +22,8 @@ from cuebook.corpus.text.unspaced import has_unspaced
 _LONGEST_END = 200
 # What `Terms` caches that owes nothing to titles or headers.
 _OF_THE_BODY = (
-    "body", "present", "spread", "vectors", "centrality", "first_mentions", "_keys",
-    "_body_columns",
+    "body", "present", "spread", "vectors", "centrality", "first_mentions", "document",
+    "_body_index",
 )  # fmt: skip
 
 
@@ -40,7 +41,7 @@ class Stems:
     @classmethod
     def of(cls, vocabulary: Sequence[str], language: str) -> "Stems":
         stemmed = _stemmed(vocabulary, language)
-        numbers = {stem: number for number, stem in enumerate(sorted(set(stemmed) - {""}))}
+        numbers = dict(zip(sorted(set(stemmed) - {""}), count()))
         return cls(numbers, _numbered(stemmed, numbers))
 
 
@@ -66,7 +67,7 @@ class Terms:
         """For each column, the number of its stem."""
         return self._keys % max(len(self.stems.numbers), 1)
 
-    @property
+    @cached_property
     def document(self) -> Ints:
         return self._keys // max(len(self.stems.numbers), 1)
 
@@ -149,16 +150,22 @@ class Terms:
         return self._text_columns(self._title_tokens, np.arange(len(self.documents)))
 
     @cached_property
-    def _body_keys(self) -> tuple[Ints, Ints]:
-        return self._token_keys(self.shard.tokens, self.stems.of_word, self.labels.document)
+    def _body_index(self) -> tuple[Ints, Ints]:
+        """The key of each column, and the column of each token of the body, or -1."""
+        tokens = self.shard.tokens
+        at, keys = self._token_keys(tokens, self.stems.of_word, self.labels.document)
+        distinct_keys, places = np.unique(keys, return_inverse=True)
+        columns = np.full(len(tokens.ids), -1)
+        columns[at] = places
+        return distinct_keys, columns
 
-    @cached_property
+    @property
     def _keys(self) -> Ints:
-        return distinct(self._body_keys[1])
+        return self._body_index[0]
 
-    @cached_property
+    @property
     def _body_columns(self) -> Ints:
-        return self._columns(self.shard.tokens, *self._body_keys)
+        return self._body_index[1]
 
     def _text_columns(self, texts: Tokens, owner: Ints) -> Ints:
         of_word = _numbered(_stemmed(texts.vocabulary, self.language), self.stems.numbers)
@@ -193,12 +200,20 @@ class Terms:
 
 def _stemmed(vocabulary: Sequence[str], language: str) -> list[str]:
     """Each word's stem, or "" if it is no content word."""
+    return list(map(_term_stemmer(language), vocabulary))
+
+
+@cache
+def _term_stemmer(language: str) -> Callable[[str], str]:
+    """It remembers recent words, since one batch of documents has much the same as the last."""
     stem, skipped = stemmer(language), stop_words(language)
-    return [stem(word) if _is_term(word) and word not in skipped else "" for word in vocabulary]
+    return lru_cache(maxsize=2**15)(
+        lambda word: stem(word) if _is_term(word) and word not in skipped else ""
+    )
 
 
 def _numbered(stems: Sequence[str], numbers: Mapping[str, int]) -> Ints:
-    return np.array([numbers.get(stem, -1) for stem in stems], np.int64)
+    return np.fromiter(map(numbers.get, stems, repeat(-1)), np.int64, len(stems))
 
 
 def _with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:

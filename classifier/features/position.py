@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -21,6 +23,7 @@ _OTHER_HEADER = "other"
 _BACK_MATTER = ("acknowledgements", "appendix")
 # Without sections, Teufel and Moens (1999) take so many paragraphs as the periphery.
 _OPENING_PARAGRAPHS, _CLOSING_PARAGRAPHS = 7, 3
+_SECTION_AND_PARAGRAPH = attrgetter("section", "paragraph")
 
 
 @dataclass(frozen=True)
@@ -74,9 +77,12 @@ class Layout:
     ) -> "Layout":
         """`hidden` says for each document whether to overlook its `paragraphs` or `sections`."""
         pairs = zip(documents, hidden or [()] * len(documents), strict=True)
-        rows = [row for document, kinds in pairs for row in _placed(document, kinds)]
-        header, depth, zone, section, top, paragraph = np.array(rows, np.int64).reshape(-1, 6).T
-        sentence, document = np.arange(len(rows)), _numbered(labels.document)
+        runs = [run for document, kinds in pairs for run in _placed(document, kinds)]
+        table = np.array(runs, np.int64).reshape(-1, 7)
+        header, depth, zone, section, top, paragraph = np.repeat(
+            table[:, 1:].T, table[:, 0], axis=1
+        )
+        sentence, document = np.arange(len(header)), _numbered(labels.document)
         section, top = _numbered(document, section), _numbered(document, top)
         paragraph = _numbered(section, paragraph)
         return cls(
@@ -131,6 +137,11 @@ def header_groups() -> tuple[str, ...]:
     return (*_header_words(), _OTHER_HEADER)
 
 
+@cache
+def _group_numbers() -> dict[str, int]:
+    return {group: number for number, group in enumerate(header_groups())}
+
+
 @lru_cache(maxsize=4096)
 def _group(header: str) -> str:
     words = set(re.findall(r"[^\W\d_]+", header.casefold()))
@@ -138,7 +149,9 @@ def _group(header: str) -> str:
 
 
 def _placed(document: Document, hidden: Collection[str]) -> Iterator[tuple[int, ...]]:
-    """For each sentence: header group, depth, zone, section, top-level section and paragraph."""
+    """For each run of sentences in one paragraph of one section: its length, and its header group,
+    depth, zone, section, top-level section and paragraph.
+    """
     groups, tops, above = list[str](), list[int](), list[int]()
     for index, section in enumerate(document.sections):
         above = [i for i in above if document.sections[i].depth < section.depth]
@@ -147,12 +160,14 @@ def _placed(document: Document, hidden: Collection[str]) -> Iterator[tuple[int, 
         tops.append(above[0] if above else index)
         above.append(index)
     sectioned, divided = "sections" not in hidden, "paragraphs" not in hidden
-    places = [(s.section if sectioned else None, s.paragraph * divided) for s in document.sentences]
-    used = sorted({tops[at] for at, _ in places if at is not None})
-    zones = _zones({top: groups[top] for top in used})
-    paragraphs = sorted({paragraph for _, paragraph in places})
-    numbers = {group: number for number, group in enumerate(header_groups())}
-    for at, paragraph in places:
+    runs = [
+        (len(list(run)), at if sectioned else None, paragraph * divided)
+        for (at, paragraph), run in groupby(document.sentences, _SECTION_AND_PARAGRAPH)
+    ]
+    used = sorted({tops[at] for _, at, _ in runs if at is not None})
+    zones = _zones({top: groups[top] for top in used}) if used else {}
+    paragraphs, numbers = sorted({paragraph for _, _, paragraph in runs}), _group_numbers()
+    for length, at, paragraph in runs:
         if zones:
             zone = OPENING if at is None else zones[tops[at]]
             if zone == MIDDLE and at is not None and groups[at] == "conclusion":
@@ -164,10 +179,10 @@ def _placed(document: Document, hidden: Collection[str]) -> Iterator[tuple[int, 
         else:
             zone = CLOSING if paragraph >= paragraphs[-_CLOSING_PARAGRAPHS] else MIDDLE
         if at is None:
-            yield numbers[_OTHER_HEADER], 0, zone, -1, -1, paragraph
+            yield length, numbers[_OTHER_HEADER], 0, zone, -1, -1, paragraph
         else:
             depth = document.sections[at].depth
-            yield numbers[groups[at]], depth, zone, at, tops[at], paragraph
+            yield length, numbers[groups[at]], depth, zone, at, tops[at], paragraph
 
 
 def _zones(groups: dict[int, str]) -> dict[int, int]:

@@ -22,12 +22,14 @@ from cuebook.classifier.features.structure import (
     structures_of,
     traces,
 )
-from cuebook.corpus.arrays import Bools, Ints
+from cuebook.corpus.arrays import Bools, Ints, distinct, offsets
 from cuebook.corpus.documents import Corpus
 from cuebook.corpus.fingerprints import Fingerprint, fingerprint
 from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.labels.partial_gold import labels_for_grading
+from cuebook.corpus.text.tokens import tokenize_all
 from cuebook.lexicon.matching.balance import Membership
+from cuebook.lexicon.matching.matcher import Matches
 from cuebook.lexicon.snapshots import Snapshot
 
 # A comparison goes back and forth between two snapshots.
@@ -98,8 +100,8 @@ class PreparedCorpus:
         ]
         if all(new is old for new, old in zip(documents, self.corpus.documents, strict=True)):
             return self
-        corpus = self.corpus.with_documents(documents)
-        return self._like(corpus, Shard.of(corpus))
+        tokens = tokenize_all(s for document in documents for s in document.sentences)
+        return self._like(self.corpus.with_documents(documents), Shard(tokens, self.labels))
 
     def _like(self, corpus: Corpus, shard: Shard) -> "PreparedCorpus":
         """Other documents, with the features of the class that these were first prepared by."""
@@ -116,7 +118,7 @@ class PreparedCorpus:
         """Which documents are like abstracts, for a step that knows these kinds of structure."""
         return np.array([shape.is_short_text(kinds) for shape in self.shapes], bool)
 
-    @property
+    @cached_property
     def shapes(self) -> list[Shape]:
         long = (np.diff(self.labels.bounds) >= LONG_DOCUMENT).tolist()
         return list(map(Shape, self.structures, long))
@@ -194,12 +196,30 @@ class PreparedCorpus:
 
     def matches(self, snapshot: Snapshot) -> sparse.csr_array:
         """Sentences by the snapshot's phrases: 1 where the phrase matches."""
-        # Grades are no part of the key, so versions that differ only in those share their matches.
-        patterns = tuple(phrase.pattern for phrase in snapshot.phrases)
-        classes = tuple((name, tuple(words)) for name, words in snapshot.word_classes.items())
-        key = patterns, classes, snapshot.language, snapshot.rules
-        if key not in self._matches:
-            if len(self._matches) == _MATCHES_KEPT:
-                del self._matches[next(iter(self._matches))]
-            self._matches[key] = snapshot.matcher.matrix(self.shard.tokens)
-        return self._matches[key]
+        if (known := self._matches.get(_matches_key(snapshot))) is not None:
+            return known
+        return self._keep_matches(snapshot, snapshot.matcher.matrix(self.shard.tokens))
+
+    def find(self, snapshot: Snapshot) -> Matches:
+        """Where the snapshot's phrases match. `matches` then needs no search of its own."""
+        found = snapshot.matcher.find(self.shard.tokens)
+        shape = len(self.shard.tokens), len(snapshot.phrases)
+        width = max(shape[1], 1)
+        cells = distinct(found.sentence.astype(np.int64) * width + found.pattern)
+        bounds = offsets(np.bincount(cells // width, minlength=shape[0]))
+        ones = np.ones(len(cells), np.float32)
+        self._keep_matches(snapshot, sparse.csr_array((ones, cells % width, bounds), shape))
+        return found
+
+    def _keep_matches(self, snapshot: Snapshot, matches: sparse.csr_array) -> sparse.csr_array:
+        if len(self._matches) == _MATCHES_KEPT:
+            del self._matches[next(iter(self._matches))]
+        self._matches[_matches_key(snapshot)] = matches
+        return matches
+
+
+def _matches_key(snapshot: Snapshot) -> tuple[object, ...]:
+    """Grades are no part of it, so versions that differ only in those share their matches."""
+    patterns = tuple(phrase.pattern for phrase in snapshot.phrases)
+    classes = tuple((name, tuple(words)) for name, words in snapshot.word_classes.items())
+    return patterns, classes, snapshot.language, snapshot.rules

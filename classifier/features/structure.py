@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -68,19 +68,23 @@ def divides_sections(document: Document) -> bool:
 
 
 def _structure(document: Document, cites: bool) -> Structure:
-    sizes = Counter(sentence.section for sentence in document.sentences)
-    paragraphs = {sentence.paragraph for sentence in document.sentences}
-    sections = len(sizes) > 1
-    one_each = sections and len(paragraphs) == len(sizes) and max(sizes.values()) <= _LONG_PARAGRAPH
+    used = len({sentence.section for sentence in document.sentences})
+    paragraphs = len({sentence.paragraph for sentence in document.sentences})
+    sections = used > 1
+    one_each = sections and paragraphs == used and _longest_section(document) <= _LONG_PARAGRAPH
     found = {
-        "paragraphs": one_each or divides_sections(document),
+        "paragraphs": one_each or (paragraphs > 1 and divides_sections(document)),
         "sections": sections,
         "headers": sections and any(c.isalpha() for s in document.sections for c in s.header),
         "title": bool(document.title.strip()),
         "abstract": bool(document.abstract),
         "citations": cites,
     }
-    return frozenset(kind for kind, present in found.items() if present)
+    return frozenset(compress(found, found.values()))
+
+
+def _longest_section(document: Document) -> int:
+    return max(Counter(sentence.section for sentence in document.sentences).values())
 
 
 def traces(document: Document) -> Structure:
@@ -91,7 +95,7 @@ def traces(document: Document) -> Structure:
         "headers": any(section.header for section in document.sections),
         "title": bool(document.title),
     }
-    return frozenset(kind for kind, present in found.items() if present)
+    return frozenset(compress(found, found.values()))
 
 
 def stripped(document: Document, kinds: Collection[str]) -> Document:

@@ -3,23 +3,37 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, repeat
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
+from cuebook.acquisition.shards.source import Shard
 from cuebook.classifier.features.prepared import PreparedCorpus
-from cuebook.classifier.features.structure import Structure
-from cuebook.classifier.input_caveats import overlong_sentences
+from cuebook.classifier.features.structure import Shape
+from cuebook.classifier.input_caveats import (
+    evidently_in_language,
+    foreign_text,
+    overlong_sentences,
+    structure_caveats,
+)
 from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
-from cuebook.classifier.summaries.supporting_phrases import phrase_support, supporting_phrases
-from cuebook.corpus.arrays import Floats
-from cuebook.corpus.documents import Corpus, Document, Sentence
+from cuebook.classifier.summaries.columns import from_columns
+from cuebook.classifier.summaries.supporting_phrases import (
+    Shown,
+    phrase_support,
+    supporting_phrases,
+)
+from cuebook.corpus.arrays import Floats, offsets
+from cuebook.corpus.documents import Corpus, Document
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.repairs import Repairs
+from cuebook.corpus.labels.arrays import Labels
 from cuebook.corpus.readers.detection import read_file
 from cuebook.corpus.readers.formats import ReadOptions
+from cuebook.corpus.text.tokens import tokenize_all
 from cuebook.lexicon.matching.find import Occurrence
 from cuebook.lexicon.matching.headwords import Headwords
 
@@ -107,68 +121,82 @@ class Annotator:
         self.model = model
         self.phrases = phrases
         self._headwords = Headwords(model.snapshot)
-        self._known_caveats: dict[tuple[Structure, int], tuple[str, ...]] = {}
+        self._by_shape: dict[Shape, tuple[str, ...]] = {}
 
     @cached_property
     def _support(self) -> Floats:
         return phrase_support(self.model)
 
-    def annotate(self, documents: Sequence[Document]) -> Iterator[AnnotatedPaper]:
-        """Each document with its predictions, which do not depend on the others in the batch."""
+    def annotate(
+        self, documents: Sequence[Document], files: Sequence[str] = ()
+    ) -> Iterator[AnnotatedPaper]:
+        """Each document with its predictions, which do not depend on the others in the batch.
+
+        `files` says where each was read.
+        """
         model, snapshot = self.model, self.model.snapshot
-        corpus = Corpus("", tuple(map(_unlabelled, documents)), snapshot.scheme, snapshot.language)
-        prepared = PreparedCorpus.of(corpus)
-        predicted = model.predict(prepared)
         body = [sentence for document in documents for sentence in document.sentences]
+        prepared = _unlabelled(Corpus("", tuple(documents), snapshot.scheme, snapshot.language))
+        matches = prepared.find(snapshot) if self.phrases else None
+        predicted = model.predict(prepared)
 
         roles = model.roles if predicted.roles is not None else ()
         shares = np.zeros((len(body), 0)) if predicted.roles is None else predicted.roles
         best = shares.argmax(axis=1) if roles else np.zeros(len(body), np.int64)
         probabilities = shares.max(axis=1) if predicted.gold is None else predicted.gold
-        phrases = {}
-        if self.phrases:
-            phrases = supporting_phrases(
-                body, prepared.shard.tokens, model=model, support=self._support, roles=best
+        found, bounds = Shown((), [0] * (len(body) + 1))
+        if matches is not None:
+            found, bounds = supporting_phrases(
+                body,
+                prepared.shard.tokens,
+                matches=matches,
+                phrases=snapshot.phrases,
+                support=self._support[matches.pattern, best[matches.sentence]],
             )
+        headwords = tuple([self._headwords[each.phrase.pattern] for each in found])
 
-        rows = enumerate(zip(best.tolist(), probabilities.tolist(), shares.tolist(), strict=True))
-        for number, document in enumerate(documents):
-            sentences = []
-            for index, sentence in enumerate(document.sentences):
-                row, (role, probability, by_role) = next(rows)
-                found, section = phrases.get(row, ()), sentence.section
-                sentences.append(
-                    AnnotatedSentence(
-                        index=index,
-                        text=sentence.text,
-                        section="" if section is None else document.sections[section].header,
-                        role=roles[role] if roles else None,
-                        probability=probability,
-                        roles=dict(zip(roles, by_role, strict=True)),
-                        phrases=found,
-                        headwords=tuple([self._headwords[each.phrase.pattern] for each in found]),
-                    )
+        owned = list(map(slice, bounds, bounds[1:]))
+        sentences = from_columns(
+            AnnotatedSentence,
+            len(body),
+            index=prepared.labels.position.tolist(),
+            text=[sentence.text for sentence in body],
+            section=[
+                "" if sentence.section is None else document.sections[sentence.section].header
+                for document in documents
+                for sentence in document.sentences
+            ],
+            role=map((roles or (None,)).__getitem__, best.tolist()),
+            probability=probabilities.tolist(),
+            roles=map(dict, map(zip, repeat(roles), shares.tolist())),
+            phrases=map(found.__getitem__, owned),
+            headwords=map(headwords.__getitem__, owned),
+        )
+        spans = pairwise(prepared.labels.bounds.tolist())
+        for document, (start, end), caveats, file in zip(
+            documents, spans, self._caveats(prepared), files or [""] * len(documents), strict=True
+        ):
+            own = sentences[start:end]
+            yield AnnotatedPaper(document, own, roles, snapshot.language, caveats, file)
+
+    def _caveats(self, prepared: PreparedCorpus) -> Iterator[tuple[str, ...]]:
+        """What `Model.caveats` says of each document. Those of one shape share most of it."""
+        model, language = self.model, prepared.corpus.language
+        evident = evidently_in_language(prepared).tolist()
+        for document, shape, is_evident in zip(
+            prepared.corpus.documents, prepared.shapes, evident, strict=True
+        ):
+            if shape not in self._by_shape:
+                self._by_shape[shape] = structure_caveats(
+                    model.steps, [shape], known=model.structure_known
                 )
-            caveats = self._caveats(prepared, number)
-            yield AnnotatedPaper(document, tuple(sentences), roles, snapshot.language, caveats)
-
-    def _caveats(self, prepared: PreparedCorpus, number: int) -> tuple[str, ...]:
-        """Documents of one structure and length share their caveats, long sentences aside."""
-        document = prepared.corpus.documents[number]
-        if overlong_sentences([document]):
-            return self.model.caveats(prepared.select([number]))
-        key = prepared.structures[number], len(document.sentences)
-        if key not in self._known_caveats:
-            self._known_caveats[key] = self.model.caveats(prepared.select([number]))
-        return self._known_caveats[key]
+            foreign = () if is_evident else foreign_text([document], language)
+            yield (*foreign, *self._by_shape[shape], *overlong_sentences([document]))
 
 
-def _unlabelled(document: Document) -> Document:
+def _unlabelled(corpus: Corpus) -> PreparedCorpus:
     """Labels in a file are in the terms of some other scheme, and say nothing to the model."""
-    sentences = tuple(
-        Sentence(s.text, section=s.section, paragraph=s.paragraph, marks=s.marks)
-        if s.roles or s.gold or s.basis
-        else s
-        for s in document.sentences
-    )
-    return Document(document.name, sentences, document.title, document.abstract, document.sections)
+    tokens = tokenize_all(s for document in corpus.documents for s in document.sentences)
+    bounds = offsets(np.array([len(document.sentences) for document in corpus.documents]))
+    no_roles = np.zeros((len(tokens), len(corpus.scheme.roles)), bool)
+    return PreparedCorpus(corpus, Shard(tokens, Labels(bounds, no_roles.any(axis=1), no_roles)))

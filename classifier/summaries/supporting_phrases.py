@@ -1,17 +1,21 @@
 """The few phrases of each sentence that speak most for what a model made of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import repeat
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from cuebook.classifier.model import Model
-from cuebook.corpus.arrays import Floats, Ints, ranges
+from cuebook.classifier.summaries.columns import from_columns
+from cuebook.corpus.arrays import Floats, Ints, offsets, ranges, run_starts
 from cuebook.corpus.documents import Sentence
 from cuebook.corpus.text.token_offsets import character_spans
 from cuebook.corpus.text.tokens import Tokens
 from cuebook.lexicon.matching.find import Occurrence
+from cuebook.lexicon.matching.matcher import Matches
+from cuebook.lexicon.phrases import Phrase
 
 _MOST_PHRASES = 4
 # Each match of a sentence is compared with every other, so only the first so many count.
@@ -27,11 +31,16 @@ def phrase_support(model: Model) -> Floats:
     """
     snapshot = model.snapshot
     roles = model.roles if model.role_step else ("",)
-    support = np.zeros((len(snapshot.phrases), len(roles)))
-    for row, phrase in enumerate(snapshot.phrases):
-        signalled = snapshot.scheme.classes[phrase.class_]
-        agreement = [(role in signalled) - 0.5 * bool(signalled) for role in roles]
-        support[row] = 0.25 * phrase.quality + np.array(agreement) * bool(model.role_step)
+    numbers = {name: number for number, name in enumerate(snapshot.scheme.classes)}
+    agreement = np.array(
+        [
+            [(role in signalled) - 0.5 * bool(signalled) for role in roles]
+            for signalled in snapshot.scheme.classes.values()
+        ]
+    )
+    qualities = np.array([phrase.quality for phrase in snapshot.phrases]).reshape(-1, 1)
+    by_phrase = agreement[[numbers[phrase.class_] for phrase in snapshot.phrases]]
+    support: Floats = 0.25 * qualities + by_phrase * bool(model.role_step)
     if model.extraction_step:
         support += model.extraction_step.phrase_weights
     if step := model.role_step:
@@ -39,50 +48,78 @@ def phrase_support(model: Model) -> Floats:
     return support
 
 
+class Shown(NamedTuple):
+    """The phrases to show for many sentences, in the order of the text.
+
+    Those of sentence i are `occurrences[bounds[i]:bounds[i + 1]]`.
+    """
+
+    occurrences: tuple[Occurrence, ...]
+    bounds: list[int]
+
+
 def supporting_phrases(
-    sentences: Sequence[Sentence], tokens: Tokens, *, model: Model, support: Floats, roles: Ints
-) -> dict[int, tuple[Occurrence, ...]]:
-    """By sentence, the strongest matches that do not overlap, in the order of the text.
+    sentences: Sequence[Sentence],
+    tokens: Tokens,
+    *,
+    matches: Matches,
+    phrases: Sequence[Phrase],
+    support: Floats,
+) -> Shown:
+    """Each sentence's strongest `matches` that do not overlap. `support` has a value for each.
 
-    `support` comes from `phrase_support`, and `roles` has its column for each sentence. A match is
-    as strong as all that lie within it, so of nested ones the longest, which reads best, is taken.
+    A match is as strong as all that lie within it, so of nested ones the longest, which reads best,
+    is taken.
     """
-    matches = model.snapshot.matcher.find(tokens)
-    own = support[matches.pattern, roles[matches.sentence]]
-    useful = np.flatnonzero(own > 0)
+    useful = np.flatnonzero(support > 0)
     owner = matches.sentence[useful]
-    useful = useful[np.arange(len(useful)) - np.searchsorted(owner, owner) < _MOST_MATCHES]
-    table = np.stack([matches.sentence, matches.start, matches.end, matches.pattern])[:, useful]
-    own, owner = own[useful], table[0]
-    strength = _with_nested(own, sentence=owner, start=table[1], end=table[2])
-    strongest = np.zeros(len(sentences))
-    np.maximum.at(strongest, owner, strength)
-    order = np.lexsort((-own, -strength, owner))
-    order = order[(strength >= _FAINTEST * strongest[owner])[order]]
+    firsts = offsets(np.bincount(owner, minlength=len(sentences)))
+    useful = useful[np.arange(len(useful)) - firsts[owner] < _MOST_MATCHES]
+    own, owner = support[useful], matches.sentence[useful]
+    start, end = matches.start[useful], matches.end[useful]
+    strength = _with_nested(own, sentence=owner, start=start, end=end)
 
-    kept = sorted(_apart(table[:, order].T.tolist()))
-    owner, start, end, _ = np.array(kept, np.int64).reshape(-1, 4).T
-    spans = character_spans(sentences, tokens, sentence=owner, start=start, end=end)
-    found: dict[int, tuple[Occurrence, ...]] = {}
-    phrases = model.snapshot.phrases
-    for (index, _, _, phrase), (first, last) in zip(kept, spans, strict=True):
-        occurrence = Occurrence(first, last, sentences[index].text[first:last], phrases[phrase])
-        found[index] = (*found.get(index, ()), occurrence)
-    return found
+    kept = _strongest_apart(strength, own, sentence=owner, start=start, end=end)
+    owner = owner[kept]
+    spans = character_spans(sentences, tokens, sentence=owner, start=start[kept], end=end[kept])
+    texts = [sentence.text for sentence in sentences]
+    occurrences = from_columns(
+        Occurrence,
+        len(spans),
+        start=map(itemgetter(0), spans),
+        end=map(itemgetter(1), spans),
+        text=[texts[index][a:b] for index, (a, b) in zip(owner.tolist(), spans, strict=True)],
+        phrase=map(phrases.__getitem__, matches.pattern[useful[kept]].tolist()),
+        read_as=repeat(None),
+    )
+    return Shown(occurrences, offsets(np.bincount(owner, minlength=len(sentences))).tolist())
 
 
-def _apart(ranked: Iterable[list[int]]) -> Iterator[list[int]]:
-    """The first few matches of each sentence that overlap no earlier one.
+def _strongest_apart(
+    strength: Floats, own: Floats, *, sentence: Ints, start: Ints, end: Ints
+) -> Ints:
+    """The indices of the matches to show, in order.
 
-    A match is its sentence, start, end and phrase.
+    In each round, every sentence takes its strongest match, and loses those that overlap it. Of
+    equally strong ones it takes that with the most support of its `own`, and then the first.
     """
-    for _, matches in groupby(ranked, itemgetter(0)):
-        taken, room = set[int](), _MOST_PHRASES
-        for match in matches:
-            if room and taken.isdisjoint(span := range(match[1], match[2])):
-                taken.update(span)
-                room -= 1
-                yield match
+    left = np.flatnonzero(strength >= _FAINTEST * _group_maxima(strength, sentence))
+    taken = np.zeros(len(strength), bool)
+    for _ in range(_MOST_PHRASES):
+        best = left
+        for values in (strength, own):
+            best = best[values[best] == _group_maxima(values[best], sentence[best])]
+        best = best[run_starts(sentence[best])]
+        taken[best] = True
+        rival = best[np.cumsum(run_starts(sentence[left])) - 1]
+        left = left[(end[left] <= start[rival]) | (start[left] >= end[rival])]
+    return np.flatnonzero(taken)
+
+
+def _group_maxima(values: Floats, groups: Ints) -> Floats:
+    """For each value, the greatest in its group. A group's values are next to each other."""
+    starts = np.flatnonzero(run_starts(groups))
+    return np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
 
 
 def _with_nested(values: Floats, *, sentence: Ints, start: Ints, end: Ints) -> Floats:

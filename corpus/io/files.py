@@ -9,6 +9,7 @@ import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -78,11 +79,14 @@ def open_binary(path: Path) -> Iterator[BinaryIO]:
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """The whole file, or standard input for `-`. `limit` is in bytes, once unpacked."""
     limit = limit or MAX_FILE_BYTES
-    # A file is measured first, so that refusing it costs no memory. A pipe can be read only once.
-    if not is_pipe(path):
-        for _ in _pieces(path, limit):
+    pieces = _pieces(path, limit)
+    start = list(islice(pieces, 2))
+    # A large file is measured first, so that refusing it costs no memory. A pipe is read only once.
+    if len(start) > 1 and not is_pipe(path):
+        for _ in pieces:
             pass
-    return b"".join(_pieces(path, limit))
+        return b"".join(_pieces(path, limit))
+    return b"".join([*start, *pieces])
 
 
 def _pieces(path: Path, limit: int) -> Iterator[bytes]:

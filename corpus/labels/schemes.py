@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -14,6 +14,7 @@ from cuebook.corpus.errors import InputError
 ZERO = "ZERO"
 
 
+@lru_cache(maxsize=1024)
 def label_key(label: str) -> str:
     """What is left of a label when case, spacing and punctuation are ignored."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", label).casefold()) or label.strip()

@@ -1,8 +1,7 @@
 """Finding the files under some paths, and telling by its content how to read each."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from cuebook.corpus.io.tables import MissingColumnError
 from cuebook.corpus.progress import Progress, silent
 from cuebook.corpus.readers import paper_formats
 from cuebook.corpus.readers.annotations.xmi import XMI
+from cuebook.corpus.readers.folders import list_folder
 from cuebook.corpus.readers.formats import Format, ReadOptions
 from cuebook.corpus.readers.labelled.coresc import CORESC
 from cuebook.corpus.readers.labelled.lines import FASTTEXT, LINES, RCT, SENTENCE_LISTS, TABBED
@@ -55,13 +55,10 @@ _ONE_LAYER = (NATIVE, CORESC, FASTTEXT, RCT, TABBED, LINES)
 # The formats that would accept the lines of some other one.
 _PERMISSIVE = ("rct", "table", "tabbed", "markdown", "text")
 _START_BYTES = 2**16
-_HIDDEN = re.compile(r"\.|~\$|__MACOSX$|__pycache__$|.*~$")
-_STRAY = re.compile(
-    r"(?i:(read_?me|licen[cs]e|copying|notice|changelog|citation|credits|manifest)(\.\w+)?)"
-    r"|(README|LICEN[CS]E)[-_.].*|(?i:thumbs\.db|desktop\.ini|(md5|sha\d+)sums)|Makefile"
-    r"|(?i:typesystem\.xml|dataset_(infos?|dict)\.json|exportedproject\.json)"
-    r"|(?i:.*\.(py|sh|r|ipynb|toml|ya?ml|ini|cfg|log|bak|tmp|md5|dtd|xsd|xslt?|css|js|svg|db))"
-)
+
+
+class UnknownFormatError(InputError):
+    """A file that no reader knows."""
 
 
 @dataclass(frozen=True)
@@ -193,10 +190,8 @@ def find_files(paths: Sequence[Path], repairs: Repairs) -> list[Found]:
     found: dict[Path, Found] = {}
     for path in sorted(paths):
         if path.is_dir():
-            top = path.resolve().name
-            for file in _walk(path, repairs):
-                folders = (top, *file.relative_to(path).parent.parts)
-                found.setdefault(file.resolve(), Found(file, False, folders))
+            for file in found_in(path, list_folder(path, repairs)):
+                found.setdefault(file.path.resolve(), file)
         elif path == STDIN or path.exists():
             found[path.resolve()] = Found(path, True)
         else:
@@ -204,26 +199,11 @@ def find_files(paths: Sequence[Path], repairs: Repairs) -> list[Found]:
     return sorted(found.values(), key=lambda file: file.path.parts)
 
 
-def _walk(top: Path, repairs: Repairs) -> list[Path]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
-
-    files, visited = [], {top.resolve()}
-    for folder, folders, names in os.walk(top, onerror=refuse, followlinks=True):
-        entries = sorted([*folders, *names])
-        folders.clear()
-        for path in (Path(folder, name) for name in entries):
-            if _HIDDEN.match(path.name):
-                repairs.note("hidden file or folder skipped", path)
-            elif path.is_dir():
-                if path.resolve() not in visited:
-                    visited.add(path.resolve())
-                    folders.append(path.name)
-            elif _STRAY.fullmatch(path.name) or not path.is_file():
-                repairs.note("stray file skipped", path)
-            else:
-                files.append(path)
-    return paper_formats.without_latex_parts(files, repairs)
+def found_in(folder: Path, names: Iterable[str]) -> Iterator[Found]:
+    """The files that `list_folder` gave."""
+    top = folder.resolve().name
+    for name in names:
+        yield Found(folder / name, False, (top, *name.split(os.sep)[:-1]))  # noqa: PTH206
 
 
 def _detected(path: Path, options: ReadOptions) -> Format | None:
@@ -257,11 +237,11 @@ def _documents(path: Path, form: Format, options: ReadOptions, repairs: Repairs)
 
 def _unknown(path: Path) -> InputError:
     if known := unsupported_format(decode_start(_start(path))):
-        return InputError(
+        return UnknownFormatError(
             f"{path}: this looks like {known.name}, which Cuebook does not read; {known.remedy}, "
             "or give --format"
         )
-    return InputError(
+    return UnknownFormatError(
         f"{path}: this is in no format that Cuebook knows ({', '.join(FORMATS)}); "
         "unpack or convert it, or give --format"
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cuebook.corpus.documents import Document
 from cuebook.corpus.lazy import lazy_regex
@@ -16,8 +16,8 @@ _LEAST_TEXT = 100
 # The share of passages that must be in one other language.
 _PLAINLY = 2 / 3
 _WORD = lazy_regex(rf"[{LETTERS}]|[^\W\d_{LETTERS}]+")
-# Text with this share of English function words is English. Short ones are in many languages.
-_ENGLISH_SHARE, _SHORTEST_TELLING = 0.12, 3
+# Text with this share of a language's function words is in it. Short ones are in many languages.
+TELLING_SHARE, _SHORTEST_TELLING = 0.12, 3
 # Languages that are too alike for a difference between them to be plain. The first names the rest.
 _ALIKE = (
     ("zh", "yue", "wuu", "lzh"), ("en", "pcm"), ("ar", "ary", "arz"), ("he", "hbo"), ("el", "grc"),
@@ -41,6 +41,12 @@ def language_caveats(documents: Sequence[Document], language: str) -> tuple[str,
         f"the text does not look like {language_name(language)} but like {language_name(other)}; "
         f"import it under a new name with --language {other}",
     )
+
+
+@cache
+def telling_words(language: str) -> frozenset[str]:
+    """The function words that tell the language from others."""
+    return frozenset(word for word in stop_words(language) if len(word) >= _SHORTEST_TELLING)
 
 
 def language_name(code: str) -> str:
@@ -79,8 +85,7 @@ def _passages(sample: Sequence[str]) -> list[str]:
 
 def _is_english(passages: Sequence[str]) -> bool:
     words = _WORD.findall(" ".join(passages))
-    telling = sum(len(word) >= _SHORTEST_TELLING and word in stop_words(ENGLISH) for word in words)
-    return telling >= _ENGLISH_SHARE * len(words)
+    return sum(map(telling_words(ENGLISH).__contains__, words)) >= TELLING_SHARE * len(words)
 
 
 def _family(code: str) -> str:

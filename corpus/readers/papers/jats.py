@@ -137,7 +137,7 @@ class _Article:
         return marked.paragraph(text) if tag in _BLOCKS else text
 
     def _section(self, element: Element, text: str) -> str:
-        if not marked.plain(text):
+        if not marked.has_text(text):
             return ""
         title = content(element.find("title"), self._render)
         usual = {"ack": "Acknowledgements", "app": "Appendix"}.get(element.tag, "")

@@ -16,14 +16,18 @@ _CLOSE = "\ufdd2"
 _OPEN: dict[MarkKind, str] = {"REF": "\ufdd3", "CREF": "\ufdd4", "EQN": "\ufdd5"}
 _KINDS = {sign: kind for kind, sign in _OPEN.items()}
 _SIGNS = re.compile("[\ufdd0-\ufdd5]")
-_MARKED = re.compile("([\ufdd3-\ufdd5])([^\ufdd0-\ufdd5]*+)\ufdd2|[\ufdd0-\ufdd5]")
+# A sign, and the text that it marks, if any.
+_MARKED = re.compile("([\ufdd0-\ufdd5])(?:(?<=[\ufdd3-\ufdd5])([^\ufdd0-\ufdd5]*+)\ufdd2)?")
+_DIVISION = re.compile("\ufdd1.|\ufdd0")
+_TWO_LETTERS = re.compile("[a-z]{2}")
 _HEADED = re.compile("\ufdd1([1-9])(.*)", re.S)
 
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060-\u2064\ufeff\ufffe]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _EMPTY_BRACKETS = re.compile(r" \( ?\)| \[ ?\](?=[.,])")
-_LOOSE_SPACE = re.compile(r"(?<=[(\[]) | (?=[,;)\]]|\.(?: |$))")
+_LOOSE_STOP = re.compile(r" \.(?= |$)")
+_LOOSE_SIGNS = ("( ", "[ ", " ,", " ;", " )", " ]")
 _LABEL = re.compile(r"(?<![\w.])(?:[A-Z]{0,2}\.?\d++(?>\.\d++)*+[A-Za-z]{0,2}|[IVX]+\b|[A-Z]$)")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
@@ -34,7 +38,14 @@ CITATION_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3})*")
 
 def plain(text: str) -> str:
     """The readable text alone, on one line."""
-    return unmark(re.sub("\ufdd1.|\ufdd0", " ", text))[0]
+    if text.isascii() and text.isalnum():
+        return text
+    return unmark(_DIVISION.sub(" ", text))[0]
+
+
+def has_text(text: str) -> bool:
+    """Whether `plain` would leave anything."""
+    return bool(_TWO_LETTERS.search(text) or plain(text))
 
 
 def mark(kind: MarkKind, text: str) -> str:
@@ -84,7 +95,11 @@ def unmark(text: str) -> tuple[str, list[Mark]]:
     text = COLOUR_CODE.sub("", text)
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
-    text = _LOOSE_SPACE.sub("", _EMPTY_BRACKETS.sub("", text))
+    if any(empty in text for empty in ("()", "( )", "[]", "[ ]")):
+        text = _EMPTY_BRACKETS.sub("", text)
+    text = _LOOSE_STOP.sub(".", text)
+    for loose in _LOOSE_SIGNS:
+        text = text.replace(loose, loose.strip())
     pieces: list[str] = []
     marks = []
     done = length = 0
