@@ -19,6 +19,7 @@ from cuebook.corpus.text.identification import (
 
 # A longer "sentence" is most likely text that was not split.
 LONGEST_SENTENCE = 2000
+FOREIGN_TEXT = "the text looks like"
 
 
 def structure_caveats(
@@ -95,7 +96,7 @@ def foreign_text(documents: Sequence[Document], language: str) -> tuple[str, ...
     if not (other := other_language(documents, language)):
         return ()
     return (
-        f"the text looks like {language_name(other)}, but the model is for "
+        f"{FOREIGN_TEXT} {language_name(other)}, but the model is for "
         f"{language_name(language)}; use a model trained on a corpus with --language {other}",
     )
 

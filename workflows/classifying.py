@@ -7,11 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from cuebook.classifier.input_caveats import FOREIGN_TEXT
 from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
 from cuebook.classifier.summaries.annotation import AnnotatedPaper, Annotator
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
+from cuebook.corpus.io.files import file_stem
 from cuebook.corpus.readers.formats import ReadOptions
 from cuebook.workflows.papers import Reading, Report, Sourced, process, unchanged
 
@@ -36,8 +38,16 @@ class Classifying(Generic[T]):
         )
         for paper in papers:
             for caveat in paper.caveats:
-                report.note_caveat(paper.file, caveat)
+                report.note_caveat(_place(paper, caveat), caveat)
             yield self.then(paper)
+
+
+def _place(paper: AnnotatedPaper, caveat: str) -> str:
+    """A file's documents mostly share their structure, but one may be in another language."""
+    name = paper.document.name
+    if caveat.startswith(FOREIGN_TEXT) and name != file_stem(Path(paper.file)):
+        return f"{paper.file}, document {name}"
+    return paper.file
 
 
 def classify(
