@@ -99,20 +99,25 @@ def main() -> None:
     parser.add_argument("--classify", type=int, default=10, help="shards to classify")
     parser.add_argument("--most-gb", type=float, default=3, help="the memory allowed a process")
     parser.add_argument("--check", action="store_true", help="also acquire in one process")
+    parser.add_argument("--keep-shards", action="store_true", help="go on from earlier shards")
     options = parser.parse_args()
 
     (scratch := options.scratch.absolute()).mkdir(exist_ok=True)
     bench = Bench(options.corpora.absolute(), scratch, repeats=1, long_seconds=0, by_cpu=False)
     text, folder = multiplied_text(bench, options.times), scratch / f"cluster-{options.times}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
+    for path in folder.iterdir():
+        if path.name != "shards" or not options.keep_shards:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
     steps = Steps(folder, options.workers)
     print("| Step | Seconds | CPU seconds | Client MB | Scheduler MB | Largest worker MB |")
     print("|---|--:|--:|--:|--:|--:|", flush=True)
 
     split = ("--holdout", _HOLDOUT)
-    sharding = ("corpus", "shard", "shards", text, *split, "--json")
-    sizes = json.loads(steps.run("`corpus shard`", *sharding, on_cluster=True).read_bytes())
+    if not (folder / "shards").exists():
+        steps.run("`corpus shard`", "corpus", "shard", "shards", text, *split, on_cluster=True)
+    files = json.loads((folder / "shards" / "shards.json").read_bytes())["files"]
+    sizes = {key: sum(file[key] for file in files) for key in ("tokens", "sentences", "documents")}
     steps.run("`acquire`", "acquire", "shards", "--into", "cues", "--accept", on_cluster=True)
     frozen = _snapshot(steps, "cues")
     store = _megabytes(folder.glob("cuebook.db*"))
@@ -130,7 +135,7 @@ def main() -> None:
 
     print(
         f"\nThe shards hold {sizes['tokens']:,} training tokens, in {sizes['sentences']:,} "
-        f"sentences and {sizes['train']:,} documents. The files take "
+        f"sentences and {sizes['documents']:,} documents. The files take "
         f"{_megabytes(text.iterdir()):,.0f} MB, the shards' tokens "
         f"{_megabytes(folder.glob('shards/*.npz')):,.0f} MB and their text "
         f"{_megabytes(folder.glob('shards/*.gz')):,.0f} MB, and the store {store:,.0f} MB. The "

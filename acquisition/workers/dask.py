@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Its scheduler runs a lost worker's tasks again on another."""
 
+import gc
 import os
 import pickle
 import threading
@@ -61,7 +62,9 @@ class DaskWorkers:
                 warnings.filterwarnings("ignore", "Sending large graph")
                 packed = client.submit(bytes, pickle.dumps(job), pure=False)
             for item in items:
-                running.append(client.submit(_run, packed, pickle.dumps(item), pure=False))
+                running.append(
+                    client.submit(_run, packed, pickle.dumps(item), gc.get_threshold(), pure=False)
+                )
                 if len(running) >= ITEMS_AHEAD * self.count:
                     yield self._result(running.popleft())
             while running:
@@ -135,10 +138,17 @@ def _unpacked(job: bytes) -> Any:
     return pickle.loads(job)
 
 
-def _run(job: bytes, item: bytes) -> tuple[Any, CuebookError | None]:
+def _run(
+    job: bytes, item: bytes, collecting: tuple[int, int, int]
+) -> tuple[Any, CuebookError | None]:
     """An expected error is returned, or Dask would log it as a fault of the cluster."""
     with _ONE_AT_A_TIME:
+        # Garbage is collected as seldom as in the client, but the worker may have other users.
+        usual = gc.get_threshold()
+        gc.set_threshold(*collecting)
         try:
             return _unpacked(job)(pickle.loads(item)), None
         except CuebookError as error:
             return None, error
+        finally:
+            gc.set_threshold(*usual)
