@@ -8,6 +8,8 @@ PACKAGES = acquisition classifier cli corpus data lexicon migrations workflows
 
 # Two test processes fill the cores, and idle BLAS threads would only spin.
 test test-lowest: export OPENBLAS_NUM_THREADS = 1
+# Without cached bytecode, every process that a test starts would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo dev test test-lowest lint bench
 
@@ -42,8 +44,9 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
 
+# Most of what the extras bring is never imported, so it is compiled only when it is.
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	$(BIN)/python -m pip install --quiet --no-compile -e ".[$*]"
 	touch $@
 
 $(LOWEST)/.installed: pyproject.toml
