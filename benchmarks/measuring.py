@@ -3,6 +3,7 @@
 import hashlib
 import json
 import multiprocessing
+import os
 import resource
 import subprocess
 import sys
@@ -15,6 +16,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
+
+# Release 0.1.0.
+BASELINE = "2ec1690"
 
 # A command is started from a small process, because it inherits its parent's peak of memory.
 _LAUNCHER = """
@@ -65,7 +69,8 @@ class Clock:
 class Bench:
     """`corpora` holds the public corpora, and `scratch` what is made from them.
 
-    A job is run `repeats` times, unless it takes `long_seconds` the first time.
+    A job is run `repeats` times, unless it takes `long_seconds` the first time. `baseline` is the
+    commit to compare whole commands with. Commands import Cuebook from `code`, if that is given.
     """
 
     corpora: Path
@@ -73,6 +78,8 @@ class Bench:
     repeats: int
     long_seconds: float
     by_cpu: bool
+    baseline: str = BASELINE
+    code: Path | None = None
 
     def function(self, job: Callable[..., Any], *arguments: Any) -> Cost:
         """The median cost of `job(clock, *arguments)`."""
@@ -89,10 +96,20 @@ class Bench:
 
     def commands(self, arguments: Callable[[], Sequence[object]]) -> Cost:
         """As `command`, with new arguments for each run."""
-        return self._median(lambda _: _launched(arguments()))
+        return self.in_turn(lambda: [arguments()])
+
+    def in_turn(self, lines: Callable[[], Sequence[Sequence[object]]]) -> Cost:
+        """As `commands`, for several that run one after another. The answer is the last one's."""
+
+        def run(first: bool) -> _Run:
+            runs = [_launched(arguments, self.code) for arguments in lines()]
+            wall, cpu, megabytes, answers = zip(*runs, strict=True)
+            return sum(wall), sum(cpu), max(megabytes), answers[-1]
+
+        return self._median(run)
 
     def output(self, *arguments: object) -> str:
-        return _launched(arguments)[-1]
+        return _launched(arguments, self.code)[-1]
 
     def _median(self, run: Callable[[bool], _Run]) -> Cost:
         runs = [run(True)]
@@ -128,10 +145,11 @@ def _clocked(job: Callable[..., Any], clock: Clock, arguments: Sequence[Any]) ->
     return (*clock.cost, answer)
 
 
-def _launched(arguments: Sequence[object]) -> _Run:
+def _launched(arguments: Sequence[object], code: Path | None) -> _Run:
     words = list(map(str, arguments))
     line = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "cuebook.cli", *words]
-    done = subprocess.run(line, capture_output=True, text=True)
+    variables = {**os.environ, "PYTHONPATH": str(code)} if code else None
+    done = subprocess.run(line, capture_output=True, text=True, env=variables)
     if done.returncode:
         raise SystemExit(f"cuebook {' '.join(words)}:\n{done.stderr}")
     wall, cpu, peak, output = json.loads(done.stdout)

@@ -14,14 +14,16 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measuring import Bench, Row
+from measuring import BASELINE, Bench, Row
 
 PARTS = {
+    "commands": "Whole commands",
+    "classify": "Classifying",
     "counting": "Counting 1- to 6-grams seen three times",
     "matching": "Matching",
     "clustering": "Clustering",
+    "boilerplate": "Stock sentences",
     "scaling": "Ten times the data",
-    "commands": "Whole commands",
 }
 _PACKAGES = ("numpy", "scipy", "scikit-learn", "colibricore", "spacy", "ahocorasick-rs", "dask")
 
@@ -34,6 +36,7 @@ def main() -> None:
     parser.add_argument("--long", type=float, default=10, help="seconds from which one run will do")
     parser.add_argument("--cpu", action="store_true", help="report CPU time, on a busy machine")
     parser.add_argument("--scratch", type=Path, help="keep the generated text here between runs")
+    parser.add_argument("--baseline", default=BASELINE, help="the commit to compare commands with")
     options = parser.parse_args()
     if not options.corpora.is_dir() or not any(p.is_dir() for p in options.corpora.iterdir()):
         parser.error(f"{options.corpora} holds no corpora; `cuebook corpus fetch` downloads some")
@@ -48,7 +51,7 @@ def main() -> None:
     with TemporaryDirectory() as temporary:
         (scratch := options.scratch or Path(temporary)).mkdir(exist_ok=True)
         folders = options.corpora.absolute(), scratch.absolute()
-        bench = Bench(*folders, options.repeats, options.long, options.cpu)
+        bench = Bench(*folders, options.repeats, options.long, options.cpu, options.baseline)
         for part in options.only:
             print(f"| **{PARTS[part]}** | | | | |", flush=True)
             for row in importlib.import_module(part).rows(bench):
