@@ -75,7 +75,9 @@ def _pieces(element: Element) -> Iterator[tuple[str, str]]:
 def _marked_text(element: Element) -> tuple[str, tuple[Mark, ...]]:
     text, marks = "", []
     for piece, tag in _pieces(element):
-        piece = re.sub(r"\s+", " ", piece)
+        # The space is the only white space that is printable.
+        if "  " in piece or not piece.isprintable():
+            piece = re.sub(r"\s+", " ", piece)
         if tag:
             marks.append(Mark(len(text), len(text) + len(piece), _MARKS[tag]))
         text += piece.lstrip() if text[-1:] in ("", " ") else piece
