@@ -115,7 +115,14 @@ def fit_sequence(
     )
     logs = np.log(rates + 1e-4)
     weights, free = minimise(
-        features, penalties, rates, loss, transitions, bias=logs - logs.mean(), whitened=WHITENED
+        features,
+        penalties,
+        rates,
+        loss,
+        transitions,
+        bias=logs - logs.mean(),
+        whitened=WHITENED,
+        whiten_outputs=True,
     )
     return weights, free.reshape(roles, roles)
 

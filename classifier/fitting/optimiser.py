@@ -70,7 +70,8 @@ def fit_multinomial(features: sparse.csr_array, targets: Floats, penalties: Floa
         value = -(targets * np.log(shares + 1e-300)).sum()
         return float(value), weights * shares - targets, free
 
-    return minimise(features, penalties, targets.mean(axis=0), loss, whitened=WHITENED)[0]
+    rates = targets.mean(axis=0)
+    return minimise(features, penalties, rates, loss, whitened=WHITENED, whiten_outputs=True)[0]
 
 
 def fit_partial_multinomial(
@@ -96,6 +97,7 @@ def minimise(
     *,
     bias: Floats | float = 0.0,
     whitened: int = 0,
+    whiten_outputs: bool = False,
     tolerance: float = _TOLERANCE,
     max_steps: int = _MAX_STEPS,
 ) -> tuple[Floats, Floats]:
@@ -103,8 +105,9 @@ def minimise(
 
     The weights of the first column start from `bias`, and the others from 0. Steps are scaled by
     an estimate of the curvature, for which `rates` has each output's mean target. The `whitened`
-    commonest columns are searched along the eigenvectors of their Gram matrix, and the outputs
-    along those of their covariance. That takes far fewer steps where features are correlated.
+    commonest columns are searched along the eigenvectors of their Gram matrix, which takes far
+    fewer steps where features are correlated. `whiten_outputs` does the same for the outputs of a
+    softmax, by their covariance.
     """
     from scipy.optimize import minimize
 
@@ -117,7 +120,7 @@ def minimise(
         gram = design.gram(len(common)) / (roots[common] * roots[common].T)
         curvature[common], rotation = np.linalg.eigh(gram)
         variances, mixing = np.maximum(rates * (1 - rates), 1e-3), np.eye(outputs)
-        if whitened and outputs > 1:
+        if whiten_outputs:
             variances, mixing = np.linalg.eigh(np.diag(rates) - np.outer(rates, rates))
         scales = 1 / np.sqrt(1 + np.outer(np.maximum(curvature, 0), variances) / 2)
         ends = np.cumsum([scales.size, len(free.scales), len(valleys)])

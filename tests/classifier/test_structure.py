@@ -196,6 +196,43 @@ def test_a_released_model_is_mended_by_its_own_corpus_alone():
     assert log_loss(mended, poorer) == pytest.approx(log_loss(model, poorer), rel=0.01)
 
 
+@BOTH
+@pytest.mark.parametrize("lacking", [set(), {"headers", "title"}, DIVISIONS])
+def test_a_model_for_given_documents_predicts_for_them_what_the_whole_one_does(classifier, lacking):
+    snapshot, learnt, held_out = sample()
+    learnt, scored = PreparedCorpus.of(learnt), PreparedCorpus.of(without(held_out, lacking))
+    whole = train(snapshot, learnt, Options(classifier))
+    lean = training.train_for(scored, snapshot, learnt, Options(classifier))
+    assert len(lean.extraction_step.fallbacks) == bool(lacking)
+    assert len(whole.extraction_step.fallbacks) > 1
+    assert np.array_equal(lean.predict(scored).gold, whole.predict(scored).gold)
+    assert np.array_equal(lean.predict(scored).roles, whole.predict(scored).roles)
+
+
+def test_any_change_to_a_training_document_gives_another_key():
+    corpus = staged_corpus(3)
+    first, *others = corpus.documents
+    changes = [
+        {"text": "Other words."},
+        {"roles": ()},
+        {"chosen": not first.sentences[0].chosen},
+        {"paragraph": 9},
+        {"marks": (Mark(0, 1, "REF"),)},
+        {"basis": "read"},
+    ]
+    variants = [first, replace(first, title="Eels"), replace(first, abstract=first.sentences[:1])]
+    for change in changes:
+        sentences = (replace(first.sentences[0], **change), *first.sentences[1:])
+        variants.append(replace(first, sentences=sentences))
+
+    def key(documents):
+        prepared = PreparedCorpus.of(corpus.with_documents(documents))
+        return training_keys.training_key(prepared, Options())
+
+    assert len({key([each, *others]) for each in variants}) == len(variants)
+    assert key([*others, replace(first, split="test")]) == key(corpus.documents)
+
+
 def test_a_stored_model_of_an_older_format_is_not_taken_for_a_new_training(monkeypatch):
     prepared = PreparedCorpus.of(staged_corpus(3))
     key = training_keys.training_key(prepared, Options())

@@ -5,10 +5,12 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from cuebook.classifier.fitting.crf import Chains
+from cuebook.classifier.fitting.crf import Chains, fit_sequence
+from cuebook.classifier.fitting.design import Design
 from cuebook.classifier.fitting.optimiser import fit_binary, fit_multinomial
 from cuebook.classifier.scoring.intervals import ratio_interval
 from cuebook.classifier.scoring.measures import measure
@@ -48,6 +50,45 @@ def test_forward_backward_agrees_with_enumeration():
         Chains(bounds).marginals(scores, transitions), (shares, moves, total), strict=True
     ):
         assert ours == pytest.approx(expected)
+
+
+def test_a_random_field_reaches_the_least_loss():
+    # Roles come in long runs, which makes the bias and the transitions hard to tell apart.
+    random, bounds = np.random.default_rng(3), np.arange(0, 1201, 60)
+    targets = np.eye(4)[np.repeat(random.choice(4, 150, p=[0.55, 0.3, 0.1, 0.05]), 8)]
+    hints = (random.random((1200, 4)) < 0.1 + 0.3 * targets).astype(float)
+    features, penalties = np.column_stack([np.ones(1200), hints]), np.array([0.01, 8, 8, 8, 8])
+    chains = Chains(bounds)
+    observed = targets[chains.following - 1].T @ targets[chains.following]
+
+    def loss(point):
+        weights, moves = point[:20].reshape(5, 4), point[20:].reshape(4, 4)
+        shares, expected, total = chains.marginals(features @ weights, moves)
+        pull = penalties[:, None] * weights
+        value = total - (targets * (features @ weights)).sum() - (observed * moves).sum()
+        value += ((pull * weights).sum() + (moves**2).sum()) / 2
+        return value, np.append(features.T @ (shares - targets) + pull, expected - observed + moves)
+
+    least = minimize(loss, np.zeros(36), jac=True, method="BFGS").fun
+    found = np.append(*fit_sequence(sparse.csr_array(features), targets, bounds, penalties))
+    assert loss(found)[0] == pytest.approx(least, abs=0.01)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 200])
+@pytest.mark.parametrize("size", [0, 2, 7, 50])
+def test_a_design_multiplies_as_its_matrix_does(rows, size):
+    random = np.random.default_rng(rows)
+    densities = random.permutation([0, 0, 0.01, 0.02, 0.04, 0.05, 0.2, 0.5, 0.9, 1])
+    matrix = random.normal(size=(rows, 10)) * (random.random((rows, 10)) < densities)
+    weights, values = random.normal(size=(10, 3)), random.normal(size=(rows, 3))
+    design = Design(sparse.csr_array(matrix))
+    assert design.times(weights) == pytest.approx(matrix @ weights)
+    assert design.transposed_times(values) == pytest.approx(matrix.T @ values)
+    assert design.squares() == pytest.approx((matrix**2).sum(axis=0))
+    first = matrix[:, design.by_use[:size]]
+    assert design.gram(size) == pytest.approx(first.T @ first)
+    overlaps = design.overlaps(sparse.csr_array(values), size)
+    assert overlaps.toarray() == pytest.approx(values.T @ first)
 
 
 def outcomes(bounds, gold, has_role, probabilities, role):
