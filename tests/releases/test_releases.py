@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.dumps import load_sqlite
+from support.released import released_store
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.sql"))
 EVALUATION = "evaluate cues@2 --corpus papers --model linear"
@@ -34,9 +35,8 @@ def test_this_release_is_recorded():
     assert version("cuebook") in [folder.name for folder in RELEASES]
 
 
-def test_a_store_opens_whole(release, cuebook, tmp_path):
-    load_sqlite(release / "store.sql", tmp_path / "cuebook.db")
-    cuebook("db", "upgrade")
+def test_a_store_opens_whole(release, store, cuebook, tmp_path):
+    released_store(store, tmp_path, release)
     cuebook("db", "check")
     for question, answer in answers(release).items():
         assert cut_to(cuebook.json(*question.split()), answer) == answer, question
@@ -47,6 +47,22 @@ def test_a_store_opens_whole(release, cuebook, tmp_path):
 def test_a_bundle_keeps_its_hash(release, cuebook):
     imported = cuebook.json("snapshot", "import", release / "cues.bundle")
     assert imported["hash"] == answers(release)[EVALUATION]["hash"]
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_an_exported_corpus_and_its_shards_give_the_lexicon_that_the_store_does(
+    release, cuebook, tmp_path
+):
+    load_sqlite(release / "store.sql", tmp_path / "cuebook.db")
+    cuebook("corpus", "add", "exported", release / "papers.jsonl")
+    hashes = set()
+    for number, corpus in enumerate(["papers", "exported", release / "shards"]):
+        cuebook("acquire", corpus, "--into", f"again{number}", "--max-phrases", 30, "--accept")
+        hashes.add(cuebook.json("snapshot", "create", f"again{number}")["hash"])
+    assert len(hashes) == 1
+    classified = cuebook.json("classify", release / "shards", "--model", "linear")
+    stored = cuebook.json("classify", "--corpus", "papers", "--split", "train", "--model", "linear")
+    assert sorted(each["title"] for each in classified) == sorted(each["title"] for each in stored)
 
 
 def test_a_model_file_scores_as_it_did(release, cuebook, tmp_path):
