@@ -192,14 +192,14 @@ def load_prepared(db: Transaction, corpus: str, split: Split | None = None) -> P
 
 
 def find_or_train(
-    db: Transaction | None, snapshot: Snapshot, training: PreparedCorpus, options: Options
+    db: Transaction, snapshot: Snapshot, training: PreparedCorpus, options: Options
 ) -> Trained:
     """The stored model of exactly this training, or else a new one, not yet saved."""
     return find_or_train_each(db, [snapshot], training, options)[0]
 
 
 def find_or_train_each(
-    db: Transaction | None,
+    db: Transaction,
     snapshots: Sequence[Snapshot],
     training: PreparedCorpus,
     options: Options,
@@ -208,12 +208,12 @@ def find_or_train_each(
 ) -> list[Trained]:
     """As `find_or_train` for each snapshot. Those that the store lacks are trained together."""
     key = training_key(training, options)
-    stored = [db and models.find_model(db, each.ref, each.hash, key) for each in snapshots]
+    stored = [models.find_model(db, each.ref, each.hash, key) for each in snapshots]
     pairs = list(zip(snapshots, stored, strict=True))
     missing = [snapshot for snapshot, found in pairs if not found]
     new = iter(train_each(missing, training, options, progress=progress))
     return [
-        _opened(db, found, snapshot) if db and found else Trained(next(new), key)
+        _opened(db, found, snapshot) if found else Trained(next(new), key)
         for snapshot, found in pairs
     ]
 

@@ -25,7 +25,7 @@ from cuebook.corpus.errors import RefusedError
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
-    from cuebook.classifier.comparing.comparison import ChangedSentence
+    from cuebook.classifier.comparing.blame import ChangedSentence
 
 
 @app.command(

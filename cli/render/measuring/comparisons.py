@@ -24,7 +24,8 @@ from cuebook.cli.render.output import percent, print_table, say
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
-    from cuebook.classifier.comparing.comparison import ChangedSentence, Comparison
+    from cuebook.classifier.comparing.blame import ChangedSentence
+    from cuebook.classifier.comparing.comparison import Comparison
     from cuebook.classifier.comparing.paired import Difference, RoleDifference
     from cuebook.workflows.measuring.rank import RankResult
 

@@ -9,7 +9,8 @@ from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.classifier.comparing.attribution import Cause
-    from cuebook.classifier.comparing.comparison import Blame, Comparison
+    from cuebook.classifier.comparing.blame import Blame
+    from cuebook.classifier.comparing.comparison import Comparison
     from cuebook.classifier.comparing.paired import PairedScore, Task
     from cuebook.workflows.measuring.rank import RankResult
 
