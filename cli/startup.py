@@ -5,13 +5,13 @@ from importlib.util import LazyLoader, find_spec, module_from_spec
 
 
 def defer_numpy_tools() -> None:
-    """Import NumPy, with its Fortran wrapper and test tools left unloaded until they are used.
+    """Import NumPy, leaving the parts that Cuebook has no use for unloaded until they are used.
 
-    SciPy asks for every name in NumPy as it is imported, and these two take longer than SciPy does.
+    SciPy asks for every name in NumPy as it is imported, and these take longer than SciPy does.
     """
     import numpy
 
-    for name in ("numpy.f2py", "numpy.testing"):
+    for name in ("numpy.f2py", "numpy.ma", "numpy.polynomial", "numpy.testing"):
         if name not in sys.modules and (spec := find_spec(name)) and spec.loader:
             spec.loader = LazyLoader(spec.loader)
             module = sys.modules[name] = module_from_spec(spec)

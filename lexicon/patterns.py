@@ -221,6 +221,8 @@ def _parse(text: str, start: int, end: int) -> tuple[Element, ...]:
     open_groups: list[list[list[Element]]] = [[[]]]
     for piece in _PIECE.finditer(text, start, end):
         sign, current = piece["sign"], open_groups[-1][-1]
+        if piece["text"] == " " and not piece["tilde"]:
+            continue
         if piece["text"]:
             current += _words(text, piece)
         elif piece["name"] is not None:
@@ -254,12 +256,17 @@ def _words(text: str, piece: re.Match[str]) -> list[Word]:
     literal = piece["text"]
     if "\\" in literal:
         literal = _ESCAPED.sub(_unescaped, literal)
-    words = [Word(token.text) for token in tokenize(literal, rules=UNSPLIT_RULES)]
+    words = list(_literal_words(literal))
     if piece["tilde"]:
         if not words or not (literal[0] + words[0].text[0]).isalpha():
             raise _misplaced(text, piece, "needs a word straight after it")
         words[0] = Word(words[0].text, inflected=True)
     return _with_prefix(text, piece, words) if piece["prefix"] else words
+
+
+@lru_cache(maxsize=2**12)
+def _literal_words(literal: str) -> tuple[Word, ...]:
+    return tuple(Word(token.text) for token in tokenize(literal, rules=UNSPLIT_RULES))
 
 
 def _with_prefix(text: str, piece: re.Match[str], words: list[Word]) -> list[Word]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -11,6 +11,7 @@ from cuebook.classifier.input_caveats import FOREIGN_TEXT
 from cuebook.classifier.model import Model
 from cuebook.classifier.starter import starter_model
 from cuebook.classifier.summaries.annotation import AnnotatedPaper, Annotator
+from cuebook.classifier.summaries.extracts import Extract
 from cuebook.corpus.documents import Document, Sentence
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import file_stem
@@ -40,6 +41,14 @@ class Classifying(Generic[T]):
             for caveat in paper.caveats:
                 report.note_caveat(_place(paper, caveat), caveat)
             yield self.then(paper)
+
+
+def chosen_alone(choose: Callable[[AnnotatedPaper], Extract], paper: AnnotatedPaper) -> Extract:
+    """An extract whose paper has lost its text, so that many are small to send and to hold."""
+    emptied = replace(
+        paper, document=Document(paper.document.name, (), paper.document.title), sentences=()
+    )
+    return Extract(emptied, choose(paper).sentences)
 
 
 def _place(paper: AnnotatedPaper, caveat: str) -> str:

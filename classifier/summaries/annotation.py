@@ -121,6 +121,8 @@ class Annotator:
         self.model = model
         self.phrases = phrases
         self._headwords = Headwords(model.snapshot)
+        # Built here, it is ready by the time that the first file is read, and workers receive it.
+        self._matcher = model.snapshot.matcher
         self._by_shape: dict[Shape, tuple[str, ...]] = {}
 
     @cached_property

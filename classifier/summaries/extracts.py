@@ -61,13 +61,16 @@ def extract(
     annotated = annotate(paper, model)
     kept = None if roles is None else roles_to_keep(annotated.roles, roles)
     candidates = [s for s in annotated.sentences if kept is None or s.role in kept]
-    candidates.sort(key=lambda s: (not is_whole(s.text), -s.probability))
-    essential = aim_and_finding(annotated, [s for s in candidates if is_whole(s.text)])
+    candidates.sort(key=lambda s: -s.probability)
+    whole, fragments = list[AnnotatedSentence](), list[AnnotatedSentence]()
+    for sentence in candidates:
+        (whole if is_whole(sentence.text) else fragments).append(sentence)
     distinct: dict[str, AnnotatedSentence] = {}
-    for sentence in (*essential, *candidates):
+    for sentence in (*aim_and_finding(annotated, whole), *whole, *fragments):
         distinct.setdefault(sentence.text.casefold(), sentence)
-    chosen = list(distinct.values())[:sentences]
-    return Extract(annotated, tuple(sorted(chosen, key=lambda sentence: sentence.index)))
+        if len(distinct) == sentences:
+            break
+    return Extract(annotated, tuple(sorted(distinct.values(), key=lambda sentence: sentence.index)))
 
 
 def roles_to_keep(known: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:

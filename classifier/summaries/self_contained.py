@@ -57,4 +57,8 @@ def needs_context(text: str) -> bool:
 def is_whole(text: str) -> bool:
     """Whether this is a finished sentence, unlike a list's lead-in, an item or a run-in header."""
     resumed = re.match(r"[a-z]+[ ,)]", text)
-    return len(text.split()) >= _FEWEST_WORDS and not resumed and bool(_CLOSED.search(text[-60:]))
+    return (
+        len(text.split(maxsplit=_FEWEST_WORDS)) >= _FEWEST_WORDS
+        and not resumed
+        and bool(_CLOSED.search(text[-60:]))
+    )

@@ -18,11 +18,11 @@ from cuebook.cli.options.papers import (
     check_one_form,
     chosen_model,
     listed_roles,
+    start_reading,
 )
 from cuebook.cli.options.reading import EncodingOption, FormatOption
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import print_json, warn
-from cuebook.cli.startup import defer_numpy_tools
 
 
 @app.command(
@@ -68,12 +68,12 @@ def abstract_papers(
 
     Several papers give one table of papers by role.
     """
-    defer_numpy_tools()
+    file_reader = start_reading(context, paths, alone=not workers and not scheduler)
     from cuebook.classifier.summaries.abstracts import abstract, template
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.cli.render.documents import extracts as formats
     from cuebook.corpus.readers.formats import ReadOptions
-    from cuebook.workflows.classifying import Classifying
+    from cuebook.workflows.classifying import Classifying, chosen_alone
     from cuebook.workflows.papers import Reading
 
     check_one_form(json=as_json, markdown=markdown, csv=csv)
@@ -82,8 +82,10 @@ def abstract_papers(
     chosen = listed_roles(roles)
     slots = template(model.roles if model.role_step else (), reader, chosen)
     fill = partial(abstract, words=words, sentences=sentences, reader=reader, roles=chosen)
-    reading = Reading(ReadOptions(language=model.snapshot.language, encoding=encoding), format)
-    extracts = list(inputs.results(Classifying(Annotator(model), fill), reading, printing=False))
+    options = ReadOptions(language=model.snapshot.language, encoding=encoding)
+    reading = Reading(options, format, reader=file_reader)
+    job = Classifying(Annotator(model), partial(chosen_alone, fill))
+    extracts = list(inputs.results(job, reading, printing=False))
     if as_json:
         print_json([formats.extract_json(each) for each in extracts])
     elif markdown:

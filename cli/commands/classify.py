@@ -21,6 +21,7 @@ from cuebook.cli.options.papers import (
     chosen_format,
     chosen_model,
     print_phrase_counts,
+    start_reading,
 )
 from cuebook.cli.options.reading import (
     DocumentColumnOption,
@@ -31,7 +32,6 @@ from cuebook.cli.options.reading import (
 )
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import tell
-from cuebook.cli.startup import defer_numpy_tools
 from cuebook.corpus.errors import InputError
 
 
@@ -88,7 +88,7 @@ def classify_sentences(
     It needs no store. A file that cannot be read is reported, the rest go on, and the exit status
     is 1.
     """
-    defer_numpy_tools()
+    file_reader = start_reading(context, paths or [], alone=not workers and not scheduler)
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.classifier.summaries.extracts import extract
     from cuebook.cli.render.documents import classified, streams
@@ -113,7 +113,7 @@ def classify_sentences(
         document_column=document_column,
         section_column=section_column,
     )
-    reading = Reading(options, format, abstracts=True)
+    reading = Reading(options, format, abstracts=True, reader=file_reader)
     annotator = Annotator(model, phrases=not counts)
 
     if counts == "role":

@@ -20,11 +20,11 @@ from cuebook.cli.options.papers import (
     check_page,
     chosen_model,
     listed_roles,
+    start_reading,
 )
 from cuebook.cli.options.reading import EncodingOption, FormatOption
 from cuebook.cli.options.sources import SchedulerOption, WorkersOption
 from cuebook.cli.render.output import print_json, tell, warn
-from cuebook.cli.startup import defer_numpy_tools
 
 
 @app.command(
@@ -67,12 +67,12 @@ def extract_papers(
     It needs no store. A file that cannot be read is reported, the rest go on, and the exit status
     is 1.
     """
-    defer_numpy_tools()
+    file_reader = start_reading(context, paths, alone=not workers and not scheduler)
     from cuebook.classifier.summaries.annotation import Annotator
     from cuebook.classifier.summaries.extracts import DEFAULT_SENTENCES, extract, roles_to_keep
     from cuebook.cli.render.documents import extracts as formats
     from cuebook.corpus.readers.formats import ReadOptions
-    from cuebook.workflows.classifying import Classifying
+    from cuebook.workflows.classifying import Classifying, chosen_alone
     from cuebook.workflows.papers import Reading
 
     check_one_form(json=as_json, markdown=markdown, csv=csv)
@@ -82,8 +82,10 @@ def extract_papers(
     named = listed_roles(roles)
     kept = roles_to_keep(model.roles if model.role_step else (), named) if named else None
     choose = partial(extract, sentences=sentences or DEFAULT_SENTENCES, roles=kept)
-    reading = Reading(ReadOptions(language=model.snapshot.language, encoding=encoding), format)
-    extracts = list(inputs.results(Classifying(Annotator(model), choose), reading, printing=False))
+    options = ReadOptions(language=model.snapshot.language, encoding=encoding)
+    reading = Reading(options, format, reader=file_reader)
+    job = Classifying(Annotator(model), choose if html else partial(chosen_alone, choose))
+    extracts = list(inputs.results(job, reading, printing=False))
     if html:
         from cuebook.cli.html.extract import write_extract_page
 

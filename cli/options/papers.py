@@ -13,7 +13,9 @@ import typer
 from cuebook.cli.context import open_store, refuse_store
 from cuebook.cli.options.reading import tell_repairs
 from cuebook.cli.options.sources import check_workers
+from cuebook.cli.read_ahead import reading_ahead
 from cuebook.cli.render.output import progress_bar, tell, tell_notes, warn_of
+from cuebook.cli.startup import defer_numpy_tools
 from cuebook.corpus.errors import CuebookError
 from cuebook.corpus.io.files import is_pipe
 from cuebook.corpus.progress import silent
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from cuebook.classifier.model import Model
     from cuebook.corpus.documents import Split
     from cuebook.workflows.matching import Matching
-    from cuebook.workflows.papers import Job, Reading, Sourced
+    from cuebook.workflows.papers import Job, Reader, Reading, Sourced
 
 T = TypeVar("T")
 
@@ -57,6 +59,18 @@ SplitOption = Annotated[
     Literal["train", "test"] | None,
     typer.Option("--split", help="Only this part of a stored corpus. Default: all of it."),
 ]
+
+
+def start_reading(context: typer.Context, paths: Sequence[Path], *, alone: bool) -> Reader:
+    """The reader for a command's files. Call this before importing anything heavy.
+
+    `alone` says that no workers were asked for.
+    """
+    ahead = context.with_resource(reading_ahead(paths if alone else ()))
+    defer_numpy_tools()
+    from cuebook.corpus.readers.detection import read_file
+
+    return ahead or read_file
 
 
 def check_one_form(**flags: object) -> None:
