@@ -1,5 +1,7 @@
 """`cuebook classify`."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -138,7 +140,10 @@ def classify_sentences(
             streams.print_csv(classified.csv_headers(roles), parts)
         else:
             (streams.print_json_list if as_json else streams.print_lines)(parts)
-    else:
+    elif sys.stdout.isatty():
         papers = inputs.results(Classifying(annotator, unchanged), reading)
         classified.print_papers(papers, with_gold=model.extraction_step is not None)
+    else:
+        table = partial(classified.paper_table, with_gold=model.extraction_step is not None)
+        streams.print_apart(inputs.results(Classifying(annotator, table), reading))
     inputs.finish(verbose)

@@ -6,6 +6,8 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
+from typing import NamedTuple
 
 from cuebook.corpus.progress import Progress, silent
 
@@ -16,7 +18,7 @@ _LONGEST_WORD = 16
 
 def plain(text: str) -> str:
     """`text` with control characters spelt out, so that it cannot steer a terminal."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROLS.sub(lambda c: ascii(c[0])[1:-1], text)
 
 
 def say(text: str = "") -> None:
@@ -67,31 +69,64 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     A terminal that is too narrow for the columns gets each row as a block of labelled lines.
     """
+    if not sys.stdout.isatty():
+        sys.stdout.write(table_text(headers, rows))
+        return
+    table = _Table.of(headers, rows)
+    widths = table.widths
+    room = shutil.get_terminal_size().columns - 2 * (len(headers) - 1)
+    words = (" ".join(column).split() for column in zip(table.headers, *table.cells, strict=True))
+    least = [min(max(map(_width, each), default=0), _LONGEST_WORD) for each in words]
+    if sum(least) > room and table.cells:
+        _print_records(table.headers, table.cells)
+        return
+    while sum(widths) > room and (spare := [i for i, w in enumerate(widths) if w > least[i]]):
+        widths[max(spare, key=widths.__getitem__)] -= 1
+    sys.stdout.write(table.text())
+
+
+def table_text(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """The lines that `print_table` writes to a pipe."""
+    return _Table.of(headers, rows).text()
+
+
+class _Table(NamedTuple):
+    """Cells as text, and for each column its width and whether it holds figures."""
+
+    headers: list[str]
+    cells: list[list[str]]
+    widths: list[int]
+    figures: list[bool]
+
+    @classmethod
+    def of(cls, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> "_Table":
+        cells = [list(map(_cell, row)) for row in rows]
+        columns = [[row[i] for row in cells] for i in range(len(headers))]
+        headers = list(map(_cell, headers))
+        widths = [max(map(_width, [h, *each])) for h, each in zip(headers, columns, strict=True)]
+        return cls(headers, cells, widths, [all(map(_FIGURE.fullmatch, c)) for c in columns])
+
+    def text(self) -> str:
+        lines = []
+        for row in [self.headers, ["-" * width for width in self.widths], *self.cells]:
+            wrapped = [_wrap(cell, width) for cell, width in zip(row, self.widths, strict=True)]
+            for texts in zip_longest(*wrapped, fillvalue=""):
+                lines.append("  ".join(map(_padded, texts, self.widths, self.figures)).rstrip())
+        return "\n".join([*lines, ""])
+
+
+def _padded(text: str, width: int, to_right: bool) -> str:
+    padding = " " * (width - _width(text))
+    return padding + text if to_right else text + padding
+
+
+def _width(text: str) -> int:
+    """The columns that a cell takes in a terminal."""
+    if text.isascii():
+        return len(text)
     from rich.cells import cell_len
 
-    headers = [_cell(header) for header in headers]
-    cells = [[_cell(value) for value in row] for row in rows]
-    columns = [[row[i] for row in cells] for i in range(len(headers))]
-    figures = [all(_FIGURE.fullmatch(cell) for cell in column) for column in columns]
-    widths = [max(map(cell_len, [h, *column])) for h, column in zip(headers, columns, strict=True)]
-    if sys.stdout.isatty():
-        room = shutil.get_terminal_size().columns - 2 * (len(headers) - 1)
-        words = (" ".join([h, *column]).split() for h, column in zip(headers, columns, strict=True))
-        least = [min(max(map(cell_len, each), default=0), _LONGEST_WORD) for each in words]
-        if sum(least) > room and cells:
-            _print_records(headers, cells)
-            return
-        while sum(widths) > room and (spare := [i for i, w in enumerate(widths) if w > least[i]]):
-            widths[max(spare, key=widths.__getitem__)] -= 1
-    for row in [headers, ["-" * width for width in widths], *cells]:
-        wrapped = [_wrap(cell, width) for cell, width in zip(row, widths, strict=True)]
-        for line in range(max(map(len, wrapped))):
-            parts = []
-            for lines, width, right in zip(wrapped, widths, figures, strict=True):
-                text = lines[line] if line < len(lines) else ""
-                padding = " " * (width - cell_len(text))
-                parts.append(padding + text if right else text + padding)
-            print("  ".join(parts).rstrip())
+    return cell_len(text)
 
 
 def _print_records(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -113,9 +148,11 @@ def _cell(value: object) -> str:
 
 
 def _wrap(text: str, width: int) -> list[str]:
+    if len(text) <= width:
+        return [text]
     import textwrap
 
-    return [text] if len(text) <= width else textwrap.wrap(text, width)
+    return textwrap.wrap(text, width)
 
 
 @contextmanager

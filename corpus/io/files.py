@@ -4,6 +4,7 @@ import codecs
 import gzip
 import os
 import shutil
+import stat
 import sys
 import uuid
 import zlib
@@ -20,6 +21,7 @@ MAX_FILE_BYTES = 512 * 2**20
 MAX_LINES = 10_000_000
 STDIN = Path("-")
 
+_PIECE_BYTES, _SMALL_FILE_PIECES = 2**16, 64
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CODE_PAGES = {
     "cp1250": "Windows-1250",
@@ -47,8 +49,8 @@ def has_suffix(path: Path, *suffixes: str) -> bool:
 def is_pipe(path: Path) -> bool:
     """Whether what is read from `path` is gone, as with `-` and a shell's `<(command)`."""
     try:
-        return path == STDIN or path.is_fifo() or path.is_char_device()
-    except OSError:
+        return path == STDIN or stat.S_IFMT(path.stat().st_mode) in (stat.S_IFIFO, stat.S_IFCHR)
+    except (OSError, ValueError):
         return False  # Opening it says what is wrong.
 
 
@@ -80,9 +82,9 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """The whole file, or standard input for `-`. `limit` is in bytes, once unpacked."""
     limit = limit or MAX_FILE_BYTES
     pieces = _pieces(path, limit)
-    start = list(islice(pieces, 2))
+    start = list(islice(pieces, _SMALL_FILE_PIECES))
     # A large file is measured first, so that refusing it costs no memory. A pipe is read only once.
-    if len(start) > 1 and not is_pipe(path):
+    if len(start) == _SMALL_FILE_PIECES and not is_pipe(path):
         for _ in pieces:
             pass
         return b"".join(_pieces(path, limit))
@@ -92,7 +94,7 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
 def _pieces(path: Path, limit: int) -> Iterator[bytes]:
     size = 0
     with open_binary(path) as stream:
-        while piece := stream.read(2**20):
+        while piece := stream.read(_PIECE_BYTES):
             size += len(piece)
             if size > limit:
                 raise InputError(f"{path}: holds more than {limit >> 20} MB; split it")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import chain, islice
 from pathlib import Path
 
 from cuebook.corpus.errors import InputError
@@ -174,12 +174,19 @@ def _indexes(cells: Sequence[str], columns: Columns) -> dict[str, int]:
     return indexes
 
 
+@lru_cache(maxsize=32)
+def _spelling_keys(spellings: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(label_key, spellings))
+
+
 def _find_header(
     lines: Iterable[Line], columns: Columns, required: Collection[str]
 ) -> _Header | None:
     """The first of the top rows that names the most columns."""
     top = islice((line for line in lines if any(line[1])), _HEADER_DEPTH)
-    headers = [_Header(number, cells, _indexes(cells, columns)) for number, cells in top]
+    known = _spelling_keys(tuple(chain.from_iterable(columns.values())))
+    named = (line for line in top if not known.isdisjoint(map(label_key, line[1])))
+    headers = [_Header(number, cells, _indexes(cells, columns)) for number, cells in named]
     usable = [h for h in headers if h.indexes and all(column in h.indexes for column in required)]
     return max(usable, key=lambda header: len(header.indexes), default=None)
 

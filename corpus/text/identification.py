@@ -88,5 +88,6 @@ def _is_english(passages: Sequence[str]) -> bool:
     return sum(map(telling_words(ENGLISH).__contains__, words)) >= TELLING_SHARE * len(words)
 
 
+@cache
 def _family(code: str) -> str:
     return next((alike[0] for alike in _ALIKE if code in alike), code)

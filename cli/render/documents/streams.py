@@ -25,16 +25,25 @@ def csv_lines(rows: Iterable[Sequence[Cell]]) -> str:
 
 
 def print_heading(file: str, document: Document, *, first: bool) -> None:
+    say("\n" * (not first) + heading(file, document) + "\n")
+
+
+def heading(file: str, document: Document) -> str:
     """The line above a document's table: its title or name, and where it is from."""
     name = document.title or document.name
     place = "standard input" if file == "-" else file
-    heading = place if name == file_stem(Path(file)) else f"{' '.join(name.split())} ({place})"
-    say("\n" * (not first) + heading + "\n")
+    return place if name == file_stem(Path(file)) else f"{' '.join(name.split())} ({place})"
 
 
 def print_lines(parts: Iterable[str]) -> None:
     for part in parts:
         sys.stdout.write(part)
+
+
+def print_apart(parts: Iterable[str]) -> None:
+    """Blocks of lines, with an empty line between them."""
+    for number, part in enumerate(parts):
+        sys.stdout.write("\n" * bool(number) + part)
 
 
 def print_csv(headers: Sequence[str], parts: Iterable[str]) -> None:

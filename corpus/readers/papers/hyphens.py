@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 from cuebook.corpus.text.languages import is_english_word
 
 _WORD = re.compile(r"[^\W\d_]++(?>-[^\W\d_]++)*+")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-\u2010]\n([^\W\d_]++)(?=(-?))")
+_BREAK_AFTER_DASH = re.compile(r"\n(?<=\S[-\u2010–—/\xad]\n)")
 # Words that mostly start a longer word when a line ends with them, as in "with-out".
 _CLOSING = re.compile(
     r"an?|as|at|be|for|her|his|how|in|is|it|no|not|on|or|our|out|over|per|pre|pro|re|so|some|sub"
@@ -26,36 +28,48 @@ _PREFIX = re.compile(
 _STEM = 3
 
 
+class _Spellings:
+    """How a paper spells its words where no line ends in them."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        text = "\n".join(line.strip() for line in lines).lower()
+        self.words = Counter(_WORD.findall(_BROKEN.sub(" ", text)))
+        self.pairs: Counter[tuple[str, str]] = Counter()
+        self.starts: set[str] = set()
+        for word, count in list(self.words.items()):
+            pieces = word.split("-")
+            self.starts.update(p[:n] for p in pieces for n in range(4, min(len(p), 24) + 1))
+            for index in range(1, len(pieces)):
+                self.pairs[pieces[index - 1], pieces[index]] += count
+        self.firsts = {first for first, _ in self.pairs}
+        broken = [first + last for first, last, _ in _BROKEN.findall(text)]
+        # Word processors break lines only at hyphens that are there anyway.
+        self.never_breaks = len(broken) >= 8 and not any(w in self.words for w in broken)
+
+
 class Hyphens:
     """Decides by how the paper spells its words elsewhere, and then by English habit."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        text = "\n".join(line.strip() for line in lines).lower()
-        self._words = Counter(_WORD.findall(_BROKEN.sub(" ", text)))
-        self._pairs: Counter[tuple[str, str]] = Counter()
-        self._starts: set[str] = set()
-        for word, count in list(self._words.items()):
-            pieces = word.split("-")
-            self._starts.update(p[:n] for p in pieces for n in range(4, min(len(p), 24) + 1))
-            for index in range(1, len(pieces)):
-                self._pairs[pieces[index - 1], pieces[index]] += count
-        self._firsts = {first for first, _ in self._pairs}
-        broken = [first + last for first, last, _ in _BROKEN.findall(text)]
-        # Word processors break lines only at hyphens that are there anyway.
-        self._never_breaks = len(broken) >= 8 and not any(w in self._words for w in broken)
+        self._lines = list(lines)
         self.rejoined = 0
 
+    @cached_property
+    def _usual(self) -> _Spellings:
+        return _Spellings(self._lines)
+
     def join(self, lines: Iterable[str]) -> str:
-        text = _BROKEN.sub(self._mend, "\n".join(line.strip() for line in lines))
-        # A word may be broken twice in a row, and the first pass steps over the second break.
-        text = _BROKEN.sub(self._mend, text)
-        text = re.sub(r"(?<=\S[-\u2010–—/\xad])\n", "", text)
+        text = "\n".join(line.strip() for line in lines)
+        if "-\n" in text or "\u2010\n" in text:
+            # A word may be broken twice in a row, and the first pass steps over the second break.
+            text = _BROKEN.sub(self._mend, _BROKEN.sub(self._mend, text))
+        text = _BREAK_AFTER_DASH.sub("", text)
         return text.replace("\n", " ")
 
     def _mend(self, found: re.Match[str]) -> str:
         first, last = found[1], found[2]
         whole = (first + last).lower()
-        if last in ("and", "or") and whole not in self._words:
+        if last in ("and", "or") and whole not in self._usual.words:
             return f"{first}- {last}"
         in_compound = bool(found[3]) or found.string[found.start() - 1 : found.start()] == "-"
         if self._is_real(first, last, in_compound):
@@ -67,16 +81,20 @@ class Hyphens:
         case_changes = last[0].isupper() != (len(first) > 1 and first.isupper())
         may_be_name = first.istitle()
         first, last = first.lower(), last.lower()
-        closed, hyphenated = self._words[first + last], self._pairs[first, last]
+        closed, hyphenated = self._usual.words[first + last], self._usual.pairs[first, last]
         if closed or hyphenated:
             return hyphenated > closed
-        if case_changes or len(first) == 1 or self._never_breaks:
+        if case_changes or len(first) == 1 or self._usual.never_breaks:
             return True
         if is_english_word(first + last):
             return False
-        if first + last[:_STEM] in self._starts or _ENDINGS.fullmatch(last):
+        if first + last[:_STEM] in self._usual.starts or _ENDINGS.fullmatch(last):
             return False
-        if in_compound and first in self._words and (last in self._words or len(first) < 4):
+        if (
+            in_compound
+            and first in self._usual.words
+            and (last in self._usual.words or len(first) < 4)
+        ):
             return True
         if _CLOSING.fullmatch(first):
             return False
@@ -85,5 +103,5 @@ class Hyphens:
         are_words = is_english_word(first) and is_english_word(last)
         if min(len(first), len(last)) > 3 and are_words and not may_be_name:
             return not _PREFIX.fullmatch(first)
-        is_word = first in self._words or first in self._firsts
-        return is_word and len(first) > 2 and len(last) > 3 and last in self._words
+        is_word = first in self._usual.words or first in self._usual.firsts
+        return is_word and len(first) > 2 and len(last) > 3 and last in self._usual.words
