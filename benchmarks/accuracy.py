@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from tables import table
 
 from cuebook.acquisition import Settings, acquire, snapshot_of
 from cuebook.acquisition.released.pipeline import acquire_as_released
@@ -34,12 +35,6 @@ SYSTEMS = {
     "`bayes`, empty lexicon": (Options("bayes"), False),
     "Quality alone; class alone": (Options("bayes", ["quality"], ["rhetorics"]), True),
 }
-
-
-def table(headers: list[str], rows: list[list[str]]) -> None:
-    for row in (headers, ["---", *["--:"] * (len(headers) - 1)], *rows):
-        print("|", " | ".join(row), "|")
-    print(flush=True)
 
 
 def averaged(rates: list[float]) -> str:

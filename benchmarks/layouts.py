@@ -9,6 +9,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from tables import table
+
 from cuebook.acquisition import acquire, snapshot_of
 from cuebook.classifier import Model, Options, evaluate, train
 from cuebook.classifier.features.prepared import PreparedCorpus
@@ -39,13 +41,6 @@ REMOVED = {
     "Title": ("title",),
     "All of these, and citation marks": KINDS,
 }
-
-
-def table(headers: list[str], rows: dict[str, list[str]]) -> None:
-    rule = ["---", *["--:"] * (len(headers) - 1)]
-    for row in (headers, rule, *([name, *cells] for name, cells in rows.items())):
-        print("|", " | ".join(row), "|")
-    print(flush=True)
 
 
 def with_structure(document: Document, kinds: Collection[str]) -> Document:
@@ -85,7 +80,7 @@ def added(corpora: Path) -> None:
             documents = (with_structure(document, kinds) for document in held_out.documents)
             scored = PreparedCorpus.of(held_out.with_documents(documents))
             rows[label] += [f"{100 * evaluate(m, scored).roles.accuracy:.1f}" for m in models]
-    table(headers, rows)
+    table(headers, ([label, *cells] for label, cells in rows.items()))
 
 
 def without(prepared: PreparedCorpus, kinds: Collection[str]) -> PreparedCorpus:
@@ -125,14 +120,15 @@ def removed(corpora: Path) -> None:
 
     prepared = PreparedCorpus.of(import_corpus("az", [corpora / "az"]).corpus)
     folds = map_folds(score, prepared, document_folds(prepared.fingerprints, folds=5, seed=0))
-    rows = {}
+    rows = []
     for label in REMOVED:
         by_model = zip(*(fold[label] for fold in folds), strict=True)
         scores = [measure(Outcomes.joined(outcomes)) for outcomes in by_model]
-        rows[label] = [
+        cells = [
             f"{100 * each.extraction.score:.1f} / {100 * each.roles.accuracy:.1f}"
             for each in scores
         ]
+        rows.append([label, *cells])
     table(["Removed", "No fallbacks", "With fallbacks", "Trained without it"], rows)
 
 

@@ -8,13 +8,14 @@ starter without some of its documents, and take several minutes.
 
 import runpy
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from extracts import rouge
+from tables import table
 
 from cuebook.acquisition import acquire, snapshot_of
 from cuebook.classifier import Model, evaluate, train
@@ -50,12 +51,6 @@ REMOVED = {
 # A label is common from this share of the sentences.
 COMMON_LABEL = 0.15
 BINS = 10
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def unseen(corpus: Corpus, model: Model) -> Corpus:
