@@ -79,13 +79,3 @@ def apply_edit(
     print_changes(edited.changes, details, as_json=as_json)
     for note in edited.notes:
         tell(note)
-
-
-def require_choice(which: Selection, every: bool) -> None:
-    if every and not which.everything:
-        raise typer.BadParameter("it excludes patterns and filters", param_hint="--all")
-    if which.everything and not every:
-        raise typer.BadParameter(
-            "say which phrases: by pattern or headword, by a filter such as --with-quality, "
-            "or with --all"
-        )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import typer
 
 from cuebook.cli.app import example, phrase_app
+from cuebook.cli.options.choosing import Choice, with_choice
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.editing import (
     ClassOption,
@@ -13,24 +14,6 @@ from cuebook.cli.options.editing import (
     QualityOption,
     VersionOption,
     apply_edit,
-    require_choice,
-)
-from cuebook.cli.options.selecting import (
-    AllFlag,
-    ClusterOption,
-    CuesOption,
-    EntryOption,
-    OriginOption,
-    PatternsArgument,
-    RoleOption,
-    RunOption,
-    SimilarOption,
-    StatusOption,
-    TextOption,
-    WithClassOption,
-    WithFunctionOption,
-    WithQualityOption,
-    selection,
 )
 from cuebook.cli.render.changes import DryRunFlag
 from cuebook.lexicon.edits import Edit, EntryEdit
@@ -45,27 +28,16 @@ from cuebook.lexicon.edits import Edit, EntryEdit
         "cuebook phrase accept papers --with-quality 2 --with-quality 3 --dry-run",
     ),
 )
+@with_choice
 def accept_phrases(
     context: typer.Context,
     name: LexiconArgument,
-    patterns: PatternsArgument = None,
+    *,
     quality: QualityOption = None,
     class_: ClassOption = None,
     note: NoteOption = None,
     function: FunctionOption = None,
-    entry: EntryOption = None,
-    cluster: ClusterOption = None,
-    role: RoleOption = None,
-    cues: CuesOption = None,
-    with_function: WithFunctionOption = None,
-    text: TextOption = None,
-    similar: SimilarOption = None,
-    status: StatusOption = None,
-    with_quality: WithQualityOption = None,
-    with_class: WithClassOption = None,
-    origin: OriginOption = None,
-    run: RunOption = None,
-    every: AllFlag = False,
+    choice: Choice,
     if_version: VersionOption = None,
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
@@ -74,23 +46,8 @@ def accept_phrases(
 
     One that a person rejected stays so, unless you name it or give --status rejected.
     """
-    which = selection(
-        patterns=patterns,
-        clusters=cluster,
-        text=text,
-        similar=similar,
-        statuses=status,
-        qualities=with_quality,
-        classes=with_class,
-        origins=origin,
-        run=run,
-        entries=entry,
-        roles=role,
-        functions=with_function,
-        cues=cues,
-    )
+    which = choice.selection()
     edit = Edit(quality=quality, class_=class_, status="accepted", note=note)
-    require_choice(which, every)
     apply_edit(
         context,
         name,

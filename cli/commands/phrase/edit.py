@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from cuebook.cli.app import example, phrase_app
+from cuebook.cli.options.choosing import Choice, with_choice
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.editing import (
     ClassOption,
@@ -15,24 +16,6 @@ from cuebook.cli.options.editing import (
     QualityOption,
     VersionOption,
     apply_edit,
-    require_choice,
-)
-from cuebook.cli.options.selecting import (
-    AllFlag,
-    ClusterOption,
-    CuesOption,
-    EntryOption,
-    OriginOption,
-    PatternsArgument,
-    RoleOption,
-    RunOption,
-    SimilarOption,
-    StatusOption,
-    TextOption,
-    WithClassOption,
-    WithFunctionOption,
-    WithQualityOption,
-    selection,
 )
 from cuebook.cli.render.changes import DryRunFlag
 from cuebook.lexicon.edits import Edit, EntryEdit
@@ -47,10 +30,11 @@ from cuebook.lexicon.edits import Edit, EntryEdit
         "cuebook phrase edit papers --with-class ZERO --text goal --class PU/PR --dry-run",
     ),
 )
+@with_choice
 def edit_phrases(
     context: typer.Context,
     name: LexiconArgument,
-    patterns: PatternsArgument = None,
+    *,
     pattern: Annotated[
         str | None, typer.Option("--pattern", metavar="NEW", help="Reword one phrase.")
     ] = None,
@@ -65,19 +49,7 @@ def edit_phrases(
     kind: Annotated[
         Literal["entry", "cue"] | None, typer.Option("--as", help="Make it an entry, or a cue.")
     ] = None,
-    entry: EntryOption = None,
-    cluster: ClusterOption = None,
-    role: RoleOption = None,
-    cues: CuesOption = None,
-    with_function: WithFunctionOption = None,
-    text: TextOption = None,
-    similar: SimilarOption = None,
-    status: StatusOption = None,
-    with_quality: WithQualityOption = None,
-    with_class: WithClassOption = None,
-    origin: OriginOption = None,
-    run: RunOption = None,
-    every: AllFlag = False,
+    choice: Choice,
     if_version: VersionOption = None,
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
@@ -99,22 +71,7 @@ def edit_phrases(
         raise typer.BadParameter(
             "give --pattern, --quality, --class, --note, --reopen, --headword, --function or --as"
         )
-    which = selection(
-        patterns=patterns,
-        clusters=cluster,
-        text=text,
-        similar=similar,
-        statuses=status,
-        qualities=with_quality,
-        classes=with_class,
-        origins=origin,
-        run=run,
-        entries=entry,
-        roles=role,
-        functions=with_function,
-        cues=cues,
-    )
-    require_choice(which, every)
+    which = choice.selection()
     apply_edit(
         context,
         name,

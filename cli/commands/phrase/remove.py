@@ -6,25 +6,9 @@ import typer
 
 from cuebook.cli.app import example, phrase_app
 from cuebook.cli.context import open_store
+from cuebook.cli.options.choosing import Choice, with_choice
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
-from cuebook.cli.options.editing import VersionOption, require_choice
-from cuebook.cli.options.selecting import (
-    AllFlag,
-    ClusterOption,
-    CuesOption,
-    EntryOption,
-    OriginOption,
-    PatternsArgument,
-    RoleOption,
-    RunOption,
-    SimilarOption,
-    StatusOption,
-    TextOption,
-    WithClassOption,
-    WithFunctionOption,
-    WithQualityOption,
-    selection,
-)
+from cuebook.cli.options.editing import VersionOption
 from cuebook.cli.render.changes import DryRunFlag, most_listed, print_changes
 from cuebook.cli.render.output import tell
 
@@ -36,23 +20,12 @@ from cuebook.cli.render.output import tell
         "cuebook phrase remove papers --origin imported --dry-run",
     ),
 )
+@with_choice
 def remove_phrases(
     context: typer.Context,
     name: LexiconArgument,
-    patterns: PatternsArgument = None,
-    entry: EntryOption = None,
-    cluster: ClusterOption = None,
-    role: RoleOption = None,
-    cues: CuesOption = None,
-    with_function: WithFunctionOption = None,
-    text: TextOption = None,
-    similar: SimilarOption = None,
-    status: StatusOption = None,
-    with_quality: WithQualityOption = None,
-    with_class: WithClassOption = None,
-    origin: OriginOption = None,
-    run: RunOption = None,
-    every: AllFlag = False,
+    *,
+    choice: Choice,
     if_version: VersionOption = None,
     dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
@@ -60,22 +33,7 @@ def remove_phrases(
     """Take phrases out of a lexicon. Snapshots keep them, and `undo` brings them back."""
     from cuebook.workflows.curating.phrases import remove_selection
 
-    which = selection(
-        patterns=patterns,
-        clusters=cluster,
-        text=text,
-        similar=similar,
-        statuses=status,
-        qualities=with_quality,
-        classes=with_class,
-        origins=origin,
-        run=run,
-        entries=entry,
-        roles=role,
-        functions=with_function,
-        cues=cues,
-    )
-    require_choice(which, every)
+    which = choice.selection()
     removed = remove_selection(
         open_store(context),
         name,
