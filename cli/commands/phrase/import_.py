@@ -10,21 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from cuebook.cli.app import example, phrase_app
-from cuebook.cli.context import (
-    open_store,
-    reading,
-    writing,
-)
+from cuebook.cli.context import open_store
 from cuebook.cli.options.common import JsonFlag, LexiconArgument
 from cuebook.cli.options.reading import EncodingOption, tell_repairs
 from cuebook.cli.render.changes import DryRunFlag
 from cuebook.cli.render.output import print_json, say, tell, warn
 from cuebook.corpus.errors import RefusedError
-from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
     from cuebook.lexicon.curation.importing import Difference, ImportPlan
-    from cuebook.lexicon.store.db.transactions import Transaction
 
 
 _KEPT_SHOWN = 10
@@ -84,75 +78,30 @@ def import_phrases(
     The categories of a dictionary become classes, and a wildcard such as suggest* a prefix. No
     phrase is removed. New phrases count as of unknown origin.
     """
-    from cuebook.corpus.io.repairs import Repairs
-    from cuebook.corpus.labels.scheme_files import load_scheme
-    from cuebook.lexicon.curation import importing
-    from cuebook.lexicon.exchange.categories import with_classes
-    from cuebook.lexicon.exchange.phrase_lists import read_phrase_list
-    from cuebook.lexicon.store.lexicons import find_lexicon
-    from cuebook.lexicon.store.names import check_name
+    from cuebook.workflows.curating.importing import import_phrase_file
 
-    check_name("lexicon", name)
-    repairs = Repairs()
-    mapping = load_scheme(scheme) if scheme else None
     named = {"pattern": phrase_column, "quality": quality_column, "class": class_column}
-    listed = read_phrase_list(
+    result = import_phrase_file(
+        open_store(context),
+        name,
         file,
-        repairs,
-        needs_quality=quality is None,
-        encoding=encoding,
+        quality=quality,
+        prefer=prefer,
+        skip_invalid=skip_invalid,
         columns={column: header for column, header in named.items() if header},
+        scheme=scheme,
+        encoding=encoding,
+        dry_run=dry_run,
     )
-
-    def planned(db: Transaction | None) -> ImportPlan:
-        table, classes, noted = listed.table, None, Repairs()
-        if listed.has_categories or mapping:
-            held = find_lexicon(db, name) if db else None
-            table, classes = with_classes(
-                table,
-                name=name,
-                scheme=held.scheme if held else None,
-                mapping=mapping,
-                repairs=noted,
-            )
-        plan = importing.plan_import(
-            db, name, table, quality=quality, overwrite=prefer == "theirs", scheme=classes
-        )
-        plan.repairs.add(noted)
-        return plan
-
-    def refusal(plan: ImportPlan) -> str:
-        reasons = []
-        if plan.invalid and not skip_invalid:
-            reasons.append(
-                f"correct {counted(len(plan.invalid), 'bad row')} or give --skip-invalid"
-            )
-        if plan.conflicts and prefer is None:
-            conflicts = counted(len(plan.conflicts), "conflict")
-            reasons.append(
-                f"settle {conflicts} with --prefer ours (the lexicon) or theirs (the file)"
-            )
-        return "; ".join(reasons)
-
-    def is_due(plan: ImportPlan) -> bool:
-        return not dry_run and not refusal(plan) and bool(plan.added or plan.updated)
-
-    # Where there is no store yet, the file is checked first, so that a refusal creates none.
-    plan = None if open_store(context).exists() else planned(None)
-    if plan is None or is_due(plan):
-        with reading(context) if dry_run else writing(context) as db:
-            if plan is None or find_lexicon(db, name):
-                plan = planned(db)
-            if is_due(plan):
-                importing.apply_import(db, name, plan)
-    tell_repairs(repairs)
+    plan = result.plan
+    tell_repairs(result.repairs)
     tell_repairs(plan.repairs)
     _tell_plan(plan, name, prefer)
     if as_json:
-        written = not dry_run and not refusal(plan)
+        written = not dry_run and not result.refusal
         print_json({**_plan_json(plan), "dry_run": dry_run, "written": written})
-    if refusal(plan):
-        raise RefusedError(f"nothing was imported; {refusal(plan)}")
+    if result.refusal:
+        raise RefusedError(f"nothing was imported; {result.refusal}")
     if not as_json:
         skipped = f", {len(plan.invalid):,} skipped" if plan.invalid else ""
         say(
