@@ -12,7 +12,7 @@ Bools = NDArray[np.bool_]
 _FIBONACCI = np.uint64(0x9E3779B97F4A7C15)
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Bools) -> Ints:
     """Where each of these rows starts when they are laid end to end, and where the last ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=bounds[1:], dtype=np.int64)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuebook.acquisition import ngrams
+from cuebook.acquisition.mining import ngram_rounds
 from cuebook.acquisition.ngrams import Ngram, count_ngrams
 from cuebook.acquisition.shards.source import HeldShards, Source
 from cuebook.corpus.documents import Corpus, Document, Sentence
@@ -69,7 +69,7 @@ def test_counts_equal_a_naive_count(documents, role, min_n, more, min_count, top
 @pytest.mark.parametrize("workers", ["1", "3"])
 def test_a_corpus_is_counted_in_parts_by_any_number_of_threads(monkeypatch, workers):
     monkeypatch.setenv("CUEBOOK_WORKERS", workers)
-    monkeypatch.setattr(ngrams, "_PART_TOKENS", 50)
+    monkeypatch.setattr(ngram_rounds, "_PART_TOKENS", 50)
     chance = random.Random(0)
     texts = (" ".join(chance.choices("aabc", k=chance.randrange(12))) for _ in range(60))
     made = [Sentence(text, (chance.choice(SCHEME.roles),)) for text in texts]

@@ -1,5 +1,7 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -216,3 +218,16 @@ def test_words_that_no_pattern_tells_apart_are_of_one_kind():
     tokens = tokenize_all(["show shown we cats dogs 7 12"])
     kinds = Matcher(["we ~show [NUM]"], {}).word_kinds(tokens).tolist()
     assert [kinds.index(kind) for kind in kinds] == [0, 0, 2, 3, 3, 5, 5]
+
+
+def test_threads_can_share_a_matcher():
+    matcher = Matcher(["@WE * ~show | not before ,", "^ the auth~", "[NUM] ,"], CLASSES)
+    texts = [[" ".join(Random(i * j).choices(WORDS, k=9)) for j in range(300)] for i in range(1, 9)]
+
+    def matches(sentences):
+        return list(matcher.find(tokenize_all(sentences)))
+
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(matches, texts))
+    assert all(found)
+    assert found == list(map(matches, texts))
