@@ -77,22 +77,22 @@ def select_by_gain(
         shared = overlaps.sentences if overlaps.with_role is None else overlaps.with_role
         regressions.append(_Regression(shared, counts.roles, totals.roles[0], limit))
     chosen: list[int] = []
-    barred = np.zeros(len(counts), bool)
+    # A pattern that is barred has no worth.
+    worth = worth * np.ones(len(counts))
     shares = np.column_stack([counts.gold, counts.roles]) / np.maximum(counts.sentences, 1)[:, None]
-    # Threads would change the order of sums, and gain nothing on products this small.
     with one_blas_thread():
         while len(chosen) < limit and regressions:
             if len(chosen) < len(given):
                 best, likely = given[len(chosen)], np.array(given[len(chosen) :][:_BATCH])
             else:
                 # The last bits of a sum differ between machines, and must not decide a rank.
-                gains = (worth * np.sum([each.gains() for each in regressions], axis=0)).round(5)
-                gains[barred] = 0
+                gains = (worth * sum(each.gains() for each in regressions)).round(5)
                 if gains[best := int(gains.argmax())] < _MIN_GAIN:
                     break
-                likely = np.argpartition(-gains, min(_BATCH, len(gains) - 1))[:_BATCH]
+                if not regressions[0].is_prepared(best):
+                    likely = np.argpartition(-gains, min(_BATCH, len(gains) - 1))[:_BATCH]
             chosen.append(best)
-            barred[_copies(best, overlaps.sentences, sizes=counts.sentences, shares=shares)] = True
+            worth[_copies(best, overlaps.sentences, sizes=counts.sentences, shares=shares)] = 0
             for regression in regressions:
                 regression.add(best, likely=likely)
     return chosen[len(given) :]
@@ -101,8 +101,9 @@ def select_by_gain(
 def _copies(pattern: int, shared: sparse.csr_array, *, sizes: Ints, shares: Floats) -> Ints:
     """The patterns that say nothing which this one does not, and itself."""
     others, both = _row(shared, pattern)
-    duplicates = others[both >= _DUPLICATE * (sizes[others] + sizes[pattern] - both)]
-    narrower = others[both == sizes[others]]
+    theirs = sizes.take(others)
+    duplicates = others[both >= _DUPLICATE * (theirs + sizes[pattern] - both)]
+    narrower = others[both == theirs]
     alike = np.abs(shares[narrower] - shares[pattern]).max(axis=1).round(9) <= _SAME_SHARE
     return np.concatenate([[pattern], duplicates, narrower[alike]])
 
@@ -135,30 +136,37 @@ class _Regression:
         gains: Floats = np.einsum("ij,ij->j", self._covariance, self._covariance) / self._variance
         return gains
 
+    def is_prepared(self, pattern: int) -> bool:
+        return pattern in self._prepared
+
     def add(self, pattern: int, *, likely: Ints) -> None:
         """Take in a pattern. Those that are `likely` to come next affect the speed alone."""
         if pattern not in self._prepared:
             self._prepare(np.append(likely, pattern))
         since = self._factor[self._prepared_at : self._taken]
         deviation = np.sqrt(self._variance[pattern])
-        column = (self._prepared[pattern] - since[:, pattern] @ since) / deviation
-        self._covariance -= np.outer(self._covariance[:, pattern] / deviation, column)
-        self._variance = np.maximum(self._variance - column**2, _RIDGE)
-        self._factor[self._taken] = column
+        column = self._factor[self._taken]
+        np.divide(self._prepared[pattern] - since[:, pattern] @ since, deviation, out=column)
+        self._covariance -= (self._covariance[:, pattern, None] / deviation) * column
+        self._variance -= column**2
+        np.maximum(self._variance, _RIDGE, out=self._variance)
         self._taken += 1
 
     def _prepare(self, patterns: Ints) -> None:
         """Find the unexplained covariance of these patterns with every pattern."""
         taken = self._factor[: self._taken]
-        expected = np.outer(self._sizes[patterns] / self._sentences, self._sizes)
-        rows = self._shared[patterns].toarray() - expected - taken[:, patterns].T @ taken
+        rows = np.outer(self._sizes[patterns] / -self._sentences, self._sizes)
+        for row, pattern in zip(rows, patterns.tolist(), strict=True):
+            others, both = _row(self._shared, pattern)
+            row[others] += both
+        rows -= taken[:, patterns].T @ taken
         self._prepared = dict(zip(patterns.tolist(), rows, strict=True))
         self._prepared_at = self._taken
 
 
 def _row(shared: sparse.csr_array, pattern: int) -> tuple[Ints, Ints]:
     """The patterns that share sentences with this one, and how many."""
-    cells = slice(*shared.indptr[pattern : pattern + 2])
+    cells = slice(shared.indptr[pattern], shared.indptr[pattern + 1])
     return shared.indices[cells], shared.data[cells]
 
 
