@@ -98,7 +98,7 @@ def count_ngrams(
     scheme = corpus.scheme
     column = None if role is None else scheme.roles.index(scheme.parse_role(role))
     shards = HeldShards([Shard.of(corpus)]) if isinstance(corpus, Corpus) else corpus.shards
-    text = (
+    rounds = (
         HeldRounds(shards.shards, column)
         if isinstance(shards, HeldShards)
         else ShardRounds(shards, column)

@@ -70,7 +70,7 @@ class Step:
     @property
     def weighed(self) -> Structure:
         """The kinds of structure that some feature with a weight depends on."""
-        names = list(compress(self.features, self.weights.any(axis=1)))
+        names = list(compress(self.features, np.count_nonzero(self.weights, axis=1)))
         return frozenset(k for k in KINDS if any(n.startswith(FEATURES_OF[k]) for n in names))
 
     def missed(self, shape: Shape) -> Structure:

@@ -36,8 +36,8 @@ def _import_command(name: str) -> None:
 
 
 # A command's module is named as the command is typed.
-for _, _name, _ in pkgutil.iter_modules(commands.__path__):
-    app.loaders[_name.replace("_", "-")] = partial(_import_command, _name)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.loaders[_module.name.replace("_", "-")] = partial(_import_command, _module.name)
 
 
 def _print_version(asked: bool) -> None:

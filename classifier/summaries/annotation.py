@@ -201,4 +201,5 @@ def _unlabelled(corpus: Corpus) -> PreparedCorpus:
     tokens = tokenize_all(s for document in corpus.documents for s in document.sentences)
     bounds = offsets(np.array([len(document.sentences) for document in corpus.documents]))
     no_roles = np.zeros((len(tokens), len(corpus.scheme.roles)), bool)
-    return PreparedCorpus(corpus, Shard(tokens, Labels(bounds, no_roles.any(axis=1), no_roles)))
+    no_gold = np.zeros(len(tokens), bool)
+    return PreparedCorpus(corpus, Shard(tokens, Labels(bounds, no_gold, no_roles)))

@@ -175,7 +175,7 @@ class _Glyphs:
         codes = np.array(listed, np.int64)
         is_space = np.isin(codes, _SPACES) | (codes > 0x10FFFF)
         index = np.flatnonzero(~is_space & (codes != 0))
-        return index, codes[index], run_starts(np.cumsum(is_space)[index])
+        return index, codes[index], run_starts(is_space.cumsum(dtype=np.int64)[index])
 
     def _boxes(self, index: Ints) -> tuple[Floats, Floats, Floats, Floats]:
         """The left, right, top and bottom of these characters, as the page is shown."""
@@ -183,8 +183,8 @@ class _Glyphs:
         handle, get_box = self._page.raw, pdfium.FPDFText_GetLooseCharBox
         for at, box in zip(index.tolist(), boxes, strict=True):
             get_box(handle, at, box)
-        x0, y0, x1, y1 = np.frombuffer(boxes, np.float32).astype(np.float64).reshape(-1, 4).T
-        (x0, top), (x1, bottom) = self._turn(x0, y0), self._turn(x1, y1)
+        edges: Floats = np.frombuffer(boxes, np.float32).astype(np.float64).reshape(-1, 4).T
+        (x0, top), (x1, bottom) = self._turn(edges[0], edges[1]), self._turn(edges[2], edges[3])
         return np.minimum(x0, x1), np.maximum(x0, x1), top, bottom
 
     def _turn(self, x: _Coordinate, y: _Coordinate) -> tuple[_Coordinate, _Coordinate]:
