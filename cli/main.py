@@ -26,6 +26,8 @@ _CTRL_C = 130
 # on exit, which together takes about a third of a short command's time.
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
+# Linear algebra is kept to one thread, and idle threads of OpenBLAS would spin on the other cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _import_command(name: str) -> None:

@@ -21,6 +21,7 @@ from cuebook.cli.options.training import UsualCorpusOption, model_options, usual
 from cuebook.cli.render.measuring.comparisons import print_comparison, print_ranking
 from cuebook.cli.render.measuring.scores import shown_json
 from cuebook.cli.render.output import print_json, progress_bar, tell, tell_notes, warn_of
+from cuebook.cli.startup import defer_numpy_tools
 from cuebook.corpus.errors import RefusedError
 from cuebook.workflows.results import counted
 
@@ -90,6 +91,7 @@ def compare_snapshots(
 
     Each is trained on the corpus's training split, and scored on its held-out documents.
     """
+    defer_numpy_tools()
     from cuebook.workflows.measuring import compare, rank
     from cuebook.workflows.snapshots import resolve_snapshot
 

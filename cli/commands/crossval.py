@@ -23,6 +23,7 @@ from cuebook.cli.options.common import (
 from cuebook.cli.options.training import model_options
 from cuebook.cli.render.measuring.scores import print_evaluation
 from cuebook.cli.render.output import percent, print_json, progress_bar, say, tell, warn_of
+from cuebook.cli.startup import defer_numpy_tools
 from cuebook.workflows.results import counted
 
 
@@ -55,6 +56,7 @@ def cross_validate_corpus(
 
     Nothing is written to the store.
     """
+    defer_numpy_tools()
     from cuebook.acquisition.settings import Settings
     from cuebook.workflows.measuring import evaluate
 

@@ -36,6 +36,7 @@ from cuebook.cli.options.reading import (
 from cuebook.cli.render.measuring.scores import print_headline_scores
 from cuebook.cli.render.output import print_json, progress_bar, say, tell_notes, warn_of
 from cuebook.cli.render.runs import print_candidates, run_counts, run_headline
+from cuebook.cli.startup import defer_numpy_tools
 from cuebook.workflows.results import counted
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ def run_whole_loop(
     with a warning. A corpus or lexicon of the same name that holds anything else is left alone,
     and the new one gets a number after its name.
     """
+    defer_numpy_tools()
     from cuebook.workflows.acquiring.run import finish_run, start_run
 
     recipe, store = _recipe(context, paths), open_store(context)
