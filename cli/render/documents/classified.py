@@ -1,10 +1,11 @@
 """Every sentence of a document with its role, as a table, JSON, JSON Lines and CSV."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from json.encoder import encode_basestring_ascii as _quoted
+from typing import Any
 
 from cuebook.classifier.summaries.annotation import AnnotatedPaper
-from cuebook.cli.render.documents.streams import csv_lines, heading, print_heading
+from cuebook.cli.render.documents.extracts import sentence_json
+from cuebook.cli.render.documents.streams import csv_lines, heading, json_lines, print_heading
 from cuebook.cli.render.output import plain, print_table, table_text
 
 
@@ -12,43 +13,19 @@ def _about(paper: AnnotatedPaper) -> dict[str, str]:
     return {"file": paper.file, "document": paper.document.name, "title": paper.title}
 
 
-def _sentence_members(paper: AnnotatedPaper) -> Iterator[str]:
-    """Each sentence's `sentence_json` and `given_roles`, as JSON without the outer braces.
-
-    Filling in the text is twice as fast as building the dictionaries and encoding them.
-    """
-    roles = ", ".join(f"{_quoted(role).replace('%', '%%')}: %r" for role in paper.roles)
+def _sentences(paper: AnnotatedPaper) -> Iterator[dict[str, Any]]:
     for sentence, given in zip(paper.sentences, paper.document.sentences, strict=True):
-        phrases = [
-            f'{{"start": {found.start}, "end": {found.end}, "text": {_quoted(found.text)}, '
-            f'"pattern": {_quoted(found.phrase.pattern)}, "quality": {found.phrase.quality}, '
-            f'"class": {_quoted(found.phrase.class_)}, "headword": {_quoted(headword)}}}'
-            for found, headword in zip(sentence.phrases, sentence.headwords, strict=True)
-        ]
-        shares = tuple([round(share, 4) for share in sentence.roles.values()])
-        yield (
-            f'"text": {_quoted(sentence.text)}, '
-            f'"role": {"null" if sentence.role is None else _quoted(sentence.role)}, '
-            f'"probability": {round(sentence.probability, 4)}, "phrases": [{", ".join(phrases)}], '
-            f'"roles": {{{roles % shares}}}, "section": {_quoted(sentence.section)}, '
-            f'"sentence": {sentence.index + 1}, '
-            f'"given_roles": [{", ".join(map(_quoted, given.roles))}]'
-        )
-
-
-def _about_members(paper: AnnotatedPaper) -> str:
-    return ", ".join([f'"{key}": {_quoted(value)}' for key, value in _about(paper).items()])
+        yield sentence_json(sentence) | {"given_roles": given.roles}
 
 
 def paper_json(paper: AnnotatedPaper) -> str:
-    sentences = ", ".join([f"{{{members}}}" for members in _sentence_members(paper)])
-    return f'{{{_about_members(paper)}, "sentences": [{sentences}]}}\n'
+    return json_lines([_about(paper) | {"sentences": list(_sentences(paper))}])
 
 
 def paper_jsonl(paper: AnnotatedPaper) -> str:
     """A line for each sentence."""
-    about = _about_members(paper)
-    return "".join([f"{{{about}, {members}}}\n" for members in _sentence_members(paper)])
+    about = _about(paper)
+    return json_lines(about | sentence for sentence in _sentences(paper))
 
 
 def csv_headers(roles: Sequence[str]) -> list[str]:
