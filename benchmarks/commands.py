@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pypdfium2
-from measuring import Bench, Cost, Row
+from measuring import Bench, Lines, Row
 from scaling import remove_store
 
 _CLONE = Path(__file__).resolve().parents[1]
@@ -27,10 +27,10 @@ def rows(bench: Bench) -> Iterator[Row]:
     for package in _PACKAGES:
         compileall.compile_dir(_CLONE / package, quiet=1)
 
-    def beside(job: str, measure: Callable[..., Cost], *given: Path, target: float) -> Row:
+    def beside(job: str, lines: Callable[..., Lines], *given: Path, target: float) -> Row:
         if missing := [path.name for path in given if not path.exists()]:
             return Row(job, None, f"skipped: {missing[0]} is not there")
-        ours, theirs = measure(bench, *given), measure(earlier, *given)
+        ours, theirs = bench.beside(earlier, lambda side: lines(side, *given))
         ratio = theirs.seconds / ours.seconds
         result = f"{ratio:.1f}× as fast as {bench.baseline}, which takes {theirs.seconds:.2f} s"
         return Row(job, ours, result, f"{target}×", ratio >= target)
@@ -46,7 +46,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             job = f"`extract` on one PDF of {len(pdf)} pages"
         yield beside(job, _extract, path, target=1.4)
     yield beside("`run` on the sample, a small job", _run, _CLONE / "data" / "sample", target=1)
-    yield beside("`cuebook --help`", lambda side: side.command("--help"), target=1)
+    yield beside("`cuebook --help`", lambda side: lambda: [["--help"]], target=1)
 
 
 def _checked_out(commit: str, folder: Path) -> Path:
@@ -71,12 +71,17 @@ def _store(bench: Bench, name: str) -> Path:
     return (bench.code or bench.scratch) / f"{name}.db"
 
 
-def _run(bench: Bench, corpus: Path) -> Cost:
+def _run(bench: Bench, corpus: Path) -> Lines:
     store = _store(bench, corpus.name)
-    return bench.command("--db", store, "run", corpus, before=lambda: remove_store(store))
+
+    def afresh() -> list[tuple[object, ...]]:
+        remove_store(store)
+        return [("--db", store, "run", corpus)]
+
+    return afresh
 
 
-def _compare(bench: Bench, corpus: Path) -> Cost:
+def _compare(bench: Bench, corpus: Path) -> Lines:
     """Each run regrades another phrase of the lexicon that `_run` made, so each trains anew."""
     name, store = corpus.name, ("--db", _store(bench, corpus.name))
     phrases = json.loads(bench.output(*store, "phrase", "list", name, "--json"))
@@ -89,17 +94,17 @@ def _compare(bench: Bench, corpus: Path) -> Cost:
         compare = (*store, "compare", *versions[-2:], "--corpus", name)
         return [(*store, "snapshot", "create", name), compare]
 
-    return bench.in_turn(after_an_edit)
+    return after_an_edit
 
 
-def _crossval(bench: Bench, corpus: Path) -> Cost:
+def _crossval(bench: Bench, corpus: Path) -> Lines:
     """On the corpus that `_run` stored."""
-    return bench.command("--db", _store(bench, corpus.name), "crossval", corpus.name)
+    return lambda: [("--db", _store(bench, corpus.name), "crossval", corpus.name)]
 
 
-def _extract(bench: Bench, *papers: Path) -> Cost:
-    return bench.command("--db", _store(bench, "none"), "extract", *papers)
+def _extract(bench: Bench, *papers: Path) -> Lines:
+    return lambda: [("--db", _store(bench, "none"), "extract", *papers)]
 
 
-def _extract_many(bench: Bench, folder: Path) -> Cost:
+def _extract_many(bench: Bench, folder: Path) -> Lines:
     return _extract(bench, *sorted(folder.iterdir())[:_PAPERS])

@@ -1,33 +1,24 @@
-"""The starter's extracts against the authors' abstracts, and the time of a cold start.
+"""The starter's extracts against the authors' abstracts.
 
     python benchmarks/extracts.py [FOLDER]
 
-FOLDER (default ../shared/documents) holds jats/, tei/ and pdf/. Each abstract is withheld from the
-model. ROUGE-N F (Lin 2004) is taken over lower-case runs of letters and digits, without stemming.
+FOLDER (default ../shared/documents) holds jats/ and tei/. Each abstract is withheld from the model.
+ROUGE-N F (Lin 2004) is taken over lower-case runs of letters and digits, without stemming.
 """
 
-import os
 import re
-import statistics
-import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
-import pypdfium2
 
 from cuebook.classifier.scoring.intervals import ratio_interval
 from cuebook.classifier.summaries.annotation import read_paper
 from cuebook.classifier.summaries.extracts import extract
 
 SENTENCES = 5
-PAGES = 10
-TARGET_SECONDS = 3
-REPEATS = 5
 
 
 def rouge(text: str, reference: str, n: int) -> float:
@@ -61,32 +52,11 @@ def beats_the_lead(paths: list[Path]) -> bool:
     return bool((gains.mean(axis=0) > 0).all())
 
 
-def starts_in_time(paths: list[Path]) -> bool:
-    """Each run is a new process, on the first ten pages of the PDFs put end to end."""
-    with TemporaryDirectory() as folder, pypdfium2.PdfDocument.new() as joined:
-        for path in paths * PAGES:
-            with pypdfium2.PdfDocument(path) as pdf:
-                if wanted := min(len(pdf), PAGES - len(joined)):
-                    joined.import_pages(pdf, list(range(wanted)))
-        joined.save(Path(folder, "paper.pdf"))
-        command = [sys.executable, "-m", "cuebook.cli", "extract", "paper.pdf"]
-        seconds, before = [], os.times()
-        for _ in range(REPEATS):
-            started = time.perf_counter()
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-            seconds.append(time.perf_counter() - started)
-    median = statistics.median(seconds)
-    cpu = (sum(os.times()[2:4]) - sum(before[2:4])) / REPEATS
-    print(f"{PAGES}-page PDF, cold start: {median:.2f} s (median of {REPEATS}), {cpu:.2f} s of CPU")
-    return median < TARGET_SECONDS
-
-
 def main(folder: Path) -> int:
     papers = sorted([*folder.glob("jats/*"), *folder.glob("tei/*")])
-    pdfs = sorted(folder.glob("pdf/*.pdf"))
-    if not papers or not pdfs:
-        sys.exit(f"{folder}: needs papers in jats/ or tei/, and in pdf/")
-    return 0 if all([beats_the_lead(papers), starts_in_time(pdfs)]) else 1
+    if not papers:
+        sys.exit(f"{folder}: needs papers in jats/ or tei/")
+    return 0 if beats_the_lead(papers) else 1
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ _MAXRSS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 # Seconds, seconds of CPU, megabytes and the answer.
 _Run = tuple[float, float, float, Any]
+# Prepares one run, and gives the arguments of the commands that are timed in it.
+Lines = Callable[[], Sequence[Sequence[object]]]
 
 
 class Cost(NamedTuple):
@@ -96,25 +98,37 @@ class Bench:
 
     def commands(self, arguments: Callable[[], Sequence[object]]) -> Cost:
         """As `command`, with new arguments for each run."""
-        return self.in_turn(lambda: [arguments()])
+        return self._median(lambda first: self._in_turn([arguments()]))
 
-    def in_turn(self, lines: Callable[[], Sequence[Sequence[object]]]) -> Cost:
-        """As `commands`, for several that run one after another. The answer is the last one's."""
+    def program(self, *arguments: object) -> Cost:
+        """The median cost of `python ARGUMENTS`, whose output is the answer."""
+        return self._median(lambda first: _launched(arguments, self.code))
 
-        def run(first: bool) -> _Run:
-            runs = [_launched(arguments, self.code) for arguments in lines()]
-            wall, cpu, megabytes, answers = zip(*runs, strict=True)
-            return sum(wall), sum(cpu), max(megabytes), answers[-1]
+    def beside(self, other: "Bench", job: Callable[["Bench"], Lines]) -> tuple[Cost, Cost]:
+        """The median cost of some commands here and on `other`.
 
-        return self._median(run)
+        The two take turns, so that a machine whose speed drifts slows both alike.
+        """
+        sides = [(side, job(side)) for side in (self, other)]
+        rounds = [[side._in_turn(lines()) for side, lines in sides] for _ in range(self.repeats)]
+        ours, theirs = map(self._cost, zip(*rounds, strict=True))
+        return ours, theirs
 
     def output(self, *arguments: object) -> str:
-        return _launched(arguments, self.code)[-1]
+        return self._in_turn([arguments])[-1]
+
+    def _in_turn(self, lines: Sequence[Sequence[object]]) -> _Run:
+        runs = [_launched(("-m", "cuebook.cli", *arguments), self.code) for arguments in lines]
+        wall, cpu, megabytes, answers = zip(*runs, strict=True)
+        return sum(wall), sum(cpu), max(megabytes), answers[-1]
 
     def _median(self, run: Callable[[bool], _Run]) -> Cost:
         runs = [run(True)]
         while len(runs) < self.repeats and runs[0][0] < self.long_seconds:
             runs.append(run(False))
+        return self._cost(runs)
+
+    def _cost(self, runs: Sequence[_Run]) -> Cost:
         wall, cpu, megabytes, answers = zip(*runs, strict=True)
         return Cost(median(cpu if self.by_cpu else wall), max(megabytes), answers[0], len(runs))
 
@@ -147,11 +161,11 @@ def _clocked(job: Callable[..., Any], clock: Clock, arguments: Sequence[Any]) ->
 
 def _launched(arguments: Sequence[object], code: Path | None) -> _Run:
     words = list(map(str, arguments))
-    line = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "cuebook.cli", *words]
+    line = [sys.executable, "-c", _LAUNCHER, sys.executable, *words]
     variables = {**os.environ, "PYTHONPATH": str(code)} if code else None
     done = subprocess.run(line, capture_output=True, text=True, env=variables)
     if done.returncode:
-        raise SystemExit(f"cuebook {' '.join(words)}:\n{done.stderr}")
+        raise SystemExit(f"python {' '.join(words)}:\n{done.stderr}")
     wall, cpu, peak, output = json.loads(done.stdout)
     return wall, cpu, peak / _MAXRSS_PER_MEGABYTE, output
 
