@@ -21,7 +21,7 @@ from typing import NamedTuple, TypeVar
 from cuebook.acquisition.shards.folder import MANIFEST
 from cuebook.acquisition.shards.texts import StoredShard
 from cuebook.acquisition.workers.pool import open_workers
-from cuebook.corpus.cores import core_count
+from cuebook.acquisition.workers.spreading import allowed_processes
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import has_suffix, is_pipe, read_bytes
@@ -184,19 +184,18 @@ def process(
     report: Report,
     workers: int | None = None,
     scheduler: str | None = None,
-    all_cores: bool = False,
     progress: Progress = silent,
 ) -> Iterator[T]:
     """The job's result for each document, in the order of `inputs`, and within a folder by name.
 
     Results come as they are ready, and only a few batches are in memory at a time. Without
-    `workers` or a `scheduler`, `all_cores` starts as many local workers as the inputs repay.
+    `workers` or a `scheduler`, a command starts as many local workers as the inputs repay.
     """
     if reading.format:
         format_named(reading.format)
     items = _expanded(inputs, absolute=bool(scheduler), progress=progress)
     batches = _batches(items, reading)
-    if all_cores and workers is None and scheduler is None:
+    if workers is None and scheduler is None:
         workers, batches = _workers_that_pay(batches)
     with open_workers(workers, scheduler) as pool:
         for results, outcome in pool.map(partial(_work, job, reading), batches):
@@ -330,11 +329,11 @@ def _workers_that_pay(batches: Iterator[_Batch]) -> tuple[int, Iterator[_Batch]]
         weight += batch.weight
         shares = weight // _BATCHES_PER_WORKER
         # Small jobs are spared the time that it takes to count the cores.
-        if shares >= 2 and min(shares, len(ahead)) >= core_count():
+        if shares >= 2 and min(shares, len(ahead)) >= allowed_processes():
             break
     count = min(int(weight // _BATCHES_PER_WORKER), len(ahead))
     again = (ahead.popleft() for _ in range(len(ahead)))
-    return min(count, core_count()) if count > 1 else 1, chain(again, batches)
+    return min(count, allowed_processes()) if count > 1 else 1, chain(again, batches)
 
 
 @contextmanager

@@ -1,12 +1,15 @@
-"""Spreading folds and versions over local processes, where that is allowed and saves time.
+"""Starting local processes unasked, where that is allowed and saves time.
 
 Commands allow it. A program that uses the library stays in one process, because a worker would run
 a script that has no main guard again.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from itertools import accumulate
+from pathlib import Path
 
 from cuebook.acquisition.workers.pool import Item, Result, open_workers
 from cuebook.corpus.cores import core_count
@@ -17,18 +20,39 @@ _SENTENCES_A_SECOND = 15_000
 _ACQUIRING_SECONDS, _STARTING_SECONDS = 0.4, 1.5
 # Each worker has a copy of the documents. Together they hold at most this many sentences.
 _MOST_SENTENCES = 2_000_000
+# Files or shards of this size, about four million tokens, repay the start of workers.
+_LEAST_BYTES = 24 * 2**20
 
 _allowed = ContextVar("processes_allowed", default=False)
 
 
 @contextmanager
 def processes_allowed() -> Iterator[None]:
-    """Let `spread` start processes within this block."""
+    """Let jobs within this block start processes that nobody asked for."""
     token = _allowed.set(True)
     try:
         yield
     finally:
         _allowed.reset(token)
+
+
+def allowed_processes() -> int:
+    """How many processes a job may start unasked. Counting the cores takes some milliseconds."""
+    return core_count() if _allowed.get() else 1
+
+
+def workers_for_files(paths: Iterable[Path]) -> int:
+    """The workers for tokenising or counting these files and folders, if the user names none."""
+    is_large = any(size >= _LEAST_BYTES for size in accumulate(_file_sizes(paths)))
+    return allowed_processes() if is_large else 1
+
+
+def _file_sizes(paths: Iterable[Path]) -> Iterator[int]:
+    for path in paths:
+        inside = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
+        for file in inside if os.path.isdir(path) else [path]:  # noqa: PTH112
+            with suppress(OSError):  # Reading it says what is wrong.
+                yield file.stat().st_size
 
 
 def spread(
@@ -41,7 +65,7 @@ def spread(
     seconds = sentences / _SENTENCES_A_SECOND
     seconds += (seconds + _ACQUIRING_SECONDS) * acquires
     count = 1
-    if _allowed.get() and seconds * (len(items) // 2) > _STARTING_SECONDS:
-        count = min(core_count(), len(items), max(_MOST_SENTENCES // max(sentences, 1), 1))
+    if seconds * (len(items) // 2) > _STARTING_SECONDS:
+        count = min(allowed_processes(), len(items), max(_MOST_SENTENCES // max(sentences, 1), 1))
     with open_workers(count) as workers:
         yield from workers.map(job, items)

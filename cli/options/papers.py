@@ -165,7 +165,6 @@ class Inputs:
                 report=self.report,
                 workers=self._workers,
                 scheduler=self._scheduler,
-                all_cores=True,
                 progress=progress,
             )
 

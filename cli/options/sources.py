@@ -21,7 +21,13 @@ SourceArgument = Annotated[
 ]
 WorkersOption = Annotated[
     int | None,
-    typer.Option("--workers", metavar="N", min=1, max=1024, help="Work on N local processes."),
+    typer.Option(
+        "--workers",
+        metavar="N",
+        min=1,
+        max=1024,
+        help="Work on N local processes. Default: all cores for many files.",
+    ),
 ]
 SchedulerOption = Annotated[
     str | None,

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from cuebook.acquisition.workers import local, spreading
+from cuebook.workflows import classify, papers
 from support.samples import SAMPLE
 
 LINES = [
@@ -49,7 +52,48 @@ def test_folds_and_versions_give_the_same_bytes_on_workers(cuebook, tmp_path, mo
     assert len(started) >= 4
 
 
-def test_a_program_that_uses_the_library_stays_in_one_process(monkeypatch):
+def test_a_program_that_uses_the_library_stays_in_one_process(monkeypatch, started):
     monkeypatch.setenv("CUEBOOK_WORKERS", "2")
     found = spreading.spread(lambda _: os.getpid(), range(4), sentences=100_000)
     assert set(found) == {os.getpid()}
+    monkeypatch.setattr(papers, "_BATCH_BYTES", 2**12)
+    assert len(list(classify(SAMPLE))) == 30
+    assert not started
+
+
+@pytest.mark.parametrize("line", ["classify --jsonl", "classify", "extract --csv"])
+def test_many_files_go_to_workers_unasked(cuebook, monkeypatch, started, line):
+    monkeypatch.setenv("CUEBOOK_WORKERS", "2")
+    alone = cuebook(*line.split(), SAMPLE)
+    assert not started
+    monkeypatch.setattr(papers, "_BATCH_BYTES", 2**12)
+    assert cuebook(*line.split(), SAMPLE, "--workers", 1) == alone
+    assert not started
+    assert cuebook(*line.split(), SAMPLE) == alone
+    assert len(started) == 2
+
+
+def test_large_folders_are_sharded_and_counted_on_workers_unasked(cuebook, monkeypatch, started):
+    monkeypatch.setenv("CUEBOOK_WORKERS", "2")
+    cuebook("corpus", "shard", "alone", SAMPLE)
+    alone = cuebook("ngrams", "alone", "--json").out
+    assert not started
+    monkeypatch.setattr(spreading, "_LEAST_BYTES", 1000)
+    cuebook("corpus", "shard", "spread", SAMPLE)
+    assert len(started) == 1
+    assert cuebook("ngrams", "spread", "--json").out == alone
+    assert len(started) == 2
+
+
+def test_a_lone_pdf_that_is_read_ahead_gives_the_same_output(tmp_path):
+    def extract(path, *flags):
+        line = [sys.executable, "-m", "cuebook.cli", "extract", path, "--verbose", *flags]
+        done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+        return done.returncode, done.stdout, done.stderr
+
+    paper = SAMPLE.parents[1] / "tests/corpus/readers/papers/cases/line-numbers.pdf"
+    status, out, err = extract(paper)
+    assert status == 0 and out and (status, out, err) == extract(paper, "--workers", "1")
+    (tmp_path / "cut.pdf").write_bytes(paper.read_bytes()[:200])
+    status, out, err = extract("cut.pdf")
+    assert status == 1 and err.startswith("error: cut.pdf") and len(err.splitlines()) == 1

@@ -60,13 +60,14 @@ def shard(
     scheduler: SchedulerOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Prepare files too large to import for `ngrams` and `acquire`.
+    """Prepare files too large to import for `ngrams`, `acquire` and `classify`.
 
     They are read and split as by `corpus add`. The training documents are tokenised into FOLDER,
     which those commands take in place of a corpus. The store is not touched.
     """
     from cuebook.acquisition.shards.writer import shard_files
     from cuebook.acquisition.workers.pool import open_workers
+    from cuebook.acquisition.workers.spreading import workers_for_files
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.acquiring.sources import shard_headline
 
@@ -83,6 +84,8 @@ def shard(
         sparse_labels=sparse_labels,
     )
     check_workers(workers, scheduler)
+    if workers is None and scheduler is None:
+        workers = workers_for_files(paths)
     with open_workers(workers, scheduler) as chosen, progress_bar() as progress:
         made = shard_files(
             folder,
