@@ -77,6 +77,10 @@ class Matching(Generic[T]):
     overlapping: bool = False
     fuzzy: bool = False
 
+    def __post_init__(self) -> None:
+        # Workers need no fingerprints of seen documents, which can be nearly all of a snapshot.
+        object.__setattr__(self, "snapshot", replace(self.snapshot, seen=()))
+
     def giving(self, then: Callable[[MatchedDocument], U]) -> "Matching[U]":
         """The same job with another kind of result."""
         return Matching(self.snapshot, then, overlapping=self.overlapping, fuzzy=self.fuzzy)

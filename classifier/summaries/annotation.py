@@ -1,8 +1,8 @@
 """A paper with what a model makes of each of its sentences."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import pairwise, repeat
 from os import PathLike
 from pathlib import Path
@@ -121,9 +121,14 @@ class Annotator:
         self.model = model
         self.phrases = phrases
         self._headwords = Headwords(model.snapshot)
-        # Built here, it is ready by the time that the first file is read, and workers receive it.
+        # Built here, it is ready by the time that the first file has been read.
         self._matcher = model.snapshot.matcher
         self._by_shape: dict[Shape, tuple[str, ...]] = {}
+
+    def __reduce__(self) -> tuple[Callable[[Model], "Annotator"], tuple[Model]]:
+        """Workers get no fingerprints of seen documents, which can be nearly all of a model."""
+        model = replace(self.model, seen=(), snapshot=replace(self.model.snapshot, seen=()))
+        return partial(Annotator, phrases=self.phrases), (model,)
 
     @cached_property
     def _support(self) -> Floats:

@@ -1,6 +1,7 @@
 """Commands give the same bytes on any number of cores, and small jobs start no workers."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,10 @@ import sys
 import pytest
 
 from cuebook.acquisition.workers import local, spreading
+from cuebook.classifier.starter import starter_model
+from cuebook.classifier.summaries.annotation import Annotator
 from cuebook.workflows import classify, papers
+from cuebook.workflows.matching import Matching
 from support.samples import SAMPLE
 
 LINES = [
@@ -71,6 +75,14 @@ def test_many_files_go_to_workers_unasked(cuebook, monkeypatch, started, line):
     assert not started
     assert cuebook(*line.split(), SAMPLE) == alone
     assert len(started) == 2
+
+
+def test_workers_are_sent_no_fingerprints():
+    model = starter_model()
+    digest = model.snapshot.seen[0].digest.encode()
+    assert digest in pickle.dumps(model)
+    for job in (Annotator(model), Matching(model.snapshot, papers.unchanged)):
+        assert digest not in pickle.dumps(job)
 
 
 def test_large_folders_are_sharded_and_counted_on_workers_unasked(cuebook, monkeypatch, started):
