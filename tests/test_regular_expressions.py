@@ -11,6 +11,8 @@ from re import _parser
 
 import pytest
 
+from cuebook.corpus.lazy import _LazyRegex
+
 
 def has_unsafe_repeat(node):
     if not isinstance(node, tuple | list | _parser.SubPattern):
@@ -37,7 +39,7 @@ def test_a_group_that_is_repeated_possessively_is_atomic(name):
         value
         for module in modules
         for value in vars(importlib.import_module(module.name)).values()
-        if isinstance(value, re.Pattern)
+        if isinstance(value, re.Pattern | _LazyRegex)
     }
     assert patterns
     assert [p for p in patterns if has_unsafe_repeat(_parser.parse(p.pattern, p.flags))] == []

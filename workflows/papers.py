@@ -21,7 +21,8 @@ from typing import NamedTuple, TypeVar
 from cuebook.acquisition.shards.folder import MANIFEST
 from cuebook.acquisition.shards.texts import StoredShard
 from cuebook.acquisition.workers.pool import open_workers
-from cuebook.acquisition.workers.spreading import allowed_processes
+from cuebook.acquisition.workers.spreading import may_start_processes
+from cuebook.corpus.cores import core_count
 from cuebook.corpus.documents import Document
 from cuebook.corpus.errors import InputError
 from cuebook.corpus.io.files import has_suffix, is_pipe, read_bytes
@@ -195,7 +196,7 @@ def process(
         format_named(reading.format)
     items = _expanded(inputs, absolute=bool(scheduler), progress=progress)
     batches = _batches(items, reading)
-    if workers is None and scheduler is None:
+    if workers is None and scheduler is None and may_start_processes():
         workers, batches = _workers_that_pay(batches)
     with open_workers(workers, scheduler) as pool:
         for results, outcome in pool.map(partial(_work, job, reading), batches):
@@ -329,11 +330,11 @@ def _workers_that_pay(batches: Iterator[_Batch]) -> tuple[int, Iterator[_Batch]]
         weight += batch.weight
         shares = weight // _BATCHES_PER_WORKER
         # Small jobs are spared the time that it takes to count the cores.
-        if shares >= 2 and min(shares, len(ahead)) >= allowed_processes():
+        if shares >= 2 and min(shares, len(ahead)) >= core_count():
             break
     count = min(int(weight // _BATCHES_PER_WORKER), len(ahead))
     again = (ahead.popleft() for _ in range(len(ahead)))
-    return min(count, allowed_processes()) if count > 1 else 1, chain(again, batches)
+    return min(count, core_count()) if count > 1 else 1, chain(again, batches)
 
 
 @contextmanager

@@ -36,15 +36,14 @@ def processes_allowed() -> Iterator[None]:
         _allowed.reset(token)
 
 
-def allowed_processes() -> int:
-    """How many processes a job may start unasked. Counting the cores takes some milliseconds."""
-    return core_count() if _allowed.get() else 1
+def may_start_processes() -> bool:
+    return _allowed.get()
 
 
 def workers_for_files(paths: Iterable[Path]) -> int:
     """The workers for tokenising or counting these files and folders, if the user names none."""
-    is_large = any(size >= _LEAST_BYTES for size in accumulate(_file_sizes(paths)))
-    return allowed_processes() if is_large else 1
+    sizes = accumulate(_file_sizes(paths))
+    return core_count() if may_start_processes() and any(s >= _LEAST_BYTES for s in sizes) else 1
 
 
 def _file_sizes(paths: Iterable[Path]) -> Iterator[int]:
@@ -65,7 +64,7 @@ def spread(
     seconds = sentences / _SENTENCES_A_SECOND
     seconds += (seconds + _ACQUIRING_SECONDS) * acquires
     count = 1
-    if seconds * (len(items) // 2) > _STARTING_SECONDS:
-        count = min(allowed_processes(), len(items), max(_MOST_SENTENCES // max(sentences, 1), 1))
+    if may_start_processes() and seconds * (len(items) // 2) > _STARTING_SECONDS:
+        count = min(core_count(), len(items), max(_MOST_SENTENCES // max(sentences, 1), 1))
     with open_workers(count) as workers:
         yield from workers.map(job, items)

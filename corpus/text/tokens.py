@@ -50,7 +50,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # Words that stand between spaces need no cutting, so a match takes any number before its token.
-_WORDS_AND_TOKEN = re.compile(rf"(?:[a-zA-Z0-9 ]*[ ])?+ (?:{_TOKEN.pattern})?", _TOKEN.flags)
+_WORDS_AND_TOKEN = re.compile(rf"(?>(?:[a-zA-Z0-9 ]*[ ])?) (?:{_TOKEN.pattern})?", _TOKEN.flags)
 # It follows each text's words. No word has capitals, placeholders aside.
 _END = "END"
 _BATCH_SENTENCES = 2**15

@@ -8,7 +8,6 @@ import pytest
 from cuebook import workflows
 from cuebook.acquisition import acquire
 from cuebook.classifier import Options
-from cuebook.classifier.comparing import trial
 from cuebook.classifier.comparing.curation import proposals
 from cuebook.classifier.comparing.replay import replay
 from cuebook.corpus import CuebookError
@@ -18,7 +17,6 @@ from cuebook.lexicon.patterns import pattern_key
 from cuebook.lexicon.store.models import list_models
 from cuebook.lexicon.store.snapshots import create_snapshot
 from cuebook.workflows import models
-from cuebook.workflows.measuring import stored_models
 from cuebook.workflows.measuring.compare import compare_snapshots
 from cuebook.workflows.measuring.rank import rank_snapshots
 from cuebook.workflows.measuring.reviews import review_of
@@ -80,8 +78,7 @@ def test_a_fork_carries_on_the_review_and_a_copy_from_elsewhere_has_none(store):
 def test_a_second_comparison_trains_nothing_and_experiments_are_not_stored(store, monkeypatch):
     compare_snapshots(store, "auto@1", "cues@3", options=Options("bayes"))
     first = rank_snapshots(store, ["cues@3", "auto@1", "cues@1", "auto@latest"])
-    for module in (models, stored_models, trial):
-        monkeypatch.setattr(module, "train", None)
+    monkeypatch.setattr("cuebook.classifier.training._TrainingData", None)
     assert rank_snapshots(store, ["auto@1", "cues@1", "cues@3"]).ranking == first.ranking
     assert first.ranking[0].ref == "auto@1" and len(first.ranking) == 3
     assert "cues@1 is unfinished" in first.notes[0]

@@ -37,8 +37,10 @@ def tables(found):
 
 
 def test_the_figures_agree_with_crossval_and_with_each_other(sample, monkeypatch):
-    calls, acquire = [], crossvalidation.acquire
-    monkeypatch.setattr(crossvalidation, "acquire", lambda *a: calls.append(a) or acquire(*a))
+    calls, acquire = [], crossvalidation.acquire_for_training
+    monkeypatch.setattr(
+        crossvalidation, "acquire_for_training", lambda *a: calls.append(a) or acquire(*a)
+    )
     whole = reproduce(sample, folds=3, seed=1)
     assert sorted(settings.method for _, settings in calls) == ["contrast"] * 3 + ["frequency"] * 3
     assert [figure.name for figure in whole.figures if figure.seen] == ["17"]
