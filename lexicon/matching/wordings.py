@@ -22,6 +22,7 @@ Words = tuple[str, ...]
 
 # Stand-ins for a token's number: for the words of a gap, and past the end of a wording.
 _GAP, _END = -1, -2
+_MATCHES_AT_ONCE = 2**17
 
 
 @dataclass(frozen=True)
@@ -90,22 +91,16 @@ class WordingCounter:
         length = found.end - found.start
         order = np.argsort(cell * (length.max(initial=0) + 1) - length, kind="stable")
         best = order[run_starts(cell[order])]
-        copied, sentence = repeats.expanded(found.sentence[best])
-        best, first = best[copied], tokens.bounds[sentence]
-        start, end = first + found.start[best], first + found.end[best]
-        rows, counts = _distinct_rows(self._rows(tokens, start, end, found.pattern[best]))
-
-        # The stand-ins are negative, and so find their names at the end.
-        names = np.array([*tokens.vocabulary, "", ELLIPSIS], object)
-        used = np.flatnonzero(np.bincount(rows[:, 1:][rows[:, 1:] >= 0])).tolist()
-        names[[word for word in used if is_number(tokens.vocabulary[word])]] = NUM
+        # Stock sentences multiply the matches, so a part of them is spelt out at a time.
+        copies = repeats.summed(np.ones(len(tokens), bool))[found.sentence[best]]
+        cuts = np.diff(copies.cumsum() // _MATCHES_AT_ONCE).nonzero()[0] + 1
         groups = [Counter[Words]() for _ in range(self._size)]
-        lengths = (rows[:, 1:] != _END).sum(axis=1)
-        for size in np.unique(lengths).tolist():
-            some, times = rows[lengths == size], counts[lengths == size].tolist()
-            wordings = zip(*names[some[:, 1 : size + 1].T].tolist(), strict=True)
-            for group, words, count in zip(some[:, 0].tolist(), wordings, times, strict=True):
-                groups[group][words] = groups[group].get(words, 0) + count
+        for part in np.split(best, cuts):
+            copied, sentence = repeats.expanded(found.sentence[part])
+            match, first = part[copied], tokens.bounds[sentence]
+            start, end = first + found.start[match], first + found.end[match]
+            rows = self._rows(tokens, start, end, found.pattern[match])
+            _add_wordings(groups, tokens.vocabulary, *_distinct_rows(rows))
         return WordingCounts(groups, tokens.spellings, self._language)
 
     def _rows(self, tokens: Tokens, start: Ints, end: Ints, pattern: Ints) -> Ints:
@@ -121,6 +116,22 @@ class WordingCounter:
             rows[inside, column + 1] = tokens.ids[place[inside]]
             rows[gapped & (column == before), column + 1] = _GAP
         return rows
+
+
+def _add_wordings(
+    groups: Sequence[Counter[Words]], vocabulary: Sequence[str], rows: Ints, counts: Ints
+) -> None:
+    """Add the `counts` of rows that `WordingCounter._rows` made to their groups."""
+    # The stand-ins are negative, and so find their names at the end.
+    names = np.array([*vocabulary, "", ELLIPSIS], object)
+    used = np.flatnonzero(np.bincount(rows[:, 1:][rows[:, 1:] >= 0])).tolist()
+    names[[word for word in used if is_number(vocabulary[word])]] = NUM
+    lengths = (rows[:, 1:] != _END).sum(axis=1)
+    for size in np.unique(lengths).tolist():
+        some, times = rows[lengths == size], counts[lengths == size].tolist()
+        wordings = zip(*names[some[:, 1 : size + 1].T].tolist(), strict=True)
+        for group, words, count in zip(some[:, 0].tolist(), wordings, times, strict=True):
+            groups[group][words] = groups[group].get(words, 0) + count
 
 
 def _around_gap(pattern: str, word_classes: WordClasses) -> tuple[int, int]:

@@ -1,4 +1,5 @@
 from dataclasses import astuple
+from unittest import mock
 
 import numpy as np
 from hypothesis import given
@@ -38,7 +39,10 @@ def test_distinct_sentences_give_the_counts_and_wordings_of_all(documents):
         astuple(tally(matcher.matrix(tokens), labels)),
     )
     found = matcher.find(repeats.tokens)
-    assert counter.count_matches(tokens, found, repeats) == counter.count(tokens)
+    whole = counter.count(tokens)
+    assert counter.count_matches(tokens, found, repeats) == whole
+    with mock.patch("cuebook.lexicon.matching.wordings._MATCHES_AT_ONCE", 3):
+        assert counter.count_matches(tokens, found, repeats) == whole
 
 
 def test_names_and_numbers_do_not_tell_stock_sentences_apart():
