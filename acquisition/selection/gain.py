@@ -31,7 +31,7 @@ _MIN_GAIN = 0.2
 # differs by more than this.
 _DUPLICATE, _SAME_SHARE = 0.85, 0.05
 # The regression prepares so many likely choices at once, which is faster than one at a time.
-_BATCH = 24
+_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -153,14 +153,22 @@ class _Regression:
         self._taken += 1
 
     def _prepare(self, patterns: Ints) -> None:
-        """Find the unexplained covariance of these patterns with every pattern."""
-        taken = self._factor[: self._taken]
-        rows = np.outer(self._sizes[patterns] / -self._sentences, self._sizes)
-        for row, pattern in zip(rows, patterns.tolist(), strict=True):
+        """Find the unexplained covariance of these patterns with every pattern.
+
+        For one that was prepared before, only the patterns taken since are allowed for.
+        """
+        wanted = list(dict.fromkeys(patterns.tolist()))
+        again = [pattern for pattern in wanted if pattern in self._prepared]
+        fresh = [pattern for pattern in wanted if pattern not in self._prepared]
+        taken, since = self._factor[: self._taken], self._factor[self._prepared_at : self._taken]
+        rows = np.outer(self._sizes[fresh] / -self._sentences, self._sizes)
+        for row, pattern in zip(rows, fresh, strict=True):
             others, both = _row(self._shared, pattern)
             row[others] += both
-        rows -= taken[:, patterns].T @ taken
-        self._prepared = dict(zip(patterns.tolist(), rows, strict=True))
+        rows -= taken[:, fresh].T @ taken
+        explained = zip(again, since[:, again].T @ since, strict=True)
+        self._prepared = {pattern: self._prepared[pattern] - part for pattern, part in explained}
+        self._prepared.update(zip(fresh, rows, strict=True))
         self._prepared_at = self._taken
 
 

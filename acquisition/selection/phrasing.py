@@ -1,6 +1,7 @@
 """Whether a mined string reads as a phrase."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from cuebook.acquisition.mining.alphabet import Symbol
 from cuebook.corpus.text.languages import ENGLISH
@@ -75,5 +76,6 @@ def concepts(steps: Steps) -> set[str]:
     return {step.broad_class or step.concept for step in steps if step and step.is_content}
 
 
+@lru_cache(maxsize=2**14)
 def _is_punctuation(symbol: Symbol) -> bool:
     return not any(character.isalnum() or character == "%" for character in symbol.text)
