@@ -6,7 +6,7 @@ from scipy import sparse
 from cuebook.corpus.arrays import Floats
 
 # A dense product beats a sparse one for a column that this share of the rows has a value in.
-_DENSE = 0.08
+_DENSE = 0.3
 
 
 class Design:
