@@ -16,6 +16,7 @@ from cuebook.corpus.arrays import Ints, offsets
 from cuebook.corpus.documents import Corpus, Document, Sentence
 from cuebook.corpus.labels.schemes import Scheme
 
+_CORPORA = ("art", "az", "csabstruct", "gum", "legal-india", "nicta")
 _FILE_SENTENCES = 20_000
 # The chance that a generated sentence follows the real one for another word.
 _FOLLOW = 0.3
@@ -84,7 +85,7 @@ def _write_real(corpora: Path, folder: Path) -> None:
             "sentences": [s.text for s in document.sentences],
             "labels": [[role.upper() for role in s.roles] for s in document.sentences],
         }
-        for path in sorted(path for path in corpora.iterdir() if path.is_dir())
+        for path in filter(Path.is_dir, (corpora / name for name in _CORPORA))
         for document in import_corpus(path.name, [path], split="train").corpus.documents
     ]
     _write(found, folder, 0)
