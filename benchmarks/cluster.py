@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2, help="Dask worker processes")
     parser.add_argument("--classify", type=int, default=10, help="shards to classify")
     parser.add_argument("--most-gb", type=float, default=3, help="the memory allowed a process")
-    parser.add_argument("--check", action="store_true", help="also acquire in one process")
+    parser.add_argument("--check", action="store_true", help="also acquire without Dask")
     parser.add_argument("--keep-shards", action="store_true", help="go on from earlier shards")
     options = parser.parse_args()
 
@@ -129,9 +129,9 @@ def main() -> None:
     labelling = ("classify", "some", "--snapshot", "cues@1", "--jsonl")
     steps.run(f"`classify`, {sentences:,} sentences in shards", *labelling, on_cluster=True)
     if options.check:
-        steps.run("`acquire` in one process", "acquire", "shards", "--into", "alone", "--accept")
-        if _snapshot(steps, "alone")["hash"] != frozen["hash"]:
-            raise SystemExit("one process gives another snapshot than the cluster")
+        steps.run("`acquire` without Dask", "acquire", "shards", "--into", "local", "--accept")
+        if _snapshot(steps, "local")["hash"] != frozen["hash"]:
+            raise SystemExit("local workers give another snapshot than the cluster")
 
     print(
         f"\nThe shards hold {sizes['tokens']:,} training tokens, in {sizes['sentences']:,} "
