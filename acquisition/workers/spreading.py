@@ -6,12 +6,12 @@ a script that has no main guard again.
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from itertools import accumulate
 from pathlib import Path
 
-from cuebook.acquisition.workers.pool import Item, Result, open_workers
+from cuebook.acquisition.workers.pool import Item, Result, Workers, open_workers
 from cuebook.corpus.cores import core_count
 
 # Acquiring and training each get through about this many sentences a second.
@@ -40,10 +40,14 @@ def may_start_processes() -> bool:
     return _allowed.get()
 
 
-def workers_for_files(paths: Iterable[Path]) -> int:
-    """The workers for tokenising or counting these files and folders, if the user names none."""
-    sizes = accumulate(_file_sizes(paths))
-    return core_count() if may_start_processes() and any(s >= _LEAST_BYTES for s in sizes) else 1
+def open_workers_for(
+    paths: Iterable[Path], count: int | None, scheduler: str | None
+) -> AbstractContextManager[Workers]:
+    """As `open_workers`. If the user names none, large files and folders get all the cores."""
+    if count is None and scheduler is None and may_start_processes():
+        is_large = any(size >= _LEAST_BYTES for size in accumulate(_file_sizes(paths)))
+        count = core_count() if is_large else 1
+    return open_workers(count, scheduler)
 
 
 def _file_sizes(paths: Iterable[Path]) -> Iterator[int]:

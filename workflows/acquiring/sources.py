@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from cuebook.acquisition.shards.folder import MANIFEST, ShardFolder
 from cuebook.acquisition.shards.source import Source
 from cuebook.acquisition.shards.writer import Sharded, shard_corpus, shard_files
-from cuebook.acquisition.workers.pool import THIS_PROCESS, open_workers
-from cuebook.acquisition.workers.spreading import workers_for_files
+from cuebook.acquisition.workers.pool import THIS_PROCESS
+from cuebook.acquisition.workers.spreading import open_workers_for
 from cuebook.corpus.errors import NotFoundError
 from cuebook.corpus.pools import member_names
 from cuebook.corpus.progress import Progress, silent
@@ -50,9 +50,8 @@ def training_source(
             place = TemporaryDirectory(prefix=".cuebook-", dir="." if scheduler else None)
             return Path(stack.enter_context(place), "shards")
 
-        if stored is None and workers is None and scheduler is None:
-            workers = workers_for_files([path])
-        pool = stack.enter_context(open_workers(workers, scheduler))
+        files = [path] if stored is None else []
+        pool = stack.enter_context(open_workers_for(files, workers, scheduler))
         # A pool of corpora is cut down to size before it is mined, so it needs no workers.
         if stored is not None and (pool is THIS_PROCESS or member_names(stored.documents)):
             source = Source.of(stored, seen)

@@ -66,8 +66,7 @@ def shard(
     which those commands take in place of a corpus. The store is not touched.
     """
     from cuebook.acquisition.shards.writer import shard_files
-    from cuebook.acquisition.workers.pool import open_workers
-    from cuebook.acquisition.workers.spreading import workers_for_files
+    from cuebook.acquisition.workers.spreading import open_workers_for
     from cuebook.corpus.readers.formats import ReadOptions
     from cuebook.workflows.acquiring.sources import shard_headline
 
@@ -84,9 +83,7 @@ def shard(
         sparse_labels=sparse_labels,
     )
     check_workers(workers, scheduler)
-    if workers is None and scheduler is None:
-        workers = workers_for_files(paths)
-    with open_workers(workers, scheduler) as chosen, progress_bar() as progress:
+    with open_workers_for(paths, workers, scheduler) as chosen, progress_bar() as progress:
         made = shard_files(
             folder,
             paths,
