@@ -116,16 +116,18 @@ def classify_sentences(
         section_column=section_column,
     )
     reading = Reading(options, format, abstracts=True, reader=file_reader)
-    annotator = Annotator(model, phrases=not counts)
+    if counts and counts != "role":
+        job = Matching(model.snapshot, unchanged)
+        print_phrase_counts(inputs, job, reading=reading, by=counts, as_json=as_json)
+        inputs.finish(verbose)
+        return
 
+    annotator = Annotator(model, phrases=not counts)
     if counts == "role":
         if not roles:
             raise InputError("the model was trained without roles; count by class or entry")
         rows = inputs.results(Classifying(annotator, role_frequencies), reading)
         print_frequencies(roles, rows, as_json=as_json)
-    elif counts:
-        job = Matching(model.snapshot, unchanged)
-        print_phrase_counts(inputs, job, reading=reading, by=counts, as_json=as_json)
     elif html:
         from cuebook.cli.html.extract import write_extract_page
 
